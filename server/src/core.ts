@@ -1,0 +1,115 @@
+import type { RelayEvent } from '@beckon/shared/protocol/events';
+import type {
+  AnswerRequest,
+  AuditEntry,
+  InterruptRequest,
+  KeysRequest,
+  MessageRequest,
+  ReplyOutcome,
+} from '@beckon/shared/protocol/input';
+import type { Output, SearchResult } from '@beckon/shared/protocol/output';
+import type { Pane, PanePatch, SourceStatus } from '@beckon/shared/protocol/pane';
+import type { Database } from './store/database.ts';
+
+/**
+ * The core's public interface: all that routes, commands and features may use. `startCore` makes one.
+ * Every `id` is a `uid` or a `pane_id`. What cannot be done throws a `RelayError`.
+ */
+export interface Core {
+  readonly sources: CoreSources;
+  readonly panes: CorePanes;
+  readonly logs: CoreLogs;
+  readonly replies: CoreReplies;
+  /** Listens until the returned function is called. */
+  subscribe(listener: (event: CoreEvent) => void): () => void;
+  /** Without `release` the pipes stay, so that the next start has lost nothing. Gives the number removed. */
+  stop(options: { release: boolean }): Promise<number>;
+}
+
+export type CoreEvent = Extract<
+  RelayEvent,
+  { event: 'pane_update' | 'pane_removed' | 'reply_update' | 'sources_update' }
+>;
+
+export interface CoreOptions {
+  /** The state folder, which must exist. */
+  readonly home: string;
+  readonly database: Database;
+  readonly servers: readonly TmuxServer[];
+  /** Patterns, with `*` and `?`, for tmux sessions that are never watched. */
+  readonly ignore: readonly string[];
+  readonly logs: LogLimits;
+  readonly input: 'all' | 'answers_only';
+  /** The environment of every child process. It must hold no secret of the relay's. */
+  readonly env: NodeJS.ProcessEnv;
+  /** Reports a fault that no request is waiting to hear of. */
+  readonly warn: (message: string) => void;
+}
+
+export interface TmuxServer {
+  /** `local` is the unnamed server, whose panes keep tmux's bare ids. */
+  readonly name: string;
+  /** An absolute path. Left out for the user's default server. */
+  readonly socket?: string;
+}
+
+export interface LogLimits {
+  /** Null stores no output: only a small tail is kept, in memory. */
+  readonly keepMs: number | null;
+  readonly maxBytesPerPane: number;
+  readonly maxBytesTotal: number;
+}
+
+export interface CoreSources {
+  list(): SourceStatus[];
+  /** Resolves once the server's panes are listed. */
+  add(server: TmuxServer): Promise<void>;
+  /** Stops watching a server, removes its pipes and forgets its panes and their logs. */
+  remove(name: string): Promise<void>;
+}
+
+export interface CorePanes {
+  list(): Pane[];
+  get(id: string): Pane;
+  update(id: string, patch: PanePatch): Pane;
+  markSeen(id: string): Pane;
+  /** Forgets a closed pane and its log. */
+  dismiss(id: string): void;
+}
+
+export interface CoreLogs {
+  /** Without `from`: the last `limit` lines. Fewer come when they are very long. */
+  read(id: string, range: { from?: number; limit: number }): Output;
+  /** Finds text whatever its letter case: newest first, in one pane or in all. */
+  search(query: { text: string; id?: string; limit: number }): Promise<SearchResult>;
+  /** Calls back whenever the pane's log or screen has changed, until the returned function is called. */
+  watch(id: string, changed: () => void): () => void;
+}
+
+/** Who sends a reply. The refusal of one who may not write is recorded too. */
+export interface Sender {
+  readonly device: string;
+  readonly mayWrite: boolean;
+}
+
+export interface AuditFilter {
+  readonly before?: number;
+  readonly limit: number;
+  /** A `uid` or a `pane_id`. */
+  readonly pane?: string;
+  readonly device?: string;
+  readonly action?: AuditEntry['action'];
+  readonly state?: AuditEntry['state'];
+  /** Looked for in the prompt, its context, the value, and the names of pane and device. */
+  readonly text?: string;
+}
+
+export interface CoreReplies {
+  answer(id: string, request: AnswerRequest, sender: Sender): Promise<ReplyOutcome>;
+  message(id: string, request: MessageRequest, sender: Sender): Promise<ReplyOutcome>;
+  interrupt(id: string, request: InterruptRequest, sender: Sender): Promise<ReplyOutcome>;
+  keys(id: string, request: KeysRequest, sender: Sender): Promise<ReplyOutcome>;
+  /** What the request itself got, a refusal included. Waits for a reply that is under way. */
+  outcome(replyId: string): Promise<ReplyOutcome>;
+  audit(filter: AuditFilter): AuditEntry[];
+}

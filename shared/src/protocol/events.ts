@@ -1,0 +1,19 @@
+import * as z from 'zod';
+import { replyOutcomeSchema } from './input.ts';
+import { outputSchema } from './output.ts';
+import { paneSchema, sourceStatusSchema } from './pane.ts';
+
+const sources = z.array(sourceStatusSchema);
+
+export const relayEventSchema = z
+  .discriminatedUnion('event', [
+    z.object({ event: z.literal('snapshot'), panes: z.array(paneSchema), sources }),
+    z.object({ event: z.literal('pane_update'), ...paneSchema.shape }),
+    z.object({ event: z.literal('pane_removed'), uid: z.string(), pane_id: z.string() }),
+    z.object({ event: z.literal('reply_update'), uid: z.string(), ...replyOutcomeSchema.shape }),
+    z.object({ event: z.literal('sources_update'), sources }),
+    z.object({ event: z.literal('output'), uid: z.string(), pane_id: z.string(), ...outputSchema.shape }),
+    z.object({ event: z.literal('heartbeat'), at: z.string() }),
+  ])
+  .meta({ id: 'Event' });
+export type RelayEvent = z.infer<typeof relayEventSchema>;

@@ -1,0 +1,71 @@
+import * as z from 'zod';
+import { isKeyName, KEY_NAMES } from './keys.ts';
+import { inputTypeSchema, replyStateSchema } from './pane.ts';
+
+const id = z.string().min(1).max(200);
+const replyId = id.optional().describe('Chosen by the client. Repeating it gets the stored outcome.');
+const option = z.union([z.number(), z.string()]);
+
+export const answerRequestSchema = z.strictObject({
+  type: inputTypeSchema,
+  value: z
+    .union([z.string(), z.number(), z.boolean(), z.array(option).max(200)])
+    .describe(
+      'text: a string. choice: a number from 1 or the label; an array when multi. confirm: a boolean.',
+    ),
+  text: z.string().optional().describe('Goes with an option that takes text.'),
+  prompt_id: id.optional().describe('Without it, the reply answers whatever is open.'),
+  reply_id: replyId,
+  resend: z.boolean().optional().describe('Answer again, after an answer that showed no effect.'),
+});
+export type AnswerRequest = z.infer<typeof answerRequestSchema>;
+
+export const messageRequestSchema = z.strictObject({
+  text: z.string().min(1),
+  turn_id: id.optional(),
+  reply_id: replyId,
+  shell: z.boolean().optional().describe('Allows a leading `!`, which the agent runs in a shell unasked.'),
+});
+export type MessageRequest = z.infer<typeof messageRequestSchema>;
+
+export const interruptRequestSchema = z.strictObject({ turn_id: id, reply_id: replyId });
+export type InterruptRequest = z.infer<typeof interruptRequestSchema>;
+
+const key = z.string().refine((name) => isKeyName(name) || /^\P{C}$/u.test(name), {
+  message: `Expected one printable character or one of ${KEY_NAMES.join(', ')}`,
+});
+
+export const keysRequestSchema = z.strictObject({
+  screen_id: id,
+  keys: z.array(key).max(50).optional(),
+  text: z.string().optional().describe('Typed before the keys.'),
+  reply_id: replyId,
+});
+export type KeysRequest = z.infer<typeof keysRequestSchema>;
+
+export const replyOutcomeSchema = z
+  .object({ reply_id: z.string(), state: replyStateSchema })
+  .meta({ id: 'ReplyOutcome' });
+export type ReplyOutcome = z.infer<typeof replyOutcomeSchema>;
+
+export const inputActionSchema = z.enum(['answer', 'message', 'interrupt', 'keys']);
+export type InputAction = z.infer<typeof inputActionSchema>;
+
+export const auditEntrySchema = z
+  .object({
+    id: z.number().describe('Pass the last one as `before` to get the next page.'),
+    at: z.string(),
+    device: z.string(),
+    action: inputActionSchema,
+    uid: z.string(),
+    pane_id: z.string(),
+    pane_name: z.string().describe('What the pane was called at the time.'),
+    prompt: z.string().nullable(),
+    context: z.string().nullable(),
+    reply_id: z.string(),
+    value: z.string().nullable().describe('What was sent, in words. Null for a secret, or what may be one.'),
+    state: z.enum([...replyStateSchema.options, 'sending', 'refused']),
+    reason: z.string().nullable().describe("A refusal's error code."),
+  })
+  .meta({ id: 'AuditEntry' });
+export type AuditEntry = z.infer<typeof auditEntrySchema>;

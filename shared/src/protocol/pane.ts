@@ -1,0 +1,86 @@
+import * as z from 'zod';
+
+export const paneStatusSchema = z.enum(['running', 'waiting_input', 'idle', 'error', 'exited', 'detached']);
+export type PaneStatus = z.infer<typeof paneStatusSchema>;
+
+export const paneDetailSchema = z.enum(['thinking', 'tool', 'complete', 'possibly_waiting']);
+export type PaneDetail = z.infer<typeof paneDetailSchema>;
+
+export const inputTypeSchema = z.enum(['text', 'choice', 'confirm']);
+export type InputType = z.infer<typeof inputTypeSchema>;
+
+export const replyStateSchema = z
+  .enum(['confirmed', 'delivered', 'incomplete', 'unknown'])
+  .describe('confirmed: took effect. delivered: typed, no effect seen. incomplete: stopped midway.');
+export type ReplyState = z.infer<typeof replyStateSchema>;
+
+export const optionDetailSchema = z.object({
+  description: z.string().optional(),
+  takes_text: z.boolean().optional().describe('The answer may carry `text`.'),
+  needs_text: z.boolean().optional().describe('The answer must carry `text`.'),
+  checked: z.boolean().optional(),
+  refuses: z.boolean().optional(),
+  lasting: z.boolean().optional().describe('Grants more than this one request.'),
+});
+export type OptionDetail = z.infer<typeof optionDetailSchema>;
+
+export const paneSchema = z
+  .object({
+    uid: z.string().describe('Opaque and never reused. Accepted wherever `pane_id` is.'),
+    pane_id: z.string().describe("tmux's id: `%3` on the unnamed server, `NAME:%3` on others."),
+    source: z.string(),
+    session: z.string(),
+    window: z.string(),
+    window_index: z.number(),
+    title: z.string().describe("The title that the program set: for an agent, its session's title."),
+    name: z.string().nullable().describe('The name that the user gave the pane.'),
+    cwd: z.string(),
+    branch: z.string().nullable(),
+    command: z.string().describe('The program in the foreground.'),
+    attach: z.string().nullable().describe('A shell command that opens the pane at the desk.'),
+    agent: z.string().nullable(),
+    model: z.string().optional(),
+    permission_mode: z.string().optional(),
+    muted: z.boolean(),
+    status: paneStatusSchema,
+    detail: paneDetailSchema.nullable(),
+    exit_code: z.number().optional(),
+    started_at: z.string().describe('When Beckon first saw the pane.'),
+    since: z.string().describe('When the status, or the question, last changed.'),
+    summary: z.string(),
+    turn_id: z.string().describe('Changes when the agent takes a new turn.'),
+    screen_id: z.string().describe('Changes with the screen, spinners and timers aside.'),
+    composer: z.boolean().describe("An agent's composer is on screen, so a message can be sent."),
+    draft: z.string().optional().describe('Text typed at the desk and not yet sent.'),
+    prompt_id: z.string().optional().describe('Names one asking. This and what follows: only while waiting.'),
+    input_type: inputTypeSchema.optional(),
+    prompt: z.string().optional(),
+    context: z.string().optional().describe('What is being approved: the command, diff or plan.'),
+    options: z.array(z.string()).optional(),
+    option_details: z.array(optionDetailSchema).optional(),
+    multi: z.boolean().optional(),
+    secret: z.boolean().optional(),
+    partial: z.boolean().optional().describe('The screen hides part of the context or the options.'),
+    answered: z
+      .object({ reply_id: z.string(), state: replyStateSchema, device: z.string() })
+      .optional()
+      .describe('An answer that was typed while the question still stands. Another needs `resend`.'),
+    lines: z.array(z.string()).describe('The last few lines, with SGR colour.'),
+  })
+  .meta({ id: 'Pane' });
+export type Pane = z.infer<typeof paneSchema>;
+
+export const panePatchSchema = z.strictObject({
+  name: z.string().max(100).nullable().optional().describe('Null or empty takes the name away.'),
+  muted: z.boolean().optional(),
+});
+export type PanePatch = z.infer<typeof panePatchSchema>;
+
+export const sourceStatusSchema = z
+  .object({
+    name: z.string(),
+    state: z.enum(['watching', 'no_server', 'failing']),
+    message: z.string().optional().describe('Why it is failing.'),
+  })
+  .meta({ id: 'Source' });
+export type SourceStatus = z.infer<typeof sourceStatusSchema>;
