@@ -1,0 +1,182 @@
+import { continues, readRow, readScreen } from './cells.ts';
+import { joinLines, trimLine, unwrap, withoutBlankEnd } from './lines.ts';
+import { FULL_RESET, type Picture, paint } from './picture.ts';
+import type { Line, Row, Screen } from './screen.ts';
+import { styleOf } from './style.ts';
+import { Xterm } from './xterm.ts';
+
+/** A longer line is logged in pieces, so that output without line feeds cannot fill the memory. */
+export const MAX_LINE_LENGTH = 65_536;
+
+/** Room for the rows that a resize pushes off the screen. */
+const REFLOW_ROWS = 10_000;
+
+export interface EmulatorListener {
+  /** A line has scrolled off the normal screen. */
+  finished(line: Line): void;
+  /** The normal screen is about to be cleared, or (`sure` false) its top row is, as a repaint begins. */
+  wiping(sure: boolean): void;
+}
+
+/** What a terminal needs, beside its screen, to go on with a stream. */
+export interface Modes {
+  readonly region: readonly [top: number, bottom: number];
+  readonly autowrap: boolean;
+  readonly pen: string;
+}
+
+export interface TerminalState {
+  readonly picture: Picture;
+  /** The normal screen, while the alternate one hides it. */
+  readonly beneath?: Picture;
+  readonly modes: Modes;
+}
+
+/** Turns a pane's output into finished lines and a live screen. */
+export class Emulator {
+  /** Rows that have left the top of the normal screen. With a row's number, a position that scrolling keeps. */
+  scrolled = 0;
+  /** The start of the top row's line. */
+  carry: Line | undefined;
+
+  readonly #xterm: Xterm;
+  readonly #listener: EmulatorListener;
+  /** The cursor was sent home, and did not just come by there as a prompt on the top row was redrawn. */
+  #homed = false;
+  #loading = false;
+
+  constructor(cols: number, rows: number, listener: EmulatorListener) {
+    this.#xterm = new Xterm(cols, rows);
+    this.#listener = listener;
+    this.#xterm.beforeScroll((wraps) => this.#scrolling(wraps));
+    this.#watchSequences();
+  }
+
+  get size(): { cols: number; rows: number } {
+    return { cols: this.#xterm.terminal.cols, rows: this.#xterm.terminal.rows };
+  }
+
+  /** The program has said that it is in the middle of drawing a frame. */
+  get midFrame(): boolean {
+    return this.#xterm.terminal.modes.synchronizedOutputMode;
+  }
+
+  get modes(): Modes {
+    const { active, pen, terminal } = this.#xterm;
+    const region = [active.scrollTop, active.scrollBottom] as const;
+    return { region, autowrap: terminal.modes.wraparoundMode, pen: styleOf(pen.fg, pen.bg).sgr };
+  }
+
+  write(text: string): void {
+    this.#xterm.write(text);
+  }
+
+  screen(): Screen {
+    return readScreen(this.#xterm);
+  }
+
+  normalScreen(): Screen {
+    return readScreen(this.#xterm, this.#xterm.normal);
+  }
+
+  /** The lines of the normal screen, which no `finished` has reported yet. */
+  unfinishedLines(): Line[] {
+    return withoutBlankEnd(unwrap(this.normalScreen().rows, this.carry));
+  }
+
+  resize(cols: number, rows: number): void {
+    const { terminal } = this.#xterm;
+    terminal.options.scrollback = REFLOW_ROWS;
+    terminal.resize(cols, rows);
+    const { normal } = this.#xterm;
+    for (let index = 0; index < normal.ybase; index++)
+      this.#finishRow(readRow(normal, index), continues(normal, index));
+    terminal.options.scrollback = 0;
+  }
+
+  /** Replaces all that the terminal shows. Nothing is reported. */
+  load({ picture, beneath, modes }: TerminalState, carry?: Line): void {
+    const xterm = this.#xterm;
+    this.#loading = true;
+    xterm.write(FULL_RESET);
+    xterm.terminal.resize(picture.cols, picture.rows.length);
+    if (beneath) paint(xterm, beneath);
+    if (picture.alternate) xterm.write('\x1b[?1049h');
+    paint(xterm, picture);
+    xterm.write(`\x1b[${modes.pen}m\x1b[?7${modes.autowrap ? 'h' : 'l'}`);
+    [xterm.active.scrollTop, xterm.active.scrollBottom] = modes.region;
+    this.carry = carry;
+    this.#homed = false;
+    this.#loading = false;
+  }
+
+  dispose(): void {
+    this.#xterm.terminal.dispose();
+  }
+
+  #watchSequences(): void {
+    const { terminal } = this.#xterm;
+    const before = (final: string, observe: (first: number) => void): void => {
+      terminal.parser.registerCsiHandler({ final }, ([first]) => {
+        observe(typeof first === 'number' ? first : 0);
+        return false;
+      });
+    };
+    const setHomed = (homed: boolean) => () => {
+      this.#homed = homed;
+    };
+
+    for (const final of 'Hf') before(final, setHomed(true));
+    for (const final of 'AFG') before(final, setHomed(false));
+    terminal.onLineFeed(setHomed(false));
+    before('J', (part) => {
+      if (part === 2 || (part === 0 && this.#atHome())) this.#wiping(true);
+    });
+    before('K', (part) => {
+      if (part === 2 && this.#atHome()) this.#wiping(false);
+    });
+    before('S', (count) => this.#scrollingBy(count || 1));
+    terminal.parser.registerEscHandler({ final: 'c' }, () => {
+      this.#wiping(true, { alsoBeneath: true });
+      return false;
+    });
+  }
+
+  #atHome(): boolean {
+    const { x, y } = this.#xterm.active;
+    return this.#homed && x === 0 && y === 0;
+  }
+
+  #wiping(sure: boolean, { alsoBeneath = false } = {}): void {
+    this.#homed = false;
+    if (this.#loading || (this.#xterm.alternate && !alsoBeneath)) return;
+    this.#listener.wiping(sure);
+    this.carry = undefined;
+  }
+
+  #scrolling(wraps: boolean): void {
+    if (this.#xterm.alternate) return;
+    const { normal } = this.#xterm;
+    const top = normal.scrollTop;
+    const continued = top === normal.scrollBottom ? wraps : continues(normal, top);
+    this.#finishRow(readRow(normal, top, continued), continued);
+  }
+
+  /** Unlike tmux, xterm.js would drop these rows. */
+  #scrollingBy(count: number): void {
+    if (this.#xterm.alternate) return;
+    const { normal } = this.#xterm;
+    const end = Math.min(normal.scrollTop + count, normal.scrollBottom + 1);
+    for (let y = normal.scrollTop; y < end; y++) this.#finishRow(readRow(normal, y), continues(normal, y));
+  }
+
+  #finishRow(row: Row, continued: boolean): void {
+    this.scrolled++;
+    const { carry } = this;
+    if (carry && !row.wrapped) this.#listener.finished(trimLine(carry));
+    const line = carry && row.wrapped ? joinLines(carry, row) : row;
+    const goesOn = continued && line.text.length < MAX_LINE_LENGTH;
+    this.carry = goesOn ? line : undefined;
+    if (!goesOn) this.#listener.finished(continued ? line : trimLine(line));
+  }
+}
