@@ -1,0 +1,23 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+type Falsy = false | 0 | '' | null | undefined;
+
+/** Polls until `probe` gives something truthy, and gives that. */
+export async function until<Value>(
+  what: string,
+  probe: () => Value | Falsy | Promise<Value | Falsy>,
+  timeoutMs = 20_000,
+): Promise<Value> {
+  const deadline = Date.now() + timeoutMs;
+  let failure = '';
+  while (Date.now() < deadline) {
+    try {
+      const value = await probe();
+      if (value) return value;
+    } catch (error) {
+      failure = ` (${(error as Error).message})`;
+    }
+    await sleep(30);
+  }
+  throw new Error(`Timed out waiting for ${what}${failure}`);
+}
