@@ -31,6 +31,65 @@ export interface RowRange {
   readonly bottom: number;
 }
 
+/** The answer is typed where the cursor waits. */
+export interface LineEntry {
+  readonly kind: 'line';
+  /** What to type for each option, or for yes and then no. Empty for text. */
+  readonly replies: readonly string[];
+  /** Whether Enter follows, where the prompt's shape says so. Otherwise the tty decides. */
+  readonly enter?: boolean;
+  /** The reader is behind `ssh` or the like, so the local tty says nothing about it. */
+  readonly remote?: boolean;
+}
+
+/** "Press Enter to continue". */
+export interface PauseEntry {
+  readonly kind: 'pause';
+  /** The key that the prompt offers for not going on. */
+  readonly cancel?: KeyName;
+}
+
+/** Yes and no side by side, one of them lit. */
+export interface ToggleEntry {
+  readonly kind: 'toggle';
+  readonly value: boolean;
+  /** The key that lights the other one. */
+  readonly flip: KeyName;
+}
+
+export interface ListEntry {
+  readonly kind: 'list';
+  /** The option under the cursor; one past the last on a Submit row. Left out while no cursor shows. */
+  readonly focus?: number;
+  /** For each option, the digit that picks or ticks it at once, if there is one. */
+  readonly digits: readonly (string | undefined)[];
+  /** The cursor is in an option's text field, which would take digits as text. */
+  readonly editing?: boolean;
+  /** A Submit row follows the options, and Enter on an option only ticks it. */
+  readonly submitRow?: boolean;
+  /** Opens a note on an option that takes text. */
+  readonly noteKey?: KeyName;
+  /** It is drawn above the composer, which still has the keys. */
+  readonly behindComposer?: boolean;
+}
+
+/** A focused text field that its program draws. */
+export interface FieldEntry {
+  readonly kind: 'field';
+  readonly multiline: boolean;
+  /** The option that turned into this field, and the prompt that stood above the options. */
+  readonly of?: { readonly option: number; readonly prompt: string };
+}
+
+/** Asked in an agent's last message, and answered by the next one. */
+export interface MessageEntry {
+  readonly kind: 'message';
+  readonly replies: readonly string[];
+}
+
+/** How a question takes its answer. */
+export type Entry = LineEntry | PauseEntry | ToggleEntry | ListEntry | FieldEntry | MessageEntry;
+
 export interface Question {
   readonly type: InputType;
   readonly prompt: string;
@@ -52,10 +111,13 @@ export interface Question {
   readonly witnesses: readonly string[];
   /** How old it must be before it takes a key. */
   readonly settleMs: number;
+  readonly entry: Entry;
 }
 
 export interface Composer {
   readonly rows: RowRange;
+  /** The draft is only the agent's stand-in for a paste, such as "[Pasted text #1]". */
+  readonly holdsPaste?: boolean;
 }
 
 export interface Reading {

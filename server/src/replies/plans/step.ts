@@ -14,6 +14,11 @@ export interface Step {
    * turns the question into another, such as a row into a text field; `when` must then know that one.
    */
   readonly followsOn?: boolean;
+  /**
+   * The step before may have been enough, as where only the screen can tell whether a key needs Enter.
+   * If the question has gone or `when` stays false, the step is left out and the reply is still whole.
+   */
+  readonly optional?: boolean;
   /** A pause before the screen is checked, for programs that take quick keys for a paste. */
   readonly pauseMs?: number;
 }
