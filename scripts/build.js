@@ -5,6 +5,7 @@ import { build } from 'vite';
 import { pwaBundle, serverBundle } from './lib/bundles.js';
 import { fail, fromRoot } from './lib/project.js';
 import { precompress, publish } from './lib/publish.js';
+import { forgetBuild } from './lib/setup.js';
 
 const BUNDLES = { server: serverBundle, pwa: pwaBundle };
 
@@ -16,6 +17,7 @@ const parts = positionals.length > 0 ? positionals : Object.keys(BUNDLES);
 const unknown = parts.find((part) => !Object.hasOwn(BUNDLES, part));
 if (unknown) fail(`There is no part "${unknown}" to build. Choose from: ${Object.keys(BUNDLES).join(', ')}.`);
 
+forgetBuild();
 mkdirSync(fromRoot('dist'), { recursive: true });
 for (const part of parts) {
   const staging = mkdtempSync(fromRoot('dist', `.${part}-`));

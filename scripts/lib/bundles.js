@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { fromRoot } from './project.js';
+import { fromRoot, manifest } from './project.js';
 
-const { dependencies } = JSON.parse(readFileSync(fromRoot('package.json'), 'utf8'));
 const license = { fileName: 'licenses.md' };
 
 /** The command and the relay. Only the root's dependencies, the native modules, stay outside. */
@@ -10,7 +8,7 @@ export function serverBundle(outDir) {
     configFile: false,
     root: fromRoot('server'),
     logLevel: 'warn',
-    ssr: { noExternal: true, external: Object.keys(dependencies) },
+    ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
     build: {
       ssr: true,
       target: 'node20',
@@ -18,7 +16,10 @@ export function serverBundle(outDir) {
       emptyOutDir: true,
       license,
       rolldownOptions: {
-        input: { main: fromRoot('server/src/main.ts') },
+        input: {
+          main: fromRoot('server/src/main.ts'),
+          'demo-actor': fromRoot('server/src/demo/actors/main.ts'),
+        },
         output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
       },
     },

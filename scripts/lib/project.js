@@ -1,10 +1,13 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 // The scripts run before anything is installed, so what they share uses Node alone.
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
+
+export const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
 export function fromRoot(...parts) {
   return join(root, ...parts);

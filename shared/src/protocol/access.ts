@@ -46,3 +46,6 @@ export const sessionSchema = z
   })
   .meta({ id: 'Session' });
 export type Session = z.infer<typeof sessionSchema>;
+
+export const ticketSchema = z.object({ ticket: z.string(), expires_at: z.string() }).meta({ id: 'Ticket' });
+export type Ticket = z.infer<typeof ticketSchema>;

@@ -1,0 +1,57 @@
+import type { Context, MiddlewareHandler } from 'hono';
+import { auth as readBasicAuth } from 'hono/utils/basic-auth';
+import type { RelayEnv } from '../http/router.ts';
+import { RelayError } from '../relay-error.ts';
+import type { Access } from './access.ts';
+import type { Caller } from './caller.ts';
+
+/** Lets a request through only with a token. It sends no WWW-Authenticate: browsers would open a pop-up. */
+export function authenticate(
+  access: Access,
+  { readOnly }: { readOnly: boolean },
+): MiddlewareHandler<RelayEnv> {
+  return async function authenticate(c, next) {
+    const caller = identify(c, access);
+    if (c.req.method !== 'GET' && c.req.method !== 'HEAD') access.countChange(caller);
+    c.set('caller', caller);
+    c.set('sender', { device: caller.name, mayWrite: caller.scope === 'write' && !readOnly });
+    await next();
+  };
+}
+
+/** A body can take its time to arrive, and its sender may have been revoked meanwhile. */
+export function refuseRevoked(access: Access): MiddlewareHandler<RelayEnv> {
+  return async function refuseRevoked(c, next) {
+    if (access.isRevoked(c.var.caller)) throw new RelayError('unauthorized', 'This device was revoked.');
+    await next();
+  };
+}
+
+/** For pairing and revoking, which `--read-only` leaves possible. */
+export function requireWriteScope(caller: Caller): void {
+  if (caller.scope !== 'write') throw new RelayError('read_only', 'This device was paired to look only.');
+}
+
+export function requireWriter(c: Context<RelayEnv>): void {
+  requireWriteScope(c.var.caller);
+  if (!c.var.sender.mayWrite) throw new RelayError('read_only', 'The relay runs in read-only mode.');
+}
+
+function identify(c: Context, access: Access): Caller {
+  const ticket = c.req.path === '/ws' ? c.req.query('ticket') : undefined;
+  if (ticket !== undefined)
+    return access.redeemTicket(ticket) ?? refuse('The ticket is wrong, used or expired.');
+  const token =
+    readToken(c) ?? refuse('A token is needed: in Beckon-Token, as Bearer, or as the password of Basic.');
+  return access.identify(token) ?? refuse('The token is wrong, or its device was revoked.');
+}
+
+/** Beckon-Token comes first, because Authorization may be meant for a proxy. */
+function readToken(c: Context): string | undefined {
+  const bearer = /^bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
+  return c.req.header('beckon-token') || bearer || readBasicAuth(c.req.raw)?.password;
+}
+
+function refuse(message: string): never {
+  throw new RelayError('unauthorized', message);
+}

@@ -1,0 +1,12 @@
+import { removeSecrets } from '../access/secrets.ts';
+import type { Settings } from '../config/settings.ts';
+import type { CoreOptions } from '../core.ts';
+import type { Database } from '../store/database.ts';
+import { warn } from './output.ts';
+
+export function coreOptions(settings: Settings, database: Database): CoreOptions {
+  // From this process's own environment, so that not even a child that inherits it gets a secret.
+  removeSecrets(process.env, settings.token);
+  const { home, servers, ignore, logs, input } = settings;
+  return { home, database, servers, ignore, logs, input, env: process.env, warn };
+}

@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import type { SourceStatus } from '@beckon/shared/protocol/pane';
+import { isLoopback } from '../access/addresses.ts';
+import type { Settings } from '../config/settings.ts';
+import { VERSION } from '../config/version.ts';
+import { counted, duration, printable } from './output.ts';
+import { pairingText } from './pairing-text.ts';
+import type { Relay } from './start-relay.ts';
+
+/** What `beckon serve` prints once it is up. The pairing comes last, where a short terminal still shows it. */
+export function greeting(settings: Settings, relay: Relay): string {
+  const state = [
+    `Beckon ${VERSION} is at ${relay.url}`,
+    ...relay.core.sources.list().map((source) => describeSource(source, relay)),
+    settings.readOnly && 'Read-only: nothing is typed into any pane.',
+    !isLoopback(settings.host) &&
+      'Warning: the relay speaks plain HTTP beyond this machine. Others on the network can read its tokens.',
+  ];
+  const paragraphs = [
+    state.filter(Boolean).join('\n'),
+    relay.isFirstStart && whatIsRecorded(settings),
+    pairingText(relay.openPairing()),
+  ];
+  return paragraphs.filter(Boolean).join('\n\n');
+}
+
+function describeSource({ name, state, message = '' }: SourceStatus, { core }: Relay): string {
+  const server = name === 'local' ? 'tmux' : `tmux server "${name}"`;
+  if (state === 'no_server') return `${server} is not running yet. Beckon picks it up when it starts.`;
+  if (state === 'failing') return `Cannot watch ${server}: ${printable(message)}`;
+  const open = core.panes.list().filter((pane) => pane.source === name && pane.status !== 'exited');
+  return `Watching ${counted(open.length, 'pane')} in ${server}.`;
+}
+
+function whatIsRecorded({ home, logs }: Settings): string {
+  const output =
+    logs.keepMs === null
+      ? 'No output is stored, only an audit log of replies.'
+      : `All that the panes print is recorded, with known key shapes redacted, and kept for ${duration(logs.keepMs)}.\nReplies go into an audit log.`;
+  return [
+    `${output} It stays on this machine, in ${home}.`,
+    'To leave out a pane, run in it:  tmux set -p @beckon off',
+    `To leave out sessions, add to ${join(home, 'config.yaml')}:  ignore: [private-*]`,
+  ].join('\n');
+}

@@ -1,0 +1,68 @@
+import { Command, Option } from 'commander';
+import { VERSION } from '../config/version.ts';
+
+// Each command is loaded when it runs: tmux's status line calls `status` every few seconds.
+
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export const program = new Command('beckon')
+  .description("See your coding agents' questions on your phone, and answer them.")
+  .version(VERSION)
+  .showHelpAfterError('Add --help for the usage.')
+  .addHelpText('after', '\nSettings and state are in BECKON_HOME, by default ~/.beckon.');
+
+program
+  .command('serve')
+  .description('watch tmux and serve the app')
+  .option('--port <port>', 'the port to listen on (default: 4380)')
+  .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
+  .option('--public-url <url>', 'the address at which your devices reach the relay')
+  .option('--tmux-socket <[name=]path>', 'watch this tmux server, not the default one; repeatable', collect)
+  .option('--read-only', 'show everything, and type nothing')
+  .option('--demo', 'run a few scripted agents on a private tmux server')
+  .action(async (flags) => (await import('./serve.ts')).serve(flags));
+
+program
+  .command('pair')
+  .description('print a link, a code and a QR code that pair one device')
+  .option('--name <name>', "the device's name")
+  .option('--read-only', 'the device may look, but not answer')
+  .action(async (flags) => (await import('./pair.ts')).pair(flags));
+
+const devices = program.command('devices').description('list or revoke the paired devices');
+
+devices
+  .command('list', { isDefault: true })
+  .description('list the paired devices')
+  .option('--json', 'print them as JSON')
+  .action(async (flags) => (await import('./devices.ts')).listDevices(flags));
+
+devices
+  .command('revoke')
+  .description("end a device's access at once")
+  .argument('<device>', 'its id or its name')
+  .action(async (device) => (await import('./devices.ts')).revokeDevice(device));
+
+program
+  .command('status')
+  .description('show the panes, those with a question first')
+  .option('--json', 'print the panes as JSON')
+  .addOption(
+    new Option('--short', `print only "2 waiting", or nothing: for tmux's status line`).conflicts('json'),
+  )
+  .action(async (flags) => (await import('./status.ts')).status(flags));
+
+program
+  .command('answer')
+  .description("answer a pane's question, or show it")
+  .argument('<pane>', 'its id as `beckon status` shows it, such as %3 or 3')
+  .argument('[value...]', `text, an option's number or label, yes or no; "-" reads it from standard input`)
+  .option('--prompt-id <id>', 'refuse unless this question is still the open one')
+  .option('--text <text>', 'the text for an option that takes some')
+  .option('--resend', 'answer again, after an answer that showed no effect')
+  .action(async (pane, values, flags) => (await import('./answer.ts')).answer(pane, values, flags));
+
+program
+  .command('release')
+  .description('take the pipes off the panes, after the relay has stopped')
+  .action(async () => (await import('./release.ts')).release());

@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Pairing } from '@beckon/shared/protocol/access';
+import { Access } from '../access/access.ts';
+import { localAddress, networkAddress } from '../access/addresses.ts';
+import { OWNER } from '../access/caller.ts';
+import { storedOwnerToken } from '../access/owner-token.ts';
+import { databasePath, prepareHome } from '../config/home.ts';
+import type { Settings } from '../config/settings.ts';
+import type { Core } from '../core.ts';
+import { Demo } from '../demo/demo.ts';
+import { demoRoutes } from '../demo/routes.ts';
+import { Streams } from '../events/streams.ts';
+import { createApp } from '../http/app.ts';
+import { listen } from '../http/listen.ts';
+import { startCore } from '../start-core.ts';
+import { Database } from '../store/database.ts';
+import { coreOptions } from './core-options.ts';
+import { lockHome } from './home-lock.ts';
+import { warn } from './output.ts';
+import { removeRelayFile, writeRelayFile } from './relay-file.ts';
+
+export interface Relay {
+  readonly core: Core;
+  /** Where this machine reaches it. */
+  readonly url: string;
+  readonly isFirstStart: boolean;
+  openPairing(): Pairing;
+  /** Gives the number of pipes removed. */
+  stop(options: { release: boolean }): Promise<number>;
+}
+
+/** Puts the relay together: the core, its routes and the features. */
+export async function startRelay(settings: Settings): Promise<Relay> {
+  const { home, host } = settings;
+  prepareHome(home);
+  const unlock = lockHome(home, 'Stop that one first, or give this one a BECKON_HOME of its own.');
+  const listener = await listen(host, settings.port);
+  const url = localAddress(host, listener.port);
+  const appUrl = settings.publicUrl ?? networkAddress(host, listener.port);
+
+  const isFirstStart = !existsSync(databasePath(home));
+  const database = new Database(databasePath(home));
+  const access = new Access(database, settings.token ?? storedOwnerToken(home));
+  const options = coreOptions(settings, database);
+  const core = await startCore(options);
+  const streams = new Streams(core, warn);
+  access.onRevoked((deviceId) => streams.closeFor(deviceId));
+
+  const demo = new Demo(core, options.env);
+  if (settings.demo) await demo.start();
+
+  const appFolder = join(import.meta.dirname, '../pwa');
+  const features = [demoRoutes(demo)];
+  writeRelayFile(home, { url, token: access.commandToken, pid: process.pid });
+  listener.serve(createApp({ settings, core, access, streams, features, appFolder, appUrl, warn }));
+
+  return {
+    core,
+    url,
+    isFirstStart,
+    openPairing() {
+      const pairing = access.pairings.open({}, OWNER);
+      return { ...pairing, url: `${appUrl}#pair=${pairing.code}` };
+    },
+    async stop({ release }) {
+      removeRelayFile(home);
+      streams.closeAll();
+      await listener.close();
+      await demo.stop().catch((error: Error) => warn(`Could not end the demo: ${error.message}`));
+      const released = await core.stop({ release });
+      database.close();
+      unlock();
+      return released;
+    },
+  };
+}

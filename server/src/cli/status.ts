@@ -1,0 +1,47 @@
+import type { Pane, SourceStatus } from '@beckon/shared/protocol/pane';
+import { age, printJson, warn } from './output.ts';
+import { callRelay } from './relay-client.ts';
+
+/** tmux shows the previous count for as long as this runs. */
+const SHORT_TIMEOUT_MS = 2000;
+
+/** In the order of the app's inbox. */
+const STATES = ['waiting', 'possibly waiting', 'your turn', 'error', 'running', 'idle', 'detached', 'exited'];
+
+export async function status({ json, short }: { json?: boolean; short?: boolean }): Promise<void> {
+  if (short) return printCount();
+  const panes = await callRelay<Pane[]>('panes');
+  for (const { name, state, message } of await callRelay<SourceStatus[]>('sources')) {
+    if (state === 'failing') warn(`Cannot watch the tmux server "${name}": ${message}`);
+  }
+  if (json) return printJson(panes);
+  if (panes.length === 0) return console.log('No panes. Beckon shows them once tmux has some.');
+
+  const { printTable } = await import('./table.ts');
+  printTable([['PANE', 'WHERE', 'PROGRAM', 'STATUS', 'FOR', 'WHAT'], ...panes.sort(byUrgency).map(rowOf)]);
+}
+
+/** It prints no name, so nothing in it can be taken for one of tmux's formats. */
+async function printCount(): Promise<void> {
+  const panes = await callRelay<Pane[]>('panes', { timeoutMs: SHORT_TIMEOUT_MS }).catch(() => []);
+  const count = panes.filter((pane) => pane.status === 'waiting_input').length;
+  if (count > 0) console.log(`${count} waiting`);
+}
+
+function stateOf({ status, detail }: Pane): string {
+  if (status === 'waiting_input') return 'waiting';
+  if (detail === 'possibly_waiting') return 'possibly waiting';
+  return detail === 'complete' ? 'your turn' : status;
+}
+
+function byUrgency(one: Pane, other: Pane): number {
+  return (
+    STATES.indexOf(stateOf(one)) - STATES.indexOf(stateOf(other)) || one.since.localeCompare(other.since)
+  );
+}
+
+function rowOf(pane: Pane): string[] {
+  const where = pane.name ?? `${pane.session}:${pane.window}`;
+  const what = pane.prompt || pane.summary;
+  return [pane.pane_id, where, pane.agent ?? pane.command, stateOf(pane), age(pane.since), what];
+}

@@ -1,0 +1,32 @@
+import { chmodSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+/** Makes a path absolute. A shell does not expand `~` in a file, or after `NAME=`. */
+export function expandPath(path: string, base = process.cwd()): string {
+  return path === '~' || path.startsWith('~/') ? join(homedir(), path.slice(1)) : resolve(base, path);
+}
+
+/** The state folder. */
+export function findHome(env: NodeJS.ProcessEnv = process.env): string {
+  return expandPath(env.BECKON_HOME || '~/.beckon');
+}
+
+export function prepareHome(home: string): void {
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    chmodSync(home, 0o700);
+  } catch (error) {
+    throw new Error(`Cannot use ${home} as the state folder (BECKON_HOME): ${(error as Error).message}`);
+  }
+}
+
+export function databasePath(home: string): string {
+  return join(home, 'beckon.db');
+}
+
+/** Writes a file that only its owner can read, and that is never seen half-written. */
+export function writePrivateFile(path: string, content: string): void {
+  writeFileSync(`${path}.new`, content, { mode: 0o600, flush: true });
+  renameSync(`${path}.new`, path);
+}

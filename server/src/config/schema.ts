@@ -1,0 +1,127 @@
+import { isIP } from 'node:net';
+import * as z from 'zod';
+import { suggest } from './suggest.ts';
+
+// Flags, variables and the file's scalars all arrive as text, so one schema reads all three.
+
+const RESERVED_SOURCE_NAMES = ['local', 'terminal', 'gateway', 'demo'];
+const MIN_TOKEN_LENGTH = 16;
+const HOST_NAME = /^[\w-]+(\.[\w-]+)*\.?$/;
+const DURATION = /^(\d+(?:\.\d+)?) ?(m|mins?|minutes?|h|hours?|d|days?|w|weeks?)$/i;
+const MINUTES_IN: Record<string, number> = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
+
+/** A value that `read` makes sense of, or gives undefined for. */
+function value<Value>(expected: string, read: (text: string) => Value | undefined) {
+  return z.string({ error: `expected ${expected}` }).transform((text, context) => {
+    const result = read(text.trim());
+    if (result !== undefined) return result;
+    context.addIssue({ code: 'custom', message: `expected ${expected}, but got ${JSON.stringify(text)}` });
+    return z.NEVER;
+  });
+}
+
+function section<Shape extends z.ZodRawShape>(shape: Shape) {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? `no such setting. ${suggest(issue.keys[0] ?? '', Object.keys(shape))}`
+        : 'expected settings in the form "key: value"',
+  });
+}
+
+/** One value may stand for a list of one. `a, b` may not: it would be read as one name. */
+function list<Item extends z.ZodType>(item: Item) {
+  return z.preprocess(
+    (input) => (typeof input === 'string' && !input.includes(',') ? [input] : input),
+    z.array(item, { error: 'expected a list, such as [one, two]' }),
+  );
+}
+
+function readPort(text: string): number | undefined {
+  return /^\d+$/.test(text) && Number(text) <= 65535 ? Number(text) : undefined;
+}
+
+function readHost(text: string): string | undefined {
+  const host = text.replace(/^\[(.*)\]$/, '$1').toLowerCase();
+  return isIP(host) || HOST_NAME.test(host) ? host : undefined;
+}
+
+/** The Host check looks at names alone, so a port is dropped. */
+function readAllowedHost(text: string): string | undefined {
+  return readHost(text) ?? readHost(text.replace(/:\d+$/, ''));
+}
+
+function readPublicUrl(text: string): string | undefined {
+  if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) return undefined;
+  const { origin, pathname, search, hash, username } = new URL(text);
+  if (search || hash || username) return undefined;
+  return origin + pathname.replace(/\/?$/, '/');
+}
+
+function readKeepMs(text: string): number | null | undefined {
+  if (text.toLowerCase() === 'none') return null;
+  const [, count = '0', unit = ''] = DURATION.exec(text) ?? [];
+  const minutes = Number(count) * (MINUTES_IN[unit.charAt(0).toLowerCase()] ?? 0);
+  return minutes > 0 ? minutes * 60_000 : undefined;
+}
+
+function readMegabytes(text: string): number | undefined {
+  return /^\d+(\.\d+)?$/.test(text) && Number(text) > 0 ? Number(text) : undefined;
+}
+
+function readSwitch(text: string): boolean | undefined {
+  if (/^(true|yes|on|1)$/i.test(text)) return true;
+  return /^(false|no|off|0)$/i.test(text) ? false : undefined;
+}
+
+const text = value('some text', (written) => written || undefined);
+const megabytes = value('a number of megabytes above 0, such as 50', readMegabytes);
+const notBuiltYet = z.unknown().optional();
+
+export const sourceNameSchema = value('a name of letters, digits, "-" and "_"', (name) =>
+  /^[\w-]{1,40}$/.test(name) ? name : undefined,
+).refine((name) => !RESERVED_SOURCE_NAMES.includes(name), {
+  error: (issue) =>
+    `the name "${issue.input}" is reserved, as are all of: ${RESERVED_SOURCE_NAMES.join(', ')}`,
+});
+
+/** Its messages never repeat the value. */
+export const tokenSchema = z
+  .string({ error: 'expected some text' })
+  .trim()
+  .min(MIN_TOKEN_LENGTH, `the token opens a shell, so it needs at least ${MIN_TOKEN_LENGTH} characters`)
+  .regex(/^[ -~]*$/, 'the token is sent in a header, so it must be one line of ASCII');
+
+const sourceSchema = section({ name: sourceNameSchema, socket: text.optional(), exec: notBuiltYet }).refine(
+  (source) => source.socket !== undefined || source.exec !== undefined,
+  { path: ['socket'], error: "expected the path of the tmux server's socket" },
+);
+
+export const configSchema = section({
+  host: value('an address to listen on, such as 127.0.0.1', readHost).optional(),
+  port: value('a port from 0 to 65535', readPort).optional(),
+  public_url: value('an address such as https://nuc.example.net/beckon/', readPublicUrl).optional(),
+  allowed_hosts: list(value('a host name such as nuc.lan', readAllowedHost)).optional(),
+  token: tokenSchema.optional(),
+  token_file: text.optional(),
+  read_only: value('true or false', readSwitch).optional(),
+  input: value('all or answers_only', (mode) =>
+    (['all', 'answers_only'] as const).find((known) => known === mode.toLowerCase()),
+  ).optional(),
+  ignore: list(text).optional(),
+  logs: section({
+    keep: value('a time such as 12h or 14d, or none', readKeepMs).optional(),
+    max_mb_per_pane: megabytes.optional(),
+    max_mb_total: megabytes.optional(),
+    terminals: notBuiltYet,
+  }).optional(),
+  sources: list(sourceSchema).optional(),
+  notify: notBuiltYet,
+  telegram: notBuiltYet,
+  agents: notBuiltYet,
+}).refine((config) => config.token === undefined || config.token_file === undefined, {
+  path: ['token_file'],
+  error: 'give either token or token_file, not both',
+});
+
+export type Config = z.infer<typeof configSchema>;

@@ -1,0 +1,116 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { CoreOptions, LogLimits, TmuxServer } from '../core.ts';
+import { type ConfigFile, decodeText, readConfigFile } from './config-file.ts';
+import { expandPath, findHome } from './home.ts';
+import { type Config, configSchema, tokenSchema } from './schema.ts';
+import { chooseServers } from './servers.ts';
+
+const MEGABYTE = 1024 * 1024;
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** The settings that have a variable: BECKON_ and the key in capitals. */
+const FROM_ENVIRONMENT = ['host', 'port', 'public_url', 'read_only', 'token', 'token_file'] as const;
+
+export interface ServeFlags {
+  readonly host?: string;
+  readonly port?: string;
+  readonly publicUrl?: string;
+  readonly readOnly?: boolean;
+  readonly tmuxSocket?: readonly string[];
+  readonly demo?: boolean;
+}
+
+export interface Settings {
+  readonly home: string;
+  readonly host: string;
+  readonly port: number;
+  /** Ends in a slash. */
+  readonly publicUrl: string | undefined;
+  readonly allowedHosts: readonly string[];
+  /** The owner's token, if the user chose one. */
+  readonly token: string | undefined;
+  readonly readOnly: boolean;
+  readonly input: CoreOptions['input'];
+  readonly ignore: readonly string[];
+  readonly logs: LogLimits;
+  readonly servers: readonly TmuxServer[];
+  readonly demo: boolean;
+  readonly warnings: readonly string[];
+}
+
+/** Flags beat the environment, which beats config.yaml. Throws when any of them is faulty. */
+export function loadSettings(flags: ServeFlags, env: NodeJS.ProcessEnv = process.env): Settings {
+  const home = findHome(env);
+  const file = readConfigFile(join(home, 'config.yaml'));
+  const variables = readEnvironment(env);
+  const config = { ...file.config, ...variables, ...readFlags(flags) };
+  const demo = flags.demo ?? false;
+  return {
+    home,
+    host: config.host ?? '127.0.0.1',
+    port: config.port ?? 4380,
+    publicUrl: config.public_url,
+    allowedHosts: config.allowed_hosts ?? [],
+    token:
+      readToken(variables, process.cwd(), 'BECKON_TOKEN_FILE') ??
+      readToken(file.config, home, file.where(['token_file'])),
+    readOnly: config.read_only ?? false,
+    input: config.input ?? 'all',
+    ignore: config.ignore ?? [],
+    logs: logLimits(config.logs),
+    servers: chooseServers({ socketFlags: flags.tmuxSocket ?? [], demo, file, home }),
+    demo,
+    warnings: keysWithoutEffect(file),
+  };
+}
+
+function readEnvironment(env: NodeJS.ProcessEnv): Config {
+  const variableOf = (key: string) => `BECKON_${key.toUpperCase()}`;
+  const values = FROM_ENVIRONMENT.map((key) => [key, env[variableOf(key)] || undefined]);
+  return readLayer(Object.fromEntries(values), variableOf);
+}
+
+function readFlags({ host, port, publicUrl, readOnly }: ServeFlags): Config {
+  const values = { host, port, public_url: publicUrl, read_only: readOnly?.toString() };
+  return readLayer(values, (key) => `--${key.replaceAll('_', '-')}`);
+}
+
+function readLayer(values: Record<string, string | undefined>, nameOf: (key: string) => string): Config {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined);
+  const result = configSchema.safeParse(Object.fromEntries(given));
+  if (result.success) return result.data;
+  const faults = result.error.issues.map(({ path, message }) => `${nameOf(String(path[0]))}: ${message}`);
+  throw new Error(faults.join('\n'));
+}
+
+function readToken({ token, token_file }: Config, base: string, where: string): string | undefined {
+  if (token_file === undefined) return token;
+  try {
+    const result = tokenSchema.safeParse(decodeText(readFileSync(expandPath(token_file, base))));
+    if (!result.success) throw new Error(result.error.issues[0]?.message);
+    return result.data;
+  } catch (error) {
+    throw new Error(`${where}: ${(error as Error).message}`);
+  }
+}
+
+function logLimits({ keep = 14 * DAY_MS, ...sizes }: Config['logs'] = {}): LogLimits {
+  return {
+    keepMs: keep,
+    maxBytesPerPane: Math.ceil((sizes.max_mb_per_pane ?? 50) * MEGABYTE),
+    maxBytesTotal: Math.ceil((sizes.max_mb_total ?? 1024) * MEGABYTE),
+  };
+}
+
+function keysWithoutEffect({ config, where }: ConfigFile): string[] {
+  const noEffect = (...field: PropertyKey[]) => `${where(field)} has no effect in this version of Beckon`;
+  const sections = (['notify', 'telegram', 'agents'] as const).filter((key) => config[key] !== undefined);
+  const warnings = sections.map((key) => `${noEffect(key)}.`);
+  if (config.logs?.terminals !== undefined) warnings.push(`${noEffect('logs', 'terminals')}.`);
+  for (const [index, { name, exec }] of (config.sources ?? []).entries()) {
+    if (exec !== undefined)
+      warnings.push(`${noEffect('sources', index, 'exec')}, so "${name}" is not watched.`);
+  }
+  return warnings;
+}

@@ -1,0 +1,86 @@
+import { relayEventSchema } from '@beckon/shared/protocol/events';
+import { upgradeWebSocket } from '@hono/node-server';
+import { createRoute } from '@hono/zod-openapi';
+import { streamSSE } from 'hono/streaming';
+import type { WebSocket } from 'ws';
+import * as z from 'zod';
+import { createRouter, type Router, refusal } from '../http/router.ts';
+import { RelayError } from '../relay-error.ts';
+import { sseSink, webSocketSink } from './sinks.ts';
+import type { Streams } from './streams.ts';
+
+const MAX_WATCHED = 100;
+
+const tags = ['Events'];
+
+const watch = z
+  .union([z.string(), z.array(z.string())])
+  .optional()
+  .transform((lists = []) => [lists].flat().flatMap((list) => list.split(',').filter(Boolean)))
+  .refine((ids) => ids.length <= MAX_WATCHED, `expected at most ${MAX_WATCHED} panes`)
+  .describe('The panes whose `output` is wanted: ids, separated by commas. Unknown ones are passed over.');
+
+const events = createRoute({
+  method: 'get',
+  path: '/events',
+  tags,
+  summary: 'Follow the events, as server-sent events',
+  request: {
+    query: z.object({ watch }),
+    headers: z.object({ 'last-event-id': z.string().optional().describe('Resumes after that event.') }),
+  },
+  responses: {
+    200: {
+      description: "Each event's data.",
+      content: { 'text/event-stream': { schema: relayEventSchema } },
+    },
+    ...refusal,
+  },
+});
+
+const ws = createRoute({
+  method: 'get',
+  path: '/ws',
+  tags,
+  summary: 'Follow the events, over a WebSocket',
+  request: {
+    query: z.object({
+      watch,
+      ticket: z.string().optional().describe('From POST /tickets, in place of a token.'),
+    }),
+  },
+  responses: { 101: { description: 'Each message is an Event, as JSON.' }, ...refusal },
+});
+
+export function eventRoutes(streams: Streams): Router {
+  return createRouter()
+    .openapi(events, (c) => {
+      streams.refuseIfFull();
+      const { watch } = c.req.valid('query');
+      const lastEventId = c.req.valid('header')['last-event-id'];
+      // Tells nginx not to hold the events back.
+      c.header('X-Accel-Buffering', 'no');
+      return streamSSE(c, (sse) => {
+        return new Promise((closed) => {
+          const sink = sseSink(sse, c.env.outgoing, closed);
+          const stream = streams.open({ caller: c.var.caller, sink, watch, lastEventId });
+          sse.onAbort(() => stream.close());
+          c.env.outgoing?.once('close', () => stream.close());
+        });
+      });
+    })
+    .openapi(ws, (c) => {
+      if (c.req.header('upgrade')?.toLowerCase() !== 'websocket') {
+        throw new RelayError('unreadable', '/ws takes a WebSocket. Over plain HTTP, use /events.');
+      }
+      streams.refuseIfFull();
+      const { watch } = c.req.valid('query');
+      return upgradeWebSocket(c, {
+        onOpen(_, { raw }) {
+          const socket = raw as WebSocket;
+          const stream = streams.open({ caller: c.var.caller, sink: webSocketSink(socket), watch });
+          socket.once('close', () => stream.close());
+        },
+      });
+    });
+}

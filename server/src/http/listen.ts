@@ -1,0 +1,73 @@
+import { once } from 'node:events';
+import type { Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createAdaptorServer } from '@hono/node-server';
+import { WebSocketServer } from 'ws';
+import type { Router } from './router.ts';
+
+const MAX_CONNECTIONS = 1024;
+
+/** Clients have nothing to say on /ws. */
+const MAX_WEBSOCKET_MESSAGE_BYTES = 1024;
+
+/** Longer than a proxy keeps an idle connection, so that it never reuses one that is being closed. */
+const KEEP_ALIVE_MS = 125_000;
+
+/** A reply that is being typed takes up to this long to learn its outcome. */
+const FINISH_REQUESTS_MS = 4000;
+
+export interface Listener {
+  readonly port: number;
+  /** Requests wait until this is called. */
+  serve(app: Router): void;
+  /** Lets the requests under way finish, then closes every connection. */
+  close(): Promise<void>;
+}
+
+/** Takes the port at once, so that a start which cannot have it fails before it has touched tmux. */
+export async function listen(host: string, port: number): Promise<Listener> {
+  let serve: (app: Router) => void = () => {};
+  const ready = new Promise<Router>((resolve) => {
+    serve = resolve;
+  });
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_WEBSOCKET_MESSAGE_BYTES });
+  const server = createAdaptorServer({
+    fetch: async (request, bindings) => (await ready).fetch(request, bindings),
+    websocket: { server: sockets },
+    serverOptions: { keepAliveTimeout: KEEP_ALIVE_MS },
+  }) as Server;
+  server.maxConnections = MAX_CONNECTIONS;
+
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    throw new Error(explain(error as NodeJS.ErrnoException, host, port));
+  }
+  return { port: (server.address() as AddressInfo).port, serve, close: () => close(server) };
+}
+
+async function close(server: Server): Promise<void> {
+  // Node closes only the connections that are idle at this moment.
+  const sweep = setInterval(() => server.closeIdleConnections(), 20);
+  await Promise.race([once(server.close(), 'close'), sleep(FINISH_REQUESTS_MS, null, { ref: false })]);
+  clearInterval(sweep);
+  server.closeAllConnections();
+}
+
+function explain(error: NodeJS.ErrnoException, host: string, port: number): string {
+  switch (error.code) {
+    case 'EADDRINUSE': {
+      const flag = `--port ${port === 65535 ? port - 1 : port + 1}`;
+      return `Port ${port} is taken. Stop the program that has it, or choose another: \`beckon serve ${flag}\` or \`npm start -- ${flag}\`.`;
+    }
+    case 'EACCES':
+      return `This user may not listen on port ${port}. Choose one above 1023 with --port.`;
+    case 'EADDRNOTAVAIL':
+    case 'ENOTFOUND':
+    case 'EAI_AGAIN':
+      return `"${host}" is not an address of this machine. Choose one that is with --host, or leave it out.`;
+    default:
+      return `Cannot listen on ${host}, port ${port}: ${error.message}`;
+  }
+}

@@ -1,0 +1,22 @@
+import { secureHeaders } from 'hono/secure-headers';
+
+const NONE = ["'none'"];
+const SELF = ["'self'"];
+
+export const securityHeaders = secureHeaders({
+  contentSecurityPolicy: {
+    defaultSrc: NONE,
+    scriptSrc: SELF,
+    styleSrc: SELF,
+    imgSrc: [...SELF, 'data:'],
+    connectSrc: SELF,
+    manifestSrc: SELF,
+    baseUri: NONE,
+    formAction: NONE,
+    frameAncestors: NONE,
+  },
+  xFrameOptions: 'DENY',
+  permissionsPolicy: { camera: [], microphone: [], geolocation: [] },
+  // It would bind every port and subdomain of the user's host to HTTPS. That is the proxy's to decide.
+  strictTransportSecurity: false,
+});
