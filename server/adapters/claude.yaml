@@ -1,0 +1,84 @@
+# Claude Code's wording and keys. A pattern is a regular expression, or a list of which any may match.
+name: claude
+
+# The command is enough. A title or a row of the screen counts only beside a composer or a dialog.
+recognise:
+  command: '^claude(\.exe)?$'
+  title: '^[✳⠂⠐] '
+  screen:
+    - 'Claude Code v\d'
+    - 'Welcome to Claude Code'
+    - '^ {2}(⏸|⏵⏵) [a-z ]+ on\b'
+    - '^ {2}⎿ '
+    - '^[✢✳✶✻✽] \p{Lu}\S+(…| for \d)'
+    - '\b[Tt]ab to amend\b'
+    - '\b[Tt]ell Claude what\b'
+    - '\bYes, I trust this folder\b'
+    - '^ {2}Ask( · | {2})'
+title_decoration: '^[✳⠂⠐] +'
+
+interrupt_keys: [Escape]
+
+composer:
+  signs: ['❯', '>']
+  # Typed first, these replace the sign and change what Enter does, so they count as a draft.
+  mode_signs: ['!', '#']
+  # What stands in for a long paste.
+  paste: '^!?(\[(Pasted text|Image)[^\]]*\]\s*)+$'
+
+# The rows below the composer.
+footer:
+  running: '\b[Ee]sc to interrupt\b'
+  permission_mode: '(?:⏸|⏵⏵) ([a-z ]+?)(?: mode)? on\b'
+
+# The rows above the composer. `user`, `agent` and `result` match the sign that starts an entry.
+transcript:
+  user: '^[❯>]\s'
+  agent: '^[●⏺]\s'
+  result: '^ {2}⎿\s+'
+  # The first group that matches says what it is doing.
+  spinner:
+    - '^[·✢✳✶✻✽*∗] ([^…]+…)'
+    - '^[·✢✳✶✻✽*∗] (.*\bretrying in\b)'
+  tool_running:
+    - '^\s*⎿\s+(Running|Waiting)…'
+    - '\bctrl\+b\b.* to run in'
+  turn_end: '^[✢✳✶✻✽*] \S+ for \d'
+  # Tried on the last entry and its last result, without their signs.
+  error:
+    - '^API Error\b'
+    - '^(Invalid API key|Credit balance (is )?too low|Prompt is too long|Request timed out|Not logged in)'
+    - '^(Please run /login|OAuth token (has )?(expired|revoked))'
+    - '^(Claude (AI )?usage|\S+( weekly)?) limit reached\b'
+    - '^You.ve (hit|reached) your .{0,30}limit'
+  model:
+    - '^[ ▐▛█▜▌▝▀▘]+ ((?:Opus|Sonnet|Haiku|Fable) [\d.]+)'
+    - '^ {2}⎿\s+(?:Set model to|Kept model as) (\w+ [\d.]+)'
+
+dialog:
+  pointers: ['❯', '>']
+  # A new dialog drops keys for its first 100 to 200 ms.
+  settle_ms: 300
+  # A digit answers at once, so an Enter after it would reach the next dialog.
+  digits_act: true
+  # Shown under a dialog while the composer still has the keys.
+  behind_composer: '^\s*(Send or clear your message|You can answer in a moment)'
+  # Part of the command, the diff or the options is out of sight.
+  hidden: '^\s*([↑↓…+] ?)+\d+ (more|lines)\b'
+  # The header of several questions, whose ticks change as they are answered.
+  tabs: '^\s*(Ask {2}|←\s|[☐☒] )'
+  # While the hint shows, the key opens a note on these options.
+  note:
+    key: Tab
+    hint: '\b[Tt]ab to (amend|add)\b'
+    options: '^(Yes|No)$'
+  # Options that are text fields.
+  needs_text:
+    - '^Type something( else)?\.?$'
+    - '^Tell Claude what to change$'
+    - '^Type here to tell Claude\b'
+  refuses:
+    - '^(Type here to t|T)ell Claude what to change$'
+  lasting:
+    - '^Yes,? (and )?(switch to|use auto|auto-accept|allow|bypass|clear context)'
+    - '^Yes, I (trust|accept)\b'

@@ -1,0 +1,38 @@
+import type { Question, Reading } from './reading.ts';
+import { oneLine, withoutTimers } from './text/wording.ts';
+
+type Essentials = Pick<Question, 'type' | 'prompt' | 'form' | 'rows' | 'entry'>;
+
+export interface QuestionParts extends Essentials, Partial<Omit<Question, keyof Essentials | 'fingerprint'>> {
+  /** The context as it would read at any width. Without it, the context itself is taken. */
+  readonly identity?: string;
+}
+
+/** A question that a shape found, with what was already typed into it. */
+export interface Asking {
+  readonly question: Question;
+  readonly draft?: string;
+}
+
+/** Fills in what a shape left out, and takes the fingerprint. */
+export function makeQuestion({ identity, ...parts }: QuestionParts): Question {
+  const { type, prompt, context = '', options = [], multi = false } = parts;
+  // The label of a text field is whatever has been typed into it.
+  const labels = options.map((option) => (option.needs_text ? '' : withoutTimers(option.label)));
+  return {
+    secret: false,
+    partial: false,
+    settleMs: 0,
+    witnesses: withoutTimers(prompt) === prompt ? [prompt] : [],
+    ...parts,
+    context,
+    options,
+    multi,
+    fingerprint: JSON.stringify([type, multi, withoutTimers(prompt), identity ?? context, labels]),
+  };
+}
+
+export function waitingOn({ question, draft }: Asking): Omit<Reading, 'agent'> {
+  const shown = draft && question.secret ? '•'.repeat(draft.length) : draft;
+  return { status: 'waiting_input', summary: oneLine(question.prompt), question, draft: shown || undefined };
+}

@@ -1,0 +1,167 @@
+import type { RowRange } from '../reading.ts';
+import { isBlank, type Layout, type LayoutRow } from '../text/layout.ts';
+import { isMutedAt, styleAt } from '../text/styles.ts';
+import { isKeyHint } from '../text/wording.ts';
+import { cellWidth, mustHaveWrapped } from '../text/wrapping.ts';
+import { isRadio, isTicked, type ListRow, readListRow } from './list-row.ts';
+
+export interface ListItem extends ListRow {
+  /** The rows below it that wrap its label or describe it. */
+  readonly rest: readonly LayoutRow[];
+}
+
+/** A numbered menu, a cursor list or a checkbox list that a program draws and moves through. */
+export interface List {
+  readonly items: readonly ListItem[];
+  readonly rows: RowRange;
+  /** One past the last item when the cursor is on the Submit row. */
+  readonly focus?: number;
+  readonly multi: boolean;
+  readonly submitRow: boolean;
+  /** Some items are out of sight. */
+  readonly scrolls: boolean;
+}
+
+/** Sent messages and quotations start with a pointer too, so a few candidates are tried. */
+const MOST_ANCHORS = 4;
+const SUBMIT_ROW = /^\s*(?:\S +)?(?:Submit|Next|Done|Continue)$/;
+
+/** The lowest list within `range` that has one of `pointers`, radio buttons or checkboxes. */
+export function findList(layout: Layout, range: RowRange, pointers: readonly string[]): List | undefined {
+  const rows = layout.rows.slice(range.top, range.bottom + 1);
+  let tried = 0;
+  for (let index = rows.length - 1; index >= 0 && tried < MOST_ANCHORS; index--) {
+    const anchor = readListRow(rows[index] as LayoutRow);
+    if (!anchor || !(anchor.mark || pointers.includes(anchor.pointer ?? ''))) continue;
+    if (anchor.number === undefined && SUBMIT_ROW.test(anchor.row.text) && hasMarks(rows)) continue;
+    if (!anchor.mark) tried++;
+    const list = listAround(layout, rows, anchor);
+    if (list && (list.focus !== undefined || list.multi)) return list;
+  }
+  return undefined;
+}
+
+/** The lowest numbered list within `range`, for a menu that is drawn without its pointer. */
+export function findNumberedList(layout: Layout, range: RowRange): List | undefined {
+  const rows = layout.rows.slice(range.top, range.bottom + 1);
+  const anchor = rows.map(readListRow).findLast((item) => item?.number !== undefined);
+  return anchor && listAround(layout, rows, anchor);
+}
+
+function hasMarks(rows: readonly LayoutRow[]): boolean {
+  return rows.some((row) => readListRow(row)?.mark);
+}
+
+function listAround(layout: Layout, rows: readonly LayoutRow[], anchor: ListRow): List | undefined {
+  const above = rows.filter((row) => row.y < anchor.row.y).reverse();
+  const below = rows.filter((row) => row.y > anchor.row.y);
+  const gather = anchor.number === undefined ? alignedItems : numberedItems;
+  const heads = [...gather(layout, anchor, above, -1).reverse(), anchor, ...gather(layout, anchor, below, 1)];
+  if (heads.length < 2 && anchor.number === undefined) return undefined;
+  if (heads.filter((head) => head.pointer).length > 1) return undefined;
+
+  const pointed = heads.findIndex((head) => head.pointer);
+  const isRadioGroup = pointed < 0 && heads.every(isRadio);
+  const multi = !isRadioGroup && heads.filter((head) => head.mark).length > heads.length / 2;
+  const submit = multi ? below.find((row) => SUBMIT_ROW.test(row.text)) : undefined;
+  const items = heads.map((head, index) => {
+    const end = heads[index + 1]?.row.y ?? Number.POSITIVE_INFINITY;
+    const between = rows.filter((row) => row.y > head.row.y && row.y < end);
+    return { ...head, rest: restOf(layout, head, between, submit) };
+  });
+  const last = items.at(-1) as ListItem;
+  const onSubmit = submit && readListRow(submit)?.pointer !== undefined;
+  return {
+    items,
+    rows: {
+      top: (heads[0] as ListRow).row.y,
+      bottom: Math.max((last.rest.at(-1) ?? last.row).y, submit?.y ?? 0),
+    },
+    focus: onSubmit ? items.length : pointed >= 0 ? pointed : litItem(heads, isRadioGroup),
+    multi,
+    submitRow: submit !== undefined,
+    scrolls: heads.some((head) => head.scrolls) || (heads[0]?.number ?? 1) > 1,
+  };
+}
+
+/** The items that continue the anchor's count, going up or down. */
+function numberedItems(_: Layout, anchor: ListRow, rows: readonly LayoutRow[], step: 1 | -1): ListRow[] {
+  const items: ListRow[] = [];
+  let wanted = (anchor.number ?? 0) + step;
+  for (const row of rows) {
+    const item = readListRow(row);
+    if (wanted < 1 || row.rule?.startsWith('box')) break;
+    if (!item) continue;
+    if (item.number === wanted && Math.abs(item.column - anchor.column) <= 1) {
+      items.push(item);
+      wanted += step;
+    } else if (item.labelStart < anchor.column - 1 || (item.number && item.column <= anchor.column)) {
+      break;
+    }
+  }
+  return items;
+}
+
+/** The rows that line up with the anchor, going up or down. */
+function alignedItems(layout: Layout, anchor: ListRow, rows: readonly LayoutRow[], step: 1 | -1): ListRow[] {
+  const items: ListRow[] = [];
+  for (const row of rows) {
+    const item = readListRow(row);
+    if (!item) {
+      // Only items that have descriptions are set apart by blank rows.
+      if (row.rule || !isDescription(layout.rows[row.y - 1], anchor)) break;
+      continue;
+    }
+    if (isDescription(row, anchor) || continuesAbove(layout, item, anchor)) continue;
+    if (item.column !== anchor.column || Boolean(item.mark) !== Boolean(anchor.mark)) break;
+    if (item.number !== undefined || (!item.mark && isKeyHint(row.text))) break;
+    if (step < 0 && !item.mark && !item.pointer && /[?:]$/.test(row.text)) break;
+    items.push(item);
+  }
+  return items;
+}
+
+function isDescription(row: LayoutRow | undefined, anchor: ListRow): boolean {
+  if (!row || row.indent < anchor.labelStart) return false;
+  return isMutedAt(row, row.indent) && !isKeyHint(row.text);
+}
+
+/** Without numbers, a wrapped label shows only by a full row above it, and by not starting as the labels do. */
+function continuesAbove(layout: Layout, item: ListRow, anchor: ListRow): boolean {
+  const above = layout.rows[item.row.y - 1];
+  if (!above || above.rule || item.pointer || item.mark) return false;
+  if (item.row.indent < anchor.column) return cellWidth(above.text) >= layout.cols - 1;
+  if (!mustHaveWrapped(above.text, item.row.text, layout.cols - 2)) return false;
+  const isCapital = ({ row, labelStart }: ListRow): boolean => /\p{Lu}/u.test(row.text.charAt(labelStart));
+  return anchor.mark !== undefined || (isCapital(anchor) && !isCapital(item));
+}
+
+function restOf(layout: Layout, head: ListRow, rows: readonly LayoutRow[], submit?: LayoutRow): LayoutRow[] {
+  const rest: LayoutRow[] = [];
+  for (const row of rows) {
+    if (isBlank(row) || row.rule || row === submit) break;
+    const item = readListRow(row) as ListRow;
+    const belongs =
+      head.number === undefined
+        ? isDescription(row, head) || continuesAbove(layout, item, head)
+        : row.indent > head.column || (row.indent >= head.column - 1 && isPlainDescription(row));
+    if (!belongs) break;
+    rest.push(row);
+  }
+  return rest;
+}
+
+function isPlainDescription(row: LayoutRow): boolean {
+  return isMutedAt(row, row.indent) && !isKeyHint(row.text) && !/\d more\b/.test(row.text);
+}
+
+/** Where no pointer is drawn, the focus is the filled radio button, or the one label that stands out. */
+function litItem(heads: readonly ListRow[], isRadioGroup: boolean): number | undefined {
+  const tests: ((head: ListRow) => boolean)[] = [
+    (head) => isRadioGroup && isTicked(head),
+    (head) => styleAt(head.row, head.labelStart)?.underline === true,
+    (head) => head.mark !== undefined && !isMutedAt(head.row, head.labelStart),
+  ];
+  const telling = tests.find((test) => heads.filter(test).length === 1);
+  return telling && heads.findIndex(telling);
+}

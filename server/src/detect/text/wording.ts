@@ -1,0 +1,45 @@
+import type { OptionDetail } from '@beckon/shared/protocol/pane';
+
+const KEY = String.raw`(?:esc(?:ape)?|enter|return|space(?:bar)?|tab|arrow[- ]keys|arrows|(?:ctrl|shift|alt)[+-]\w+)`;
+const KEY_HINT = new RegExp(
+  String.raw`(?:^|[·•|(\[,] ?| {2})(?:press |use )?(?:<?${KEY}>?(?::| to | [a-z]+(?: ?[·•|]| {2}|$))|[↑↓←→⏎↵⇆]{1,2}(?:/[↓→])? \w|use arrow)`,
+  'i',
+);
+
+/** A row such as "↑/↓ to navigate · enter to select", whatever its verbs. */
+export function isKeyHint(text: string): boolean {
+  return KEY_HINT.test(text.trim());
+}
+
+const SECRET =
+  /\b(?:pass(?:word|phrase|code)|pin|secret|token|(?:api|access|licen[cs]e)[ _-]?key)\b|密码|パスワード/i;
+const ABOUT_A_SECRET = /\b(?:password|secret|token|key) (?:name|file|path|length|limit|id|type|hint)\b/i;
+
+export function asksForSecret(prompt: string): boolean {
+  return SECRET.test(prompt) && !ABOUT_A_SECRET.test(prompt);
+}
+
+const REFUSAL = /^(?:no(?:$|[,.]| \(| thanks)|(?:deny|reject|decline|cancel|abort|quit|exit)(?:$|[,.]| \())/i;
+const LASTING = /\balways\b|don['’]t ask again|\bthis session\b|^(?:yes to )?all$/i;
+
+/** What an option's own words say about it, in any program. */
+export function meaningOf(label: string): OptionDetail {
+  if (REFUSAL.test(label)) return { refuses: true };
+  return LASTING.test(label) ? { lasting: true } : {};
+}
+
+const TIMER =
+  /\b(?:in|after|within) \d+ ?(?:s|secs?|seconds?)\b|\b\d+ ?(?:s|seconds?) (?:left|remaining)\b|\(\d+s\)|[\u2800-\u28ff]/gi;
+
+/** Takes out countdowns and spinners, which change while a question stands. */
+export function withoutTimers(text: string): string {
+  return text.replace(TIMER, '');
+}
+
+const LONGEST_SUMMARY = 200;
+
+export function oneLine(text: string): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  if (line.length <= LONGEST_SUMMARY) return line;
+  return `${[...line].slice(0, LONGEST_SUMMARY - 1).join('')}…`;
+}

@@ -1,0 +1,55 @@
+const NARROW_ONLY = /^[\x20-\u02ff\u2010-\u22ff\u2500-\u25fc]*$/;
+const WIDE =
+  /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\p{Emoji_Presentation}]/u;
+const ZERO_WIDTH = /[\p{Mn}\p{Cf}]/u;
+
+/** About how many cells a text takes: close enough to tell whether a row is full. */
+export function cellWidth(text: string): number {
+  if (NARROW_ONLY.test(text)) return text.length;
+  let width = 0;
+  for (const character of text) {
+    if (!ZERO_WIDTH.test(character)) width += WIDE.test(character) ? 2 : 1;
+  }
+  return width;
+}
+
+/** Whether a program that wraps at `width` had to break between these rows. */
+export function mustHaveWrapped(above: string, below: string, width: number): boolean {
+  return cellWidth(above) + 1 + cellWidth(firstWord(below)) > width;
+}
+
+/** Whether the break fell inside a word, which a program does only to a word longer than a row. */
+export function brokeWord(above: string, below: string, width: number): boolean {
+  if (cellWidth(above) < width) return false;
+  const word = above.slice(above.lastIndexOf(' ') + 1) + firstWord(below);
+  return cellWidth(word) > width - Math.max(0, below.search(/\S/));
+}
+
+/** Joins rows that a program wrapped at `width` into one line. */
+export function unwrap(rows: readonly string[], width: number): string {
+  let text = '';
+  let above: string | undefined;
+  for (const row of rows) {
+    if (above !== undefined && !brokeWord(above, row, width)) text += ' ';
+    text += row.trim();
+    above = row;
+  }
+  return text.trim();
+}
+
+/** Takes off the indentation that all lines share, and the blank lines around them. */
+export function dedent(lines: readonly string[]): string[] {
+  const first = lines.findIndex((line) => line.trim() !== '');
+  const kept = lines.slice(first, lines.findLastIndex((line) => line.trim() !== '') + 1);
+  const indents = kept.map((line) => line.search(/\S/)).filter((indent) => indent >= 0);
+  const shared = Math.min(...indents);
+  return kept.map((line) => line.slice(shared).trimEnd());
+}
+
+export function withoutSpaces(text: string): string {
+  return text.replace(/\s+/g, '');
+}
+
+function firstWord(text: string): string {
+  return text.trimStart().split(' ', 1)[0] ?? '';
+}

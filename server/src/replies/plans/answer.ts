@@ -1,0 +1,75 @@
+import type { AnswerRequest } from '@beckon/shared/protocol/input';
+import type { PauseEntry, Question, Reading, ToggleEntry, TtyState } from '../../detect/reading.ts';
+import { RelayError } from '../../relay-error.ts';
+import { type Answer, checkAnswer, describeAnswer } from './answer-value.ts';
+import { planTicks } from './checkboxes.ts';
+import { planField } from './field.ts';
+import { planLineReply, planLineText } from './line.ts';
+import { planPick } from './list.ts';
+import { composerSteps, startsShellCommand } from './message.ts';
+import { invalid, refuseIfDraft } from './refusals.ts';
+import type { Step } from './step.ts';
+
+export interface AnswerPlan {
+  readonly steps: Step[];
+  /** The answer in words, for the audit log. */
+  readonly said: string;
+}
+
+/** The keys that give this answer to the open question, and no more. */
+export function planAnswer(reading: Reading, request: AnswerRequest, tty: TtyState): AnswerPlan {
+  const { question } = reading;
+  if (!question) throw new RelayError('not_waiting', 'This pane is not asking anything.');
+  const answer = checkAnswer(question, request);
+  refuseIfDraft(reading);
+  const [first, ...rest] = planSteps(question, answer, tty);
+  // Someone may start typing at the desk between this reading and the first key.
+  const when = (now: Reading): boolean => !now.draft && (first?.when?.(now) ?? true);
+  return { steps: first ? [{ ...first, when }, ...rest] : [], said: describeAnswer(question, answer) };
+}
+
+function planSteps(question: Question, answer: Answer, tty: TtyState): Step[] {
+  const { entry } = question;
+  // Replies are listed by option, or as yes and then no.
+  const position =
+    answer.type === 'choice' ? (answer.picks[0] ?? 0) : answer.type === 'confirm' && !answer.yes ? 1 : 0;
+  const text = answer.type === 'confirm' ? undefined : answer.text;
+  switch (entry.kind) {
+    case 'line':
+      return text === undefined
+        ? planLineReply(entry, entry.replies[position] ?? '', tty)
+        : planLineText(entry, text, tty);
+    case 'message':
+      return planAsMessage(text ?? entry.replies[position] ?? '');
+    case 'field':
+      return planField(question, entry, text ?? '');
+    case 'pause':
+      return planPause(entry, position === 0);
+    case 'toggle':
+      return planToggle(entry, position === 0);
+    case 'list':
+      return question.multi && answer.type === 'choice'
+        ? planTicks(question, entry, answer.picks, text)
+        : planPick(question, entry, position, text);
+  }
+}
+
+function planAsMessage(text: string): Step[] {
+  if (text.trim() === '') throw invalid('value', 'an agent cannot be sent an empty answer.');
+  if (startsShellCommand(text)) throw invalid('value', 'the agent would run a leading "!" in a shell.');
+  return composerSteps(text);
+}
+
+function planPause({ cancel }: PauseEntry, goOn: boolean): Step[] {
+  const key = goOn ? 'Enter' : cancel;
+  if (!key)
+    throw invalid('value', 'this prompt offers only "yes", to go on. To stop the program, press Ctrl-C.');
+  return [{ keystrokes: [{ key }] }];
+}
+
+function planToggle({ value, flip }: ToggleEntry, wanted: boolean): Step[] {
+  const isSet = ({ question }: Reading): boolean =>
+    question?.entry.kind === 'toggle' && question.entry.value === wanted;
+  const submit: Step = { keystrokes: [{ key: 'Enter' }], when: isSet };
+  return value === wanted ? [submit] : [{ keystrokes: [{ key: flip }] }, submit];
+}

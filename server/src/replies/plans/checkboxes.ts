@@ -1,0 +1,56 @@
+import type { ListEntry, Question, Reading } from '../../detect/reading.ts';
+import { showsText } from './draft.ts';
+import { refuseSeveralLines } from './line.ts';
+import { focusOf, listOf, move, moveAndPress, pressDigit } from './list.ts';
+import type { Step } from './step.ts';
+
+/** Leaves exactly `picks` ticked, whatever was ticked before, and submits. */
+export function planTicks(
+  question: Question,
+  entry: ListEntry,
+  picks: readonly number[],
+  text?: string,
+): Step[] {
+  const { options } = question;
+  const field = options.findIndex((option, index) => option.needs_text && picks.includes(index));
+  const steps: Step[] = [];
+  let focus = focusOf(entry);
+  if (entry.editing) {
+    steps.push(...move(focus, 0));
+    focus = 0;
+  }
+
+  for (const [index, option] of options.entries()) {
+    if (index === field || Boolean(option.checked) === picks.includes(index)) continue;
+    const digit = entry.digits[index];
+    steps.push(...(digit ? [pressDigit(digit)] : moveAndPress(question, focus, index, 'Space')));
+    if (!digit) focus = index;
+  }
+
+  if (text !== undefined && field >= 0) {
+    refuseSeveralLines(text, 'text');
+    const inField = (now: Reading): boolean => listOf(now)?.editing === true && listOf(now)?.focus === field;
+    steps.push(...move(focus, field), {
+      keystrokes: [{ paste: text }],
+      when: (now) => inField(now) && !now.draft,
+    });
+    steps.push({ keystrokes: [{ key: 'Down' }], when: (now) => inField(now) && showsText(now.draft, text) });
+    focus = field + 1;
+  }
+
+  if (entry.submitRow) steps.push(...move(focus, options.length));
+  const isReady = (now: Reading): boolean =>
+    hasTicks(question, now, picks) && (!entry.submitRow || listOf(now)?.focus === options.length);
+  const followsOn = steps.some((step) => step.followsOn);
+  return [...steps, { keystrokes: [{ key: 'Enter' }], when: isReady, followsOn }];
+}
+
+/** Options are matched by label where the list has scrolled. */
+function hasTicks(asked: Question, { question }: Reading, picks: readonly number[]): boolean {
+  if (question?.prompt !== asked.prompt || !question.multi) return false;
+  const inPlace = question.fingerprint === asked.fingerprint;
+  return question.options.every(({ label, checked }, position) => {
+    const index = inPlace ? position : asked.options.findIndex((option) => option.label === label);
+    return index < 0 || checked === picks.includes(index);
+  });
+}

@@ -1,0 +1,68 @@
+import type { KeyName } from '@beckon/shared/protocol/keys';
+import type { ListEntry, Question, Reading } from '../../detect/reading.ts';
+import { fillField } from './field.ts';
+import { invalid } from './refusals.ts';
+import type { Keystroke, Step } from './step.ts';
+
+/** Lists this long may scroll as their cursor moves, which changes the options in sight. */
+const MAY_SCROLL_FROM = 5;
+
+/** Picks one option of a list, with the text that goes with it. */
+export function planPick(question: Question, entry: ListEntry, pick: number, text?: string): Step[] {
+  const digit = entry.digits[pick];
+  if (text === undefined) {
+    return digit ? [pressDigit(digit)] : moveAndPress(question, focusOf(entry), pick, 'Enter');
+  }
+
+  const isField = ({ question: now }: Reading): boolean =>
+    now?.entry.kind === 'field' &&
+    now.entry.of?.option === pick &&
+    now.entry.of.prompt === question.prompt &&
+    now.context === question.context;
+  const fill = fillField(text, isField).map((step) => ({ ...step, followsOn: true }));
+  if (entry.noteKey && !question.options[pick]?.needs_text) {
+    return [...moveAndPress(question, focusOf(entry), pick, entry.noteKey), ...fill];
+  }
+  return [...(digit ? [pressDigit(digit)] : move(focusOf(entry), pick)), ...fill];
+}
+
+/** Moves the cursor, and presses the key only once the cursor shows on that option. */
+export function moveAndPress(question: Question, from: number, to: number, key: KeyName): Step[] {
+  const followsOn = from !== to && (question.partial || question.options.length >= MAY_SCROLL_FROM);
+  return [
+    ...move(from, to),
+    { keystrokes: [{ key }], when: (now) => isFocused(question, now, to), followsOn },
+  ];
+}
+
+export function move(from: number, to: number): Step[] {
+  if (from === to) return [];
+  const arrow: Keystroke = { key: to > from ? 'Down' : 'Up' };
+  const keystrokes = Array.from({ length: Math.abs(to - from) }, () => arrow);
+  return [{ keystrokes, when: (now) => listOf(now)?.focus === from }];
+}
+
+export function pressDigit(digit: string): Step {
+  const takesDigits = (now: Reading): boolean => listOf(now)?.focus !== undefined && !listOf(now)?.editing;
+  return { keystrokes: [{ text: digit }], when: takesDigits };
+}
+
+export function focusOf(entry: ListEntry): number {
+  // A dialog that is about to take the keys opens on its first option.
+  if (entry.behindComposer) return 0;
+  if (entry.focus !== undefined) return entry.focus;
+  throw invalid('value', "the screen does not show where this list's cursor is. Answer it with keys.");
+}
+
+export function listOf({ question }: Reading): ListEntry | undefined {
+  return question?.entry.kind === 'list' ? question.entry : undefined;
+}
+
+function isFocused(asked: Question, now: Reading, index: number): boolean {
+  const { question } = now;
+  const focus = listOf(now)?.focus;
+  if (!question || focus === undefined) return false;
+  if (question.fingerprint === asked.fingerprint) return focus === index;
+  const isSameList = question.prompt === asked.prompt && question.context === asked.context;
+  return isSameList && question.options[focus]?.label === asked.options[index]?.label;
+}
