@@ -52,8 +52,16 @@ export class Emulator {
     this.#watchSequences();
   }
 
-  get size(): { cols: number; rows: number } {
-    return { cols: this.#xterm.terminal.cols, rows: this.#xterm.terminal.rows };
+  get cols(): number {
+    return this.#xterm.terminal.cols;
+  }
+
+  get rows(): number {
+    return this.#xterm.terminal.rows;
+  }
+
+  get cursorRow(): number {
+    return this.#xterm.active.y;
   }
 
   /** The program has said that it is in the middle of drawing a frame. */
@@ -108,10 +116,6 @@ export class Emulator {
     this.carry = carry;
     this.#homed = false;
     this.#loading = false;
-  }
-
-  dispose(): void {
-    this.#xterm.terminal.dispose();
   }
 
   #watchSequences(): void {

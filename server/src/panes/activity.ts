@@ -1,0 +1,50 @@
+import type { PaneDetail, PaneStatus } from '@beckon/shared/protocol/pane';
+import type { Reading } from '../detect/reading.ts';
+import { digest } from '../terminal/steady.ts';
+import { newId } from './ids.ts';
+
+/** What a pane's readings come to over time: its turns, and what the user has yet to see. */
+export interface Activity {
+  readonly agent: string | null;
+  readonly status: Reading['status'];
+  readonly since: number;
+  readonly turnId: string;
+  readonly inTurn: boolean;
+  /** A digest of the user's newest message. */
+  readonly message?: string;
+  /** A finished turn or an error. */
+  readonly unseen: boolean;
+}
+
+export function advance(before: Activity | undefined, reading: Reading, now: number): Activity {
+  const { agent, status } = reading;
+  const message = reading.lastMessage === undefined ? before?.message : digest(reading.lastMessage);
+  if (before?.agent !== agent) {
+    const inTurn = agent !== null && status === 'running';
+    const since = before?.status === status ? before.since : now;
+    return { agent, status, since, turnId: newId('t'), inTurn, message, unseen: status === 'error' };
+  }
+
+  // A new message shows a turn that was over too soon to be seen running.
+  const begins = agent !== null && ((status === 'running' && !before.inTurn) || message !== before.message);
+  const hasStopped = status === 'idle' || status === 'error';
+  const ends = hasStopped && (begins || before.inTurn);
+  const fails = status === 'error' && before.status !== 'error';
+  return {
+    agent,
+    status,
+    since: status !== before.status || ends ? now : before.since,
+    turnId: begins ? newId('t') : before.turnId,
+    inTurn: !hasStopped && (begins || before.inTurn),
+    message,
+    unseen: hasStopped && (ends || fails || before.unseen),
+  };
+}
+
+export function statusOf(
+  { status, unseen }: Activity,
+  reading: Reading,
+): { status: PaneStatus; detail: PaneDetail | null } {
+  if (status === 'error') return { status: unseen ? 'error' : 'idle', detail: null };
+  return { status, detail: reading.detail ?? (unseen ? 'complete' : null) };
+}

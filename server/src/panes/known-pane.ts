@@ -1,0 +1,221 @@
+import type { Output } from '@beckon/shared/protocol/output';
+import type { Pane, PanePatch } from '@beckon/shared/protocol/pane';
+import type { LogStore } from '../logs/log-store.ts';
+import type { LoggedPane } from '../logs/logs.ts';
+import { Recorder } from '../logs/recorder.ts';
+import type { Feed } from '../sources/source.ts';
+import { parseLines } from '../terminal/capture.ts';
+import { cutLine, renderLine, withoutBlankEnd } from '../terminal/lines.ts';
+import type { Line } from '../terminal/screen.ts';
+import { Announcer } from './announcer.ts';
+import { branchOf } from './branch.ts';
+import { LivePane, type PaneMemo } from './live-pane.ts';
+import type { PaneRecord, PaneStore } from './pane-store.ts';
+import { labelsOf, liveView, restingView } from './view.ts';
+
+/** A pane carries its last few lines, cut short, so that a list of panes stays small. */
+const LAST_LINES = 8;
+const MAX_LAST_LINE_LENGTH = 400;
+
+export interface PaneServices {
+  readonly paneStore: PaneStore;
+  readonly logStore: LogStore;
+  answerTo(promptId: string): Pane['answered'];
+  announce(pane: Pane): void;
+  warn(message: string): void;
+}
+
+/** A pane for as long as Beckon knows of it: watched, out of reach, or closed. */
+export class KnownPane implements LoggedPane {
+  live: LivePane | undefined;
+
+  readonly #services: PaneServices;
+  readonly #announcer: Announcer;
+  readonly #listeners = { output: new Set<() => void>(), change: new Set<() => void>() };
+  #recorder: Recorder<PaneMemo> | undefined;
+  #isNew: boolean;
+  #unreachableSince: number | undefined;
+  #answered: { promptId: string; answer: Pane['answered'] } | undefined;
+  #branchCheckedFor = '';
+  #saved = '';
+
+  constructor(
+    readonly record: PaneRecord,
+    services: PaneServices,
+    { isNew }: { isNew: boolean },
+  ) {
+    this.#services = services;
+    this.#isNew = isNew;
+    this.#announcer = new Announcer(() => (this.isListed ? this.view() : undefined), services.announce);
+  }
+
+  get uid(): string {
+    return this.record.uid;
+  }
+
+  get paneId(): string {
+    return this.record.labels.pane_id;
+  }
+
+  /** A new pane is listed once its output is being recorded and its screen has been read. */
+  get isListed(): boolean {
+    return !this.#isNew && !this.record.dismissed;
+  }
+
+  get isReachable(): boolean {
+    return this.#unreachableSince === undefined;
+  }
+
+  get recorder(): Recorder<PaneMemo> {
+    this.#recorder ??= new Recorder(this.uid, this.#services.logStore);
+    return this.#recorder;
+  }
+
+  view(): Pane {
+    const { live, record } = this;
+    const resting = restingView(record, this.#lastLines(), this.#unreachableSince ?? record.startedAt);
+    if (!live?.state || record.endedAt !== undefined || !this.isReachable) return resting;
+    const view = liveView(resting, live.feed.facts, live.state);
+    return { ...view, screen_id: live.screenId, answered: this.#answerTo(view.prompt_id) };
+  }
+
+  attach(source: string, feed: Feed): LivePane {
+    this.record.labels = labelsOf(source, feed.facts, this.record.labels);
+    this.#save();
+    this.live = new LivePane(feed, this.recorder, {
+      changed: () => this.#changed(),
+      output: () => this.#notify('output'),
+      closed: () => this.close(),
+      failed: (error) => this.#services.warn(`pane ${this.paneId}: ${(error as Error).message}`),
+    });
+    return this.live;
+  }
+
+  setReachable(reachable: boolean): void {
+    if (reachable === this.isReachable) return;
+    this.#unreachableSince = reachable ? undefined : Date.now();
+    this.#changed();
+  }
+
+  close(): void {
+    this.live?.stop();
+    this.live = undefined;
+    this.recorder.finish();
+    this.#recorder = undefined;
+    this.#isNew = false;
+    this.record.endedAt ??= Date.now();
+    this.#changed();
+    this.#notify('output');
+  }
+
+  /** Lets go of the pane. Only what is stored remains. */
+  drop(): void {
+    this.live?.stop();
+    this.live = undefined;
+    this.#recorder?.discard();
+    this.#recorder = undefined;
+    this.#announcer.reset();
+    this.#isNew = true;
+  }
+
+  update({ name, muted }: PanePatch): void {
+    if (name !== undefined) this.record.name = name?.trim() || null;
+    if (muted !== undefined) this.record.muted = muted;
+    this.#changed();
+  }
+
+  /** Hides a dead pane that its source still lists, until a program runs in it again. */
+  hide(): void {
+    this.record.dismissed = true;
+    this.#announcer.reset();
+    this.#save();
+  }
+
+  /** The ledger has something new to say of the open question. */
+  answerChanged(): void {
+    this.#answered = undefined;
+    this.#changed();
+  }
+
+  flush(): Pick<Output, 'screen' | 'cols' | 'screen_id'> {
+    if (!this.#recorder) return { screen: [], cols: 80, screen_id: this.uid };
+    const { transcript } = this.#recorder;
+    // Storing would judge a repaint that is still under way. Until then its lines count as live.
+    if (transcript.journal.pendingLength > 0 && !transcript.journal.holding) this.#recorder.store();
+    const screen = transcript.liveLines().map(renderLine);
+    return { screen, cols: transcript.size.cols, screen_id: this.live?.screenId ?? this.uid };
+  }
+
+  onOutput(listener: () => void): () => void {
+    return this.#listen('output', listener);
+  }
+
+  /** Calls back after every reading. */
+  onChange(listener: () => void): () => void {
+    return this.#listen('change', listener);
+  }
+
+  #changed(): void {
+    if (this.live) this.#follow(this.live);
+    this.#save();
+    this.#announcer.changed();
+    this.#notify('change');
+  }
+
+  #follow({ feed: { facts }, state }: LivePane): void {
+    const { record } = this;
+    const labels = labelsOf(record.labels.source, facts, record.labels);
+    record.labels = state ? { ...labels, agent: state.reading.agent } : labels;
+    record.endedAt = facts.dead ? (record.endedAt ?? Date.now()) : undefined;
+    record.exitCode = facts.exitCode;
+    record.dismissed &&= facts.dead;
+    if (state || facts.dead) this.#isNew = false;
+
+    // A branch changes by a command, and a command shows as a change of state.
+    const occasion = `${labels.cwd} ${state?.activity.since}`;
+    if (occasion === this.#branchCheckedFor) return;
+    this.#branchCheckedFor = occasion;
+    void branchOf(labels.cwd).then((branch) => {
+      if (branch === record.labels.branch || occasion !== this.#branchCheckedFor || !this.live) return;
+      record.labels = { ...record.labels, branch };
+      this.#changed();
+    });
+  }
+
+  #save(): void {
+    const json = JSON.stringify(this.record);
+    if (json === this.#saved) return;
+    try {
+      this.#services.paneStore.save(this.record);
+      this.#saved = json;
+    } catch (error) {
+      // A full disk must not keep a question from being shown.
+      this.#services.warn(`pane ${this.paneId}: ${(error as Error).message}`);
+    }
+  }
+
+  #answerTo(promptId: string | undefined): Pane['answered'] {
+    if (promptId === undefined) return undefined;
+    if (this.#answered?.promptId !== promptId)
+      this.#answered = { promptId, answer: this.#services.answerTo(promptId) };
+    return this.#answered.answer;
+  }
+
+  #lastLines(): string[] {
+    const transcript = this.#recorder?.transcript;
+    const stored = (): Line[] => parseLines(this.#services.logStore.tail(this.uid, LAST_LINES));
+    const lines = transcript ? [...transcript.journal.recent, ...transcript.liveLines()] : stored();
+    return withoutBlankEnd(lines)
+      .slice(-LAST_LINES)
+      .map((line) => renderLine(cutLine(line, MAX_LAST_LINE_LENGTH)));
+  }
+
+  #listen(kind: 'output' | 'change', listener: () => void): () => void {
+    this.#listeners[kind].add(listener);
+    return () => this.#listeners[kind].delete(listener);
+  }
+
+  #notify(kind: 'output' | 'change'): void {
+    for (const listener of this.#listeners[kind]) listener();
+  }
+}

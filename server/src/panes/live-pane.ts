@@ -1,0 +1,294 @@
+import type { Reading } from '../detect/reading.ts';
+import type { Recorder } from '../logs/recorder.ts';
+import type { Feed, Glance, Position, Sight, Sink } from '../sources/source.ts';
+import type { Snapshot } from '../terminal/snapshot.ts';
+import { digest, steadyDigest } from '../terminal/steady.ts';
+import { type Activity, advance } from './activity.ts';
+import { type Asking, AskingTracker } from './asking.ts';
+import { newId } from './ids.ts';
+import { type Observed, Observer } from './observer.ts';
+import { AT_REST_MS, Pacer, STILL_MS } from './pacer.ts';
+
+/** A silent program is checked on every third tick: it may have begun to read, or stopped. */
+const TICKS_A_LOOK = 3;
+/** An agent whose screen never rests counts as idle once it has read so for this long. */
+const IDLE_AFTER_MS = 1500;
+/** A source knows of a key press to the second. */
+const DESK_CLOCK_MS = 1000;
+
+/** What outlives a restart, stored with the output that it follows from. */
+export interface PaneMemo {
+  readonly asking?: Asking;
+  readonly activity?: Activity;
+  readonly screen: string;
+}
+
+export interface PaneState {
+  readonly reading: Reading;
+  readonly activity: Activity;
+  readonly asking: Asking | undefined;
+}
+
+/** A pane's state, together with the sight that it was read from. */
+export interface Moment extends PaneState {
+  readonly sight: Sight;
+  /** Undefined when the screen is changing too fast to be named. */
+  readonly screenId: string | undefined;
+  /** The start of every screen id for as long as this program runs. */
+  readonly programId: string;
+}
+
+export interface LivePaneEvents {
+  changed(): void;
+  output(): void;
+  closed(): void;
+  failed(error: unknown): void;
+}
+
+/** Follows a pane that a source is feeding: takes its output, and keeps its state. */
+export class LivePane implements Sink {
+  /** Set from the first reading on. */
+  state: PaneState | undefined;
+  firstReading: Promise<void> | undefined;
+
+  readonly #recorder: Recorder<PaneMemo>;
+  readonly #events: LivePaneEvents;
+  readonly #asking: AskingTracker;
+  readonly #observer: Observer;
+  readonly #pacer = new Pacer((quietMs) => this.#look(quietMs));
+  #restored: PaneMemo | undefined;
+  #phase: 'starting' | 'live' | 'stopped' = 'starting';
+  #looked: { version: number; glance: Glance } | undefined;
+  #inspecting = false;
+  #inspectAgain = false;
+  #isStill = false;
+  #idleSince: number | undefined;
+  #ticks = 0;
+  #job = '';
+
+  constructor(
+    readonly feed: Feed,
+    recorder: Recorder<PaneMemo>,
+    events: LivePaneEvents,
+  ) {
+    this.#recorder = recorder;
+    this.#events = events;
+    this.#restored = recorder.restoredMemo;
+    this.#asking = new AskingTracker(recorder.transcript, this.#restored?.asking);
+    this.#observer = new Observer(feed, recorder.transcript, this.#asking, (observed) =>
+      this.#observed(observed),
+    );
+    recorder.transcript.repaints = Boolean(this.#restored?.activity?.agent);
+    recorder.hooks = {
+      write: (text) => this.#asking.write(text),
+      memo: () => this.#memo(),
+      stored: (position) => feed.consumed(position),
+      failed: events.failed,
+    };
+  }
+
+  get position(): Position | undefined {
+    return this.#recorder.position;
+  }
+
+  get screenId(): string {
+    const { transcript } = this.#recorder;
+    return (
+      this.#programId + digest(steadyDigest(transcript.screen()), transcript.scrolled, this.state?.asking?.id)
+    );
+  }
+
+  get #programId(): string {
+    return digest(this.feed.facts.instance, this.#job, this.state?.reading.agent ?? '');
+  }
+
+  /** Asks the source how the pane stands. Gives undefined if its program has ended. */
+  async inspect(): Promise<Moment | undefined> {
+    const observed = await this.#observer.inspect();
+    if (!observed || !this.state || this.#phase !== 'live') return undefined;
+    const { sight, reading, inStep } = observed;
+    return {
+      ...this.state,
+      reading,
+      sight,
+      screenId: inStep ? this.screenId : undefined,
+      programId: this.#programId,
+    };
+  }
+
+  markSeen(): void {
+    if (!this.state?.activity.unseen) return;
+    this.state = { ...this.state, activity: { ...this.state.activity, unseen: false } };
+    this.#storeState();
+    this.#events.changed();
+  }
+
+  stop(): void {
+    this.#phase = 'stopped';
+    this.#pacer.stop();
+  }
+
+  output(bytes: Buffer, end: Position): void {
+    this.#recorder.output(bytes, end);
+    this.#stir();
+  }
+
+  gap(reason: string): void {
+    this.#recorder.gap(reason);
+    this.#asking.end();
+    this.#observer.doubt();
+  }
+
+  snapshot(snapshot: Snapshot, from: Position | undefined): boolean {
+    // After a break in the recording, nothing shows that the question stood throughout.
+    if (this.#phase === 'starting' || this.position) this.#asking.end();
+    if (!this.#recorder.snapshot(snapshot, from)) return false;
+    this.#stir();
+    return true;
+  }
+
+  unseenOutput(): void {
+    if (this.#asking.current?.form === 'line') this.#asking.end();
+  }
+
+  store(): void {
+    this.#recorder.store();
+  }
+
+  ready(): void {
+    if (this.#phase !== 'starting') return;
+    this.#phase = 'live';
+    this.#pacer.stir();
+    this.firstReading = this.#inspectSoon();
+    this.factsChanged();
+  }
+
+  factsChanged(): void {
+    if (this.#phase !== 'live') return;
+    const { cols, rows, deskActiveAt } = this.feed.facts;
+    const { transcript } = this.#recorder;
+    if (Math.max(cols, 2) !== transcript.size.cols || rows !== transcript.size.rows) {
+      transcript.resize(cols, rows);
+      this.#recorder.touch();
+      this.#observer.doubt();
+      this.#stir();
+    }
+    if (deskActiveAt - DESK_CLOCK_MS >= (this.state?.activity.since ?? 0)) this.markSeen();
+    this.#looked = undefined;
+    if (!this.#pacer.isPending && !this.#inspecting) this.#look(Number.POSITIVE_INFINITY);
+    this.#events.changed();
+  }
+
+  tick(): void {
+    if (this.#pacer.isPending || ++this.#ticks % TICKS_A_LOOK !== 0) return;
+    const { agent, status } = this.state?.reading ?? {};
+    const mayChangeSilently = !agent && status !== 'idle';
+    if (mayChangeSilently || this.#observer.drifting || !this.#looked) this.#look(Number.POSITIVE_INFINITY);
+  }
+
+  closed(): void {
+    this.#events.closed();
+  }
+
+  #stir(): void {
+    this.#observer.version++;
+    this.#isStill = false;
+    this.#pacer.stir();
+    this.#events.output();
+  }
+
+  #look(quietMs: number): void {
+    if (this.#phase !== 'live' || this.feed.facts.dead) return;
+    const { transcript } = this.#recorder;
+    if (transcript.midFrame && quietMs < STILL_MS) return;
+    try {
+      this.#isStill ||= quietMs >= STILL_MS;
+      if (quietMs === STILL_MS) transcript.settle();
+      if (quietMs === AT_REST_MS) this.#recorder.storeQuietly();
+
+      const glance = this.feed.glance();
+      const { version, drifting } = this.#observer;
+      const looked = this.#looked;
+      this.#looked = { version, glance };
+      // The terminal's modes are known only from the source, so a program that waits on it is inspected once.
+      const needsModes = quietMs === STILL_MS && glance.tty.input !== 'none';
+      const isAsBefore =
+        looked?.version === version && looked.glance.job === glance.job && looked.glance.tty === glance.tty;
+      if (isAsBefore && !drifting && quietMs !== STILL_MS) return;
+      if (needsModes || !this.#observer.look(glance)) void this.#inspectSoon();
+    } catch (error) {
+      this.#events.failed(error);
+    }
+  }
+
+  async #inspectSoon(): Promise<void> {
+    const isUnderWay = this.#inspecting;
+    this.#inspectAgain = true;
+    if (isUnderWay) return;
+    this.#inspecting = true;
+    try {
+      while (this.#inspectAgain && this.#phase === 'live') {
+        this.#inspectAgain = false;
+        await this.#observer.inspect();
+      }
+    } catch (error) {
+      this.#observer.doubt();
+      this.#looked = undefined;
+      if (this.#phase === 'live') this.#events.failed(error);
+    }
+    this.#inspecting = false;
+  }
+
+  #observed({ reading: seen, sight }: Observed): void {
+    if (this.#phase !== 'live') return;
+    const { cols, rows } = this.feed.facts;
+    const isNewAsking =
+      sight && this.#asking.see(seen.question, { job: sight.job, size: `${cols}x${rows}` }, sight.rowsAbove);
+    this.#job = sight?.job ?? this.#job;
+    this.#recorder.transcript.repaints = seen.agent !== null;
+
+    const before = this.state?.activity ?? this.#restoredActivity();
+    const reading = this.#withoutFlicker(seen, before);
+    const now = Date.now();
+    const advanced = advance(before, reading, now);
+    const activity = isNewAsking ? { ...advanced, since: now } : advanced;
+    this.state = { reading, activity, asking: this.#asking.current };
+    // An id is stored before anyone hears of it, so that it survives a crash.
+    const isNews = activity.turnId !== before?.turnId || activity.unseen !== before.unseen;
+    if (isNewAsking || isNews) this.#storeState();
+    this.#events.changed();
+  }
+
+  /** Between two steps of a turn an agent may look idle for a frame, and it does while it streams past a draft. */
+  #withoutFlicker(reading: Reading, before: Activity | undefined): Reading {
+    const seemsToStop = reading.agent !== null && reading.status === 'idle' && before?.inTurn === true;
+    const now = performance.now();
+    this.#idleSince = seemsToStop && !reading.draft ? (this.#idleSince ?? now) : undefined;
+    const hasStopped = this.#isStill || now - (this.#idleSince ?? now) >= IDLE_AFTER_MS;
+    return seemsToStop && !hasStopped ? { ...reading, status: 'running' } : reading;
+  }
+
+  /** An agent at rest whose screen changed while the relay was down may have taken a whole turn. */
+  #restoredActivity(): Activity | undefined {
+    const { activity, screen } = this.#restored ?? {};
+    this.#restored = undefined;
+    if (!activity || activity.inTurn || screen === steadyDigest(this.#recorder.transcript.screen()))
+      return activity;
+    return { ...activity, turnId: newId('t') };
+  }
+
+  #memo(): PaneMemo {
+    const asking = this.#asking.current;
+    if (this.#restored) return { ...this.#restored, asking };
+    return {
+      asking,
+      activity: this.state?.activity,
+      screen: steadyDigest(this.#recorder.transcript.screen()),
+    };
+  }
+
+  #storeState(): void {
+    this.#recorder.touch();
+    this.#recorder.storeQuietly();
+  }
+}

@@ -1,0 +1,148 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { detect } from '../detect/detect.ts';
+import type { Reading } from '../detect/reading.ts';
+import type { Feed, Glance, Sight } from '../sources/source.ts';
+import { redactText } from '../terminal/redact.ts';
+import type { Screen } from '../terminal/screen.ts';
+import { steadyText } from '../terminal/steady.ts';
+import type { Transcript } from '../terminal/transcript.ts';
+import type { AskingTracker } from './asking.ts';
+
+/** Output that tmux has read reaches the spool a moment later. */
+const CATCH_UP_MS = 20;
+const CATCH_UP_TRIES = 3;
+/** A model that differs from the source for this long, with no output to explain it, is wrong. */
+const DRIFT_MS = 300;
+/** The same for a pane that is never quiet. Only a spinner's frame can then be drawn twice. */
+const BUSY_DRIFT_MS = 2000;
+
+export interface Observed {
+  readonly reading: Reading;
+  /** Set when the source itself was asked. Only then can a question open or close. */
+  readonly sight?: Sight;
+  /** The model shows what the source does, spinners and timers aside. */
+  readonly inStep?: boolean;
+}
+
+/**
+ * Reads a pane. The terminal model costs next to nothing, so it is read first; the source is asked when
+ * that reading has changed, and before anything is typed.
+ */
+export class Observer {
+  /** Counts the pieces of output. */
+  version = 0;
+
+  readonly #feed: Feed;
+  readonly #transcript: Transcript;
+  readonly #asking: AskingTracker;
+  readonly #report: (observed: Observed) => void;
+  /** The gist of the model's reading when the source was last asked. */
+  #confirmed: string | undefined;
+  #drift: { since: number; version: number; scrolled: number } | undefined;
+  #inspections: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    feed: Feed,
+    transcript: Transcript,
+    asking: AskingTracker,
+    report: (observed: Observed) => void,
+  ) {
+    this.#feed = feed;
+    this.#transcript = transcript;
+    this.#asking = asking;
+    this.#report = report;
+  }
+
+  get drifting(): boolean {
+    return this.#drift !== undefined;
+  }
+
+  /** The model may be wrong from here on, as after a resize. */
+  doubt(): void {
+    this.#confirmed = undefined;
+  }
+
+  /** Reports the model's reading if it is as before. Gives false if it is not, and the source must be asked. */
+  look(glance: Glance): boolean {
+    if (this.#drift || this.#asking.isOver) return false;
+    const reading = this.#read(this.#transcript.screen(), glance);
+    if (this.#gistInModel(reading, glance) !== this.#confirmed) return false;
+    this.#report({ reading });
+    return true;
+  }
+
+  /** Asks the source, and reports. Gives undefined if the pane's program has ended. */
+  inspect(): Promise<Required<Observed> | undefined> {
+    const inspection = this.#inspections.then(() => this.#inspectOnce());
+    this.#inspections = inspection.catch(() => {});
+    return inspection;
+  }
+
+  async #inspectOnce(): Promise<Required<Observed> | undefined> {
+    for (let tries = 1; ; tries++) {
+      const { version } = this;
+      const sight = await this.#feed.inspect();
+      if (!sight) return undefined;
+      if (!this.#feed.drain()) return this.#reportBacklog(sight);
+
+      const screen = this.#transcript.redactScreen(sight.screen);
+      const reading = this.#read(screen, sight);
+      const modelReading = this.#read(this.#transcript.screen(), sight);
+      const mayCatchUp = sight.streamed && !this.#drift && tries < CATCH_UP_TRIES;
+      if (mayCatchUp && gist(reading) !== gist(modelReading)) {
+        await sleep(CATCH_UP_MS);
+        continue;
+      }
+      this.#confirmed = this.#gistInModel(modelReading, sight);
+      const observed = { reading, sight, inStep: this.#keepInStep(sight, screen, version) };
+      this.#report(observed);
+      return observed;
+    }
+  }
+
+  /** Until the output is read to its end, nobody knows which asking a question on the screen is. */
+  #reportBacklog(sight: Sight): Required<Observed> {
+    const { agent, summary } = this.#read(this.#transcript.screen(), sight);
+    const observed = { reading: { agent, summary, status: 'running' }, sight, inStep: false } as const;
+    this.#confirmed = undefined;
+    this.#report(observed);
+    return observed;
+  }
+
+  /** Notes when the model differs from the source, and corrects it once no output can be on its way. */
+  #keepInStep(sight: Sight, screen: Screen, versionBefore: number): boolean {
+    const transcript = this.#transcript;
+    if (steadyText(screen) === steadyText(transcript.screen())) {
+      this.#drift = undefined;
+      return true;
+    }
+    // A polled pane's model is the last snapshot, and the next one mends it.
+    if (!sight.streamed) return false;
+
+    const now = performance.now();
+    const { version } = this;
+    const { scrolled } = transcript;
+    if (this.#drift?.scrolled !== scrolled) this.#drift = { since: now, version, scrolled };
+    const patience = this.#drift.version === version ? DRIFT_MS : BUSY_DRIFT_MS;
+    if (version !== versionBefore || now - this.#drift.since < patience) return false;
+
+    transcript.correct(sight.state);
+    this.#drift = undefined;
+    this.#confirmed = undefined;
+    return true;
+  }
+
+  #read(screen: Screen, { tty }: Glance): Reading {
+    const { title, command } = this.#feed.facts;
+    return detect({ screen, title: redactText(title), command, tty });
+  }
+
+  #gistInModel(reading: Reading, { job }: Glance): string {
+    return `${job} ${reading.question ? this.#transcript.scrolled : ''} ${gist(reading)}`;
+  }
+}
+
+/** What must not change on the model's word alone. */
+function gist({ agent, status, detail, question }: Reading): string {
+  return [agent, status, detail === 'possibly_waiting', question?.rows.top, question?.fingerprint].join(' ');
+}

@@ -1,0 +1,59 @@
+/**
+ * When to look at a pane, counted from its last output. The first is short enough to feel instant, and long
+ * enough for most frames to be whole. The rest catch a program that prints its question and reads later.
+ */
+const LOOK_AFTER_MS = [20, 100, 400, 1000, 2000] as const;
+/** A spinner is never quiet. */
+const MAX_WAIT_MS = 200;
+
+export const STILL_MS = LOOK_AFTER_MS[2];
+export const AT_REST_MS = LOOK_AFTER_MS[3];
+
+/** Calls back when a pane's output has paused, again as the pause grows, and now and then if it never does. */
+export class Pacer {
+  readonly #look: (quietMs: number) => void;
+  #timer: NodeJS.Timeout | undefined;
+  #stage = 0;
+  #waitingSince: number | undefined;
+  #stopped = false;
+
+  constructor(look: (quietMs: number) => void) {
+    this.#look = look;
+  }
+
+  get isPending(): boolean {
+    return this.#timer !== undefined;
+  }
+
+  stir(): void {
+    const now = performance.now();
+    this.#waitingSince ??= now;
+    if (now - this.#waitingSince >= MAX_WAIT_MS) {
+      this.#waitingSince = now;
+      setImmediate(() => this.#stopped || this.#look(0));
+    }
+    if (this.#stage === 0 && this.#timer) this.#timer.refresh();
+    else this.#enter(0);
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    clearTimeout(this.#timer);
+  }
+
+  #enter(stage: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#stage = stage;
+    const quietMs = LOOK_AFTER_MS[stage];
+    if (quietMs === undefined || this.#stopped) return;
+    this.#timer = setTimeout(
+      () => {
+        this.#waitingSince = undefined;
+        this.#enter(stage + 1);
+        this.#look(quietMs);
+      },
+      quietMs - (LOOK_AFTER_MS[stage - 1] ?? 0),
+    );
+  }
+}

@@ -1,0 +1,79 @@
+import type { Pane } from '@beckon/shared/protocol/pane';
+import type { Question } from '../detect/reading.ts';
+import type { PaneFacts } from '../sources/source.ts';
+import { withoutColour } from '../terminal/lines.ts';
+import { redactText } from '../terminal/redact.ts';
+import { statusOf } from './activity.ts';
+import type { PaneState } from './live-pane.ts';
+import type { PaneLabels, PaneRecord } from './pane-store.ts';
+
+const MAX_SUMMARY_LENGTH = 300;
+
+export function labelsOf(source: string, facts: PaneFacts, before?: PaneLabels): PaneLabels {
+  return {
+    pane_id: facts.paneId,
+    source,
+    session: facts.session,
+    window: redactText(facts.window),
+    window_index: facts.windowIndex,
+    // tmux knows no folder for a program that has ended.
+    cwd: facts.cwd || (before?.cwd ?? ''),
+    branch: before?.branch ?? null,
+    command: facts.command,
+    agent: before?.agent ?? null,
+  };
+}
+
+/** A pane that has ended, or that its source cannot reach. */
+export function restingView(record: PaneRecord, lines: string[], detachedSince: number): Pane {
+  const { uid, labels, name, muted, startedAt, endedAt, exitCode } = record;
+  return {
+    uid,
+    ...labels,
+    title: '',
+    name,
+    attach: null,
+    muted,
+    status: endedAt === undefined ? 'detached' : 'exited',
+    detail: null,
+    exit_code: exitCode,
+    started_at: new Date(startedAt).toISOString(),
+    since: new Date(endedAt ?? detachedSince).toISOString(),
+    summary: withoutColour(lines.at(-1) ?? '')
+      .trim()
+      .slice(0, MAX_SUMMARY_LENGTH),
+    turn_id: uid,
+    screen_id: uid,
+    composer: false,
+    lines,
+  };
+}
+
+export function liveView(resting: Pane, facts: PaneFacts, { reading, activity, asking }: PaneState): Pane {
+  const { question } = reading;
+  return {
+    ...resting,
+    title: reading.title ?? redactText(facts.title),
+    attach: facts.attach,
+    agent: reading.agent,
+    model: reading.model,
+    permission_mode: reading.permissionMode,
+    ...statusOf(activity, reading),
+    since: new Date(activity.since).toISOString(),
+    summary: reading.summary.slice(0, MAX_SUMMARY_LENGTH),
+    turn_id: activity.turnId,
+    composer: reading.composer !== undefined,
+    draft: question?.secret ? undefined : reading.draft || undefined,
+    ...(question && asking && { prompt_id: asking.id, ...questionFields(question) }),
+  };
+}
+
+function questionFields({ type, prompt, context, options, multi, secret, partial }: Question): Partial<Pane> {
+  const choices = type === 'choice' && {
+    options: options.map((option) => option.label),
+    option_details: options.map(({ description, takes_text, needs_text, checked, refuses, lasting }) => {
+      return { description, takes_text, needs_text, checked, refuses, lasting };
+    }),
+  };
+  return { input_type: type, prompt, context, ...choices, multi, secret, partial };
+}

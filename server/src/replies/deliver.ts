@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { KnownPane } from '../panes/known-pane.ts';
+import type { Moment } from '../panes/live-pane.ts';
+import { RelayError } from '../relay-error.ts';
+import type { Intent, Plan } from './intent.ts';
+import type { Step } from './plans/step.ts';
+
+/** A key pressed at the desk cannot be seen until the program has drawn its effect. */
+const DESK_QUIET_MS = 2000;
+const MAX_DESK_WAIT_MS = 10_000;
+/** How long a step waits for the screen that it needs. */
+const STEP_WAIT_MS = 3000;
+const RETRY_MS = 25;
+
+export type Delivery =
+  | { readonly state: 'delivered'; readonly plan: Plan; readonly last: Moment }
+  | { readonly state: 'incomplete' | 'unknown' };
+
+/**
+ * Types a reply, step by step, each only if the pane is still as it was just read. A refusal is thrown,
+ * and means that nothing was typed. `beforeFirstKey` is called once, and must have stored the reply on return.
+ */
+export async function deliver(
+  pane: KnownPane,
+  intent: Intent,
+  beforeFirstKey: (plan: Plan, moment: Moment) => void,
+): Promise<Delivery> {
+  const start = await begin(pane, intent, beforeFirstKey);
+  if (!start) return { state: 'unknown' };
+
+  let last = start.moment;
+  for (const step of start.plan.steps.slice(1)) {
+    const result = await goOn(pane, start.plan, step);
+    if (typeof result === 'string') return { state: result };
+    last = result;
+  }
+  return { state: 'delivered', plan: start.plan, last };
+}
+
+/** Plans anew on every try, since the keys may depend on where a cursor is. Gives undefined if nobody knows. */
+async function begin(
+  pane: KnownPane,
+  intent: Intent,
+  beforeFirstKey: (plan: Plan, moment: Moment) => void,
+): Promise<{ plan: Plan; moment: Moment } | undefined> {
+  const deskDeadline = Date.now() + MAX_DESK_WAIT_MS;
+  let deadline: number | undefined;
+  for (let isStored = false; ; ) {
+    const moment = await inspect(pane);
+    if (!moment) throw intent.tooLate();
+    const plan = intent.plan(moment);
+    if (moment.sight.inputDisabled)
+      throw new RelayError('input_disabled', 'Input to this pane is switched off in tmux.');
+
+    const deskWait = untilDeskIsQuiet(moment);
+    if (deskWait > 0 && Date.now() + deskWait > deskDeadline) {
+      throw new RelayError('desk_busy', 'Someone is typing in this pane at the desk.');
+    }
+    const wait = Math.max(deskWait, untilSettled(moment));
+    if (wait > 0) {
+      await sleep(wait);
+      continue;
+    }
+
+    const [step] = plan.steps;
+    if (step && (step.when?.(moment.reading) ?? true)) {
+      if (!isStored) beforeFirstKey(plan, moment);
+      isStored = true;
+      const typed = await type(moment, plan, step);
+      if (typed !== false) return typed && { plan, moment };
+    }
+    deadline ??= Date.now() + STEP_WAIT_MS;
+    if (Date.now() > deadline)
+      throw new RelayError('stale_screen', 'The screen never held still enough to type into.');
+    await sleep(RETRY_MS);
+  }
+}
+
+/** Gives the moment at which the step was typed. */
+async function goOn(pane: KnownPane, plan: Plan, step: Step): Promise<Moment | 'incomplete' | 'unknown'> {
+  if (step.pauseMs) await sleep(step.pauseMs);
+  for (const deadline = Date.now() + STEP_WAIT_MS; Date.now() <= deadline; await sleep(RETRY_MS)) {
+    const moment = await inspect(pane).catch(() => undefined);
+    if (!moment || untilDeskIsQuiet(moment) > 0) break;
+    if (plan.holds?.(moment, step) === false || step.when?.(moment.reading) === false) continue;
+    const typed = await type(moment, plan, step);
+    if (typed !== false) return typed ? moment : 'unknown';
+  }
+  return 'incomplete';
+}
+
+async function inspect(pane: KnownPane): Promise<Moment | undefined> {
+  if (pane.record.endedAt !== undefined) return undefined;
+  if (!pane.live || !pane.isReachable)
+    throw new RelayError('unreachable', "This pane's tmux server cannot be reached.");
+  return pane.live.inspect().catch((error: Error) => {
+    throw new RelayError('unreachable', `This pane cannot be reached: ${error.message}.`);
+  });
+}
+
+/** Undefined if the command failed midway: the keys may have gone, and are never sent again on a guess. */
+function type(moment: Moment, plan: Plan, step: Step): Promise<boolean | undefined> {
+  return moment.sight.type(step.keystrokes, plan.guard(moment)).catch(() => undefined);
+}
+
+function untilDeskIsQuiet({ sight }: Moment): number {
+  return sight.facts.deskActiveAt + DESK_QUIET_MS - Date.now();
+}
+
+/** A dialog that has only just been drawn drops keys. */
+function untilSettled({ reading, asking }: Moment): number {
+  if (!reading.question || !asking) return 0;
+  const age = Date.now() - asking.openedAt;
+  return age < 0 ? 0 : reading.question.settleMs - age;
+}

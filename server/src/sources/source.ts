@@ -1,0 +1,122 @@
+import type { SourceStatus } from '@beckon/shared/protocol/pane';
+import type { RowRange, TtyState } from '../detect/reading.ts';
+import type { Keystroke } from '../replies/plans/step.ts';
+import type { TerminalState } from '../terminal/emulator.ts';
+import type { Screen } from '../terminal/screen.ts';
+import type { Snapshot } from '../terminal/snapshot.ts';
+
+/** Something that has panes: it yields their output and takes input for them. */
+export interface Source {
+  readonly name: string;
+  readonly status: SourceStatus;
+  /** Resolves once the panes that exist have been offered to the listener. */
+  start(listener: SourceListener): Promise<void>;
+  /** With `release`, takes away all that would go on recording. Gives the number of panes that had that. */
+  stop(options: { release: boolean }): Promise<number>;
+}
+
+export interface SourceListener {
+  /** Gives where the pane's output goes, unless another source has that pane already. */
+  found(feed: Feed): Sink | undefined;
+  /** For a pane that an earlier run recorded and this one does not watch: where the rest of its output goes. */
+  recordingOf(instance: string): Recording | undefined;
+  /** The user does not want this pane watched. */
+  excluded(instance: string): void;
+  /** All the panes that exist have been offered. */
+  listed(instances: ReadonlySet<string>): void;
+  statusChanged(): void;
+}
+
+export interface PaneFacts {
+  /** Names this pane among all that any source ever had. */
+  readonly instance: string;
+  readonly paneId: string;
+  readonly session: string;
+  readonly window: string;
+  readonly windowIndex: number;
+  readonly title: string;
+  readonly cwd: string;
+  readonly command: string;
+  readonly attach: string | null;
+  readonly cols: number;
+  readonly rows: number;
+  /** The program has ended, though the pane is still there. */
+  readonly dead: boolean;
+  readonly exitCode?: number;
+  /** The latest moment at which someone may have pressed a key in this pane; 0 if nobody is attached. */
+  readonly deskActiveAt: number;
+}
+
+/** One pane of a source. */
+export interface Feed {
+  readonly facts: PaneFacts;
+  /** Hands the sink the output that has come so far. Gives false if that is more than one turn's work. */
+  drain(): boolean;
+  /** Everything before `position` is stored, so the source can let go of it. */
+  consumed(position: Position): void;
+  /** Cheap: no process is started. Terminal modes are those of the last `inspect`, while they still hold. */
+  glance(): Glance;
+  /** The source's own word on the pane. Undefined if the pane is gone or its program has ended. */
+  inspect(): Promise<Sight | undefined>;
+}
+
+export interface Glance {
+  /** Changes when another program takes the terminal. */
+  readonly job: string;
+  readonly tty: TtyState;
+}
+
+/** A place in a pane's output. */
+export interface Position {
+  readonly stream: string;
+  readonly segment: number;
+  readonly offset: number;
+}
+
+/** Takes a pane's output. */
+export interface Recording {
+  /** How far the output that was taken so far reaches. */
+  readonly position: Position | undefined;
+  output(bytes: Buffer, end: Position): void;
+  gap(reason: string): void;
+  /** Stores all that was taken, at once. */
+  store(): void;
+}
+
+export interface Sink extends Recording {
+  /** `from` is where the stream goes on, if there is one. Gives false to ask for a deeper snapshot. */
+  snapshot(snapshot: Snapshot, from: Position | undefined): boolean;
+  /** From here on the pane's output is being recorded. */
+  ready(): void;
+  /** There was output that only snapshots will tell of. */
+  unseenOutput(): void;
+  factsChanged(): void;
+  /** About once a second. */
+  tick(): void;
+  closed(): void;
+}
+
+/** A pane at one moment. */
+export interface Sight extends Glance {
+  readonly facts: PaneFacts;
+  /** The sink gets the pane's output itself, and not just snapshots. */
+  readonly streamed: boolean;
+  readonly state: TerminalState;
+  /** Not redacted. */
+  readonly screen: Screen;
+  /** The terminal collects a line, and Ctrl-U empties that without the program knowing. */
+  readonly canKillLine: boolean;
+  /** The rows above the screen. With a row's number, a position that scrolling keeps. */
+  readonly rowsAbove: number;
+  readonly inputDisabled: boolean;
+  /**
+   * For `replies` alone. Types, unless the pane is no longer as in this sight: its program, its cursor and
+   * the text of `rows`. Check and typing are one step. Gives whether it typed; if it throws, nobody knows.
+   */
+  type(keystrokes: readonly Keystroke[], guard: TypingGuard): Promise<boolean>;
+}
+
+export interface TypingGuard {
+  /** Left out, the screen may have moved on: only the pane and its program must be the same. */
+  readonly rows?: readonly RowRange[];
+}

@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import type { SourceStatus } from '@beckon/shared/protocol/pane';
+import type { CoreEvent, CoreOptions, CoreSources, TmuxServer } from '../core.ts';
+import type { Panes } from '../panes/panes.ts';
+import { RelayError } from '../relay-error.ts';
+import type { Source } from './source.ts';
+import { Leftovers } from './tmux/leftovers.ts';
+import { TmuxSource } from './tmux/tmux-source.ts';
+
+/** The sources that are being watched. */
+export class Sources implements CoreSources {
+  readonly #options: CoreOptions;
+  readonly #panes: Panes;
+  readonly #emit: (event: CoreEvent) => void;
+  readonly #spoolRoot: string;
+  readonly #leftovers: Leftovers;
+  readonly #sources = new Map<string, Source>();
+
+  constructor(options: CoreOptions, panes: Panes, emit: (event: CoreEvent) => void) {
+    this.#options = options;
+    this.#panes = panes;
+    this.#emit = emit;
+    this.#spoolRoot = join(options.home, 'spool');
+    this.#leftovers = new Leftovers(this.#spoolRoot, options.env);
+  }
+
+  /** Starts the configured servers, and lets go of those that an earlier run watched and this one does not. */
+  async start(): Promise<void> {
+    const { servers, warn } = this.#options;
+    await Promise.all(servers.map((server) => this.#watch(server, { transient: false })));
+    await this.#leftovers
+      .close(
+        (owner) => !servers.some(({ name, socket }) => owner.source === name && owner.socket === socket),
+        (instance) => this.#panes.recordingOf(instance),
+      )
+      .catch((error: Error) => warn(`a pipe of an earlier run could not be removed: ${error.message}`));
+    this.#panes.closeUnwatched((pane) => !this.#sources.has(pane.record.labels.source));
+  }
+
+  list(): SourceStatus[] {
+    return [...this.#sources.values()].map((source) => source.status);
+  }
+
+  async add(server: TmuxServer): Promise<void> {
+    if (this.#sources.has(server.name))
+      throw new RelayError('invalid', `A source is already named "${server.name}".`);
+    await this.#watch(server, { transient: true });
+    this.#announce();
+  }
+
+  async remove(name: string): Promise<void> {
+    const source = this.#sources.get(name);
+    if (!source) return;
+    this.#sources.delete(name);
+    await source.stop({ release: true });
+    this.#panes.forgetSource(name);
+    this.#announce();
+  }
+
+  /** Gives the number of pipes removed. */
+  async stop({ release }: { release: boolean }): Promise<number> {
+    const counts = await Promise.all([...this.#sources.values()].map((source) => source.stop({ release })));
+    this.#sources.clear();
+    const left = release
+      ? await this.#leftovers.close(
+          () => true,
+          (instance) => this.#panes.recordingOf(instance),
+        )
+      : 0;
+    return counts.reduce((sum, count) => sum + count, left);
+  }
+
+  async #watch(server: TmuxServer, { transient }: { transient: boolean }): Promise<void> {
+    const { ignore, env, warn } = this.#options;
+    const source = new TmuxSource(server, {
+      ignore,
+      env,
+      warn,
+      spoolRoot: this.#spoolRoot,
+      leftovers: this.#leftovers,
+    });
+    this.#sources.set(source.name, source);
+    await source.start(this.#panes.listenerFor(source, { transient, statusChanged: () => this.#announce() }));
+    await this.#panes.settled();
+  }
+
+  #announce(): void {
+    this.#emit({ event: 'sources_update', sources: this.list() });
+  }
+}

@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { shellWord } from './quote.ts';
+
+/*
+ * A spool is a folder into which tmux pipes one pane's raw output, as files numbered from 0. The writer
+ * needs no relay, and keeps the folder bounded by deleting its own oldest files. It finishes a file before
+ * it makes the next, so a file is complete exactly when the next one exists. Beside them stand `owner`
+ * (whose output it is), `pid` (the writer) and, once tmux has closed the pipe, `ended`.
+ */
+
+/** A file may overshoot by the 2 MiB of one `dd`. In all the spool holds at least what a log does. */
+export const SEGMENT_BYTES = 4 * 1024 * 1024;
+const SEGMENTS_KEPT = 16;
+
+// `dd` passes on each small write at once, which `head` does not, and returns so that the size can be checked.
+const WRITER = `umask 077; cd "$1" || exit; echo $$ >pid; n=0; size=0
+while dd bs=16384 count=128 >>$n; do
+  now=$(wc -c <$n); [ $now -gt $size ] || { : >ended; exit; }; size=$now
+  if [ $size -ge ${SEGMENT_BYTES} ]; then n=$((n+1)); size=0; rm -f ./$((n-${SEGMENTS_KEPT})); fi
+done`;
+
+export interface SpoolOwner {
+  readonly source: string;
+  readonly socket: string | undefined;
+  readonly instance: string;
+}
+
+export class Spool {
+  readonly folder: string;
+  #writer: number | undefined;
+
+  private constructor(
+    root: string,
+    readonly name: string,
+    readonly owner: SpoolOwner,
+  ) {
+    this.folder = join(root, name);
+  }
+
+  static create(root: string, owner: SpoolOwner): Spool {
+    const spool = new Spool(root, randomUUID(), owner);
+    mkdirSync(spool.folder, { recursive: true, mode: 0o700 });
+    writeFileSync(join(spool.folder, 'owner'), JSON.stringify(owner), { mode: 0o600 });
+    return spool;
+  }
+
+  /** The spools that earlier runs left. */
+  static findAll(root: string): Spool[] {
+    mkdirSync(root, { recursive: true, mode: 0o700 });
+    return readdirSync(root).flatMap((name) => {
+      try {
+        return [new Spool(root, name, JSON.parse(readFileSync(join(root, name, 'owner'), 'utf8')))];
+      } catch {
+        // The relay died as it made this one, before any pipe.
+        rmSync(join(root, name), { recursive: true, force: true });
+        return [];
+      }
+    });
+  }
+
+  /** For `pipe-pane`, which passes it through strftime and formats before the shell gets it. */
+  get pipeCommand(): string {
+    const command = `exec sh -c ${shellWord(WRITER)} beckon-spool ${shellWord(this.folder)}`;
+    return command.replace(/[%#]/g, '$&$&');
+  }
+
+  /** closed: tmux closed the pipe. died: the writer was killed, or could not write. */
+  writerState(): 'starting' | 'running' | 'closed' | 'died' {
+    // The id of a writer that ended long ago may be another process's by now.
+    if (this.#writer === undefined && this.has('ended')) return 'closed';
+    this.#writer ??= this.#readPid();
+    if (this.#writer === undefined) return 'starting';
+    if (isRunning(this.#writer)) return 'running';
+    return this.has('ended') ? 'closed' : 'died';
+  }
+
+  has(file: string): boolean {
+    return this.files().includes(file);
+  }
+
+  files(): string[] {
+    try {
+      return readdirSync(this.folder);
+    } catch {
+      return [];
+    }
+  }
+
+  remove(): void {
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  #readPid(): number | undefined {
+    try {
+      return Number(readFileSync(join(this.folder, 'pid'), 'utf8')) || undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,238 @@
+import { screenFromRows } from '../../terminal/capture.ts';
+import type { Feed, Glance, PaneFacts, Position, Sight, Sink } from '../source.ts';
+import { type Capture, type CaptureOptions, capturePane } from './capture.ts';
+import { factsOf, type ServerAddress } from './facts.ts';
+import type { Client, PaneRow } from './listing.ts';
+import { closePipe, openPipe, Pipe } from './pipe.ts';
+import { Spool } from './spool.ts';
+import type { Tmux } from './tmux.ts';
+import { TtyWatch } from './tty-watch.ts';
+import { typeGuarded } from './typing.ts';
+
+/** The most history that is taken over from tmux. Reading it holds up the relay for about half a second. */
+const MAX_HISTORY_ROWS = 50_000;
+/** What a poll takes first. Usually the log's end is within it. */
+const POLL_HISTORY_ROWS = 300;
+/** `pipe-pane -o` closes our pipe and opens none. Piping again at once would never let the user's own start. */
+const YIELD_PIPE_MS = 60_000;
+/** A writer that died, perhaps on a full disk, is not replaced in a tight loop. */
+const RETRY_PIPE_MS = 2000;
+
+export interface FeedContext extends ServerAddress {
+  readonly tmux: Tmux;
+  /** Has a shell of its own, so that a reply never waits behind the capture of a long history. */
+  readonly urgentTmux: Tmux;
+  readonly spoolRoot: string;
+  listSoon(): void;
+  warn(error: unknown): void;
+}
+
+/** One tmux pane: piped into a spool where it can be, and polled where someone else's pipe is in the way. */
+export class TmuxFeed implements Feed {
+  facts: PaneFacts;
+
+  readonly #context: FeedContext;
+  readonly #tty = new TtyWatch();
+  #row: PaneRow;
+  #sink: Sink | undefined;
+  #pipe: Pipe | undefined;
+  #pipeNotBefore = 0;
+  #polled: { at: number; row: PaneRow; historySize: number } | undefined;
+  #windowActiveAt: number;
+  /** Changes of pipe, one after another. */
+  #work: Promise<unknown> = Promise.resolve();
+  #busy = false;
+
+  constructor(context: FeedContext, row: PaneRow, clients: readonly Client[]) {
+    this.#context = context;
+    this.#row = row;
+    this.#windowActiveAt = row.windowActiveAt;
+    this.facts = factsOf(context, row, clients);
+  }
+
+  /** `leftovers` are the pane's spools from earlier runs. */
+  start(sink: Sink, leftovers: readonly Spool[]): Promise<void> {
+    this.#sink = sink;
+    return this.#inTurn(async () => {
+      for (const spool of leftovers) {
+        const pipe = Pipe.resume(spool, sink);
+        if (pipe) this.#follow(pipe);
+        else await closePipe(this.#context.tmux, spool).finally(() => spool.remove());
+      }
+      if (this.#pipe && !this.#hasLostPipe()) sink.ready();
+      else await this.#record();
+    });
+  }
+
+  /** Takes the pane's row of a new listing. */
+  listed(row: PaneRow, clients: readonly Client[]): void {
+    // Where the file system gives no events, this is what makes the spool be read.
+    if (row.windowActiveAt !== this.#row.windowActiveAt) this.drain();
+    this.#learn(row, clients);
+    this.#sink?.tick();
+    if (!this.#busy && (!this.#pipe || this.#hasLostPipe())) void this.#inTurn(() => this.#record());
+  }
+
+  /** The pane is gone. */
+  close(): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.#finishPipe();
+      this.#sink?.closed();
+      this.#sink = undefined;
+    });
+  }
+
+  /** Stops watching. Gives whether a pipe was removed. */
+  async stop({ release }: { release: boolean }): Promise<boolean> {
+    let removed = false;
+    await this.#inTurn(async () => {
+      if (release && this.#pipe) {
+        removed = await closePipe(this.#context.tmux, this.#pipe.spool);
+        await this.#finishPipe();
+      }
+    });
+    this.#sink?.store();
+    this.#pipe?.leave();
+    this.#pipe = undefined;
+    this.#sink = undefined;
+    return removed;
+  }
+
+  drain(): boolean {
+    return this.#busy || (this.#pipe?.drain() ?? true);
+  }
+
+  consumed(position: Position): void {
+    this.#pipe?.consumed(position);
+  }
+
+  glance(): Glance {
+    return this.#tty.glance(this.#row);
+  }
+
+  async inspect(): Promise<Sight | undefined> {
+    const tmux = this.#context.urgentTmux;
+    const [tty, capture] = await Promise.all([this.#tty.inspect(tmux, this.#row), this.#capture(tmux)]);
+    if (!capture || capture.row.dead) {
+      this.#context.listSoon();
+      return undefined;
+    }
+    return {
+      ...tty,
+      facts: this.facts,
+      streamed: this.#pipe !== undefined,
+      state: capture.terminal,
+      screen: screenFromRows(capture.terminal.picture),
+      rowsAbove: capture.pane.historySize,
+      inputDisabled: capture.pane.inputOff === 1,
+      type: (keystrokes, guard) => typeGuarded(tmux, capture, keystrokes, guard),
+    };
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#work.then(async () => {
+      this.#busy = true;
+      await work().catch(this.#context.warn);
+      this.#busy = false;
+    });
+    this.#work = done;
+    return done;
+  }
+
+  #hasLostPipe(): boolean {
+    const state = this.#pipe?.spool.writerState();
+    return state === 'closed' || state === 'died' || (state === 'starting' && !this.#row.piped);
+  }
+
+  /** Brings a pane without a working pipe up to date, and pipes it if it can. */
+  async #record(): Promise<void> {
+    if (this.#pipe) {
+      const wasTaken = this.#pipe.spool.writerState() === 'closed';
+      await this.#finishPipe();
+      this.#pipeNotBefore = Date.now() + (wasTaken ? YIELD_PIPE_MS : RETRY_PIPE_MS);
+    }
+    const { piped, dead } = this.#row;
+    const justStarted = this.#polled === undefined;
+    if (!dead && (!piped || justStarted) && Date.now() >= this.#pipeNotBefore) await this.#adopt();
+    else if (this.#mayHaveChanged()) await this.#poll();
+  }
+
+  #mayHaveChanged(): boolean {
+    if (!this.#polled) return true;
+    const { at, row } = this.#polled;
+    const now = this.#row;
+    return (now.windowActiveAt + 1) * 1000 > at || now.cols !== row.cols || now.rows !== row.rows;
+  }
+
+  /** Snapshot and pipe are one tmux command, so no line is in both or in neither. */
+  async #adopt(): Promise<void> {
+    const { name, socket, spoolRoot } = this.#context;
+    this.#pipeNotBefore = Date.now() + RETRY_PIPE_MS;
+    const spool = Spool.create(spoolRoot, { source: name, socket, instance: this.#row.key });
+    try {
+      const also = openPipe(this.#row.key, spool);
+      const capture = await this.#capture(this.#context.tmux, { historyRows: MAX_HISTORY_ROWS, also });
+      if (!capture || !this.#sink) return;
+      const opened = !capture.row.piped && !capture.row.dead;
+      this.#deliver(capture, opened ? { stream: spool.name, segment: 0, offset: 0 } : undefined);
+      if (!opened) return;
+      this.#row = { ...this.#row, piped: true };
+      this.#polled = undefined;
+      this.#follow(Pipe.resume(spool, this.#sink));
+    } finally {
+      // A writer whose folder is gone ends, which closes its pipe.
+      if (!this.#pipe) spool.remove();
+    }
+  }
+
+  async #poll(): Promise<void> {
+    for (const historyRows of [POLL_HISTORY_ROWS, MAX_HISTORY_ROWS]) {
+      const capture = await this.#capture(this.#context.tmux, { historyRows });
+      if (!capture || this.#deliver(capture, undefined)) return;
+    }
+  }
+
+  #deliver({ snapshot, pane, row, at, historyRows }: Capture, from: Position | undefined): boolean {
+    if (!snapshot || !this.#sink) return true;
+    const depth =
+      snapshot.depth === 'shallow' && historyRows === MAX_HISTORY_ROWS ? 'rest_lost' : snapshot.depth;
+    const grownBy = Math.max(pane.historySize - (this.#polled?.historySize ?? pane.historySize), 0);
+    if (!this.#sink.snapshot({ ...snapshot, depth, grownBy }, from)) return false;
+    this.#polled = { at, row, historySize: pane.historySize };
+    this.#sink.ready();
+    return true;
+  }
+
+  async #capture(tmux: Tmux, options?: CaptureOptions): Promise<Capture | undefined> {
+    const capture = await capturePane(tmux, this.#row, options);
+    if (!capture) return undefined;
+    const { row, pane, clients } = capture;
+    // Activity is the window's, so it is known to be this pane's only when there is no other.
+    const wasActive = row.windowActiveAt !== this.#windowActiveAt && pane.windowPanes === 1;
+    if (wasActive && !this.#pipe) this.#sink?.unseenOutput();
+    this.#windowActiveAt = row.windowActiveAt;
+    // A linked window is in several sessions, and a capture may name another than the listing does.
+    const { session, windowIndex } = this.#row;
+    this.#learn({ ...row, session, windowIndex }, clients);
+    return capture;
+  }
+
+  #learn(row: PaneRow, clients: readonly Client[]): void {
+    if (row === this.#row && clients.length === 0 && this.facts.deskActiveAt === 0) return;
+    this.#row = row;
+    const facts = factsOf(this.#context, row, clients);
+    if (JSON.stringify(facts) === JSON.stringify(this.facts)) return;
+    this.facts = facts;
+    this.#sink?.factsChanged();
+  }
+
+  #follow(pipe: Pipe | undefined): void {
+    this.#pipe = pipe;
+    pipe?.follow({ ended: this.#context.listSoon, failed: this.#context.warn });
+  }
+
+  async #finishPipe(): Promise<void> {
+    await this.#pipe?.finish();
+    this.#pipe = undefined;
+  }
+}

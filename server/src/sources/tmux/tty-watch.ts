@@ -1,0 +1,47 @@
+import type { TtyState } from '../../detect/reading.ts';
+import { probeForeground } from '../foreground.ts';
+import type { Glance } from '../source.ts';
+import type { PaneRow } from './listing.ts';
+import type { Tmux } from './tmux.ts';
+
+/** A waiting program wakes for a moment now and then. One that is found busy for this long is at work. */
+const BUSY_FOR_MS = 60;
+
+/** What a pane's foreground program does with its terminal. */
+export class TtyWatch {
+  #last: Glance | undefined;
+  #busySince: number | undefined;
+
+  /** The terminal's modes are those last read, as long as the program does what it did then. */
+  glance(row: PaneRow): Glance {
+    const foreground = probeForeground(row.pid, row.tty);
+    const job = `${row.pid} ${foreground.group || row.command}`;
+    const last = this.#last?.job === job ? this.#last.tty : undefined;
+
+    const now = performance.now();
+    this.#busySince = foreground.input === 'busy' ? (this.#busySince ?? now) : undefined;
+    const mayStillWait = now - (this.#busySince ?? now) < BUSY_FOR_MS && last?.input !== 'read';
+    const whileBusy = (mayStillWait && last?.input) || 'none';
+    const input = foreground.input === 'busy' ? whileBusy : foreground.input;
+
+    this.#last = { job, tty: last?.input === input ? last : { input } };
+    return this.#last;
+  }
+
+  async inspect(tmux: Tmux, row: PaneRow): Promise<Glance & { canKillLine: boolean }> {
+    const modes = await tmux.terminalModes(row.tty);
+    const { job, tty } = this.glance(row);
+    this.#last = { job, tty: { input: tty.input, ...parseModes(modes) } };
+    return {
+      ...this.#last,
+      canKillLine: this.#last.tty.canonical === true && /\bkill = \^U/.test(modes ?? ''),
+    };
+  }
+}
+
+/** Reads the output of `stty -a`. */
+function parseModes(modes: string | undefined): Omit<TtyState, 'input'> {
+  if (modes === undefined) return {};
+  const words = modes.split(/\s+/);
+  return { canonical: words.includes('icanon'), echo: words.includes('echo') };
+}
