@@ -2,10 +2,16 @@ import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { RelayError } from '../relay-error.ts';
 
+const MAX_BYTES = 1024 * 1024;
+
+const tooLarge = () => new RelayError('too_large', 'The body is larger than 1 MiB.');
+
 const limitSize = bodyLimit({
-  maxSize: 1024 * 1024,
-  onError() {
-    throw new RelayError('too_large', 'The body is larger than 1 MiB.');
+  maxSize: MAX_BYTES,
+  onError(c) {
+    // The rest of a body that was begun is never read, so the connection cannot carry another request.
+    c.header('Connection', 'close');
+    throw tooLarge();
   },
 });
 
@@ -15,6 +21,7 @@ const limitSize = bodyLimit({
  */
 export const readJsonBody: MiddlewareHandler = async (c, next) => {
   if (c.req.method === 'GET' || c.req.method === 'HEAD') return next();
+  if (Number(c.req.header('content-length')) > MAX_BYTES) throw tooLarge();
   return limitSize(c, async () => {
     const { url, method, signal } = c.req.raw;
     const body = await readJsonText(c.req.raw);
