@@ -14,6 +14,7 @@ recognise:
     - '\b[Tt]ab to amend\b'
     - '\b[Tt]ell Claude what\b'
     - '\bYes, I trust this folder\b'
+    - '\bClaude Code running in\b'
     - '^ {2}Ask( · | {2})'
 title_decoration: '^[✳⠂⠐] +'
 
@@ -39,7 +40,7 @@ transcript:
   # The first group that matches says what it is doing.
   spinner:
     - '^[·✢✳✶✻✽*∗] ([^…]+…)'
-    - '^[·✢✳✶✻✽*∗] (.*\bretrying in\b)'
+    - '^[·✢✳✶✻✽*∗] (.*\b[Rr]etrying) in\b'
   tool_running:
     - '^\s*⎿\s+(Running|Waiting)…'
     - '\bctrl\+b\b.* to run in'
@@ -65,9 +66,9 @@ dialog:
   behind_composer: '^\s*(Send or clear your message|You can answer in a moment)'
   # Part of the command, the diff or the options is out of sight.
   hidden: '^\s*([↑↓…+] ?)+\d+ (more|lines)\b'
-  # The header of several questions, whose ticks change as they are answered.
-  tabs: '^\s*(Ask {2}|←\s|[☐☒] )'
-  # While the hint shows, the key opens a note on these options.
+  # The header of the agent's own questions, whose ticks change as they are answered.
+  tabs: '^\s*(Ask( ·| {2})|←\s|[☐☒] )'
+  # The key opens a note on these options. The hint shows while the cursor is on one of them.
   note:
     key: Tab
     hint: '\b[Tt]ab to (amend|add)\b'
@@ -78,7 +79,7 @@ dialog:
     - '^Tell Claude what to change$'
     - '^Type here to tell Claude\b'
   refuses:
-    - '^(Type here to t|T)ell Claude what to change$'
+    - '^(Type here to t|T)ell Claude what to\b'
   lasting:
-    - '^Yes,? (and )?(switch to|use auto|auto-accept|allow|bypass|clear context)'
+    - '^Yes,? (and switch to|(and )?(use auto|auto-accept|allow|bypass|clear context))'
     - '^Yes, I (trust|accept)\b'

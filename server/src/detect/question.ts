@@ -6,6 +6,8 @@ type Essentials = Pick<Question, 'type' | 'prompt' | 'form' | 'rows' | 'entry'>;
 export interface QuestionParts extends Essentials, Partial<Omit<Question, keyof Essentials | 'fingerprint'>> {
   /** The context as it would read at any width. Without it, the context itself is taken. */
   readonly identity?: string;
+  /** The option that is a text field, whose label is whatever has been typed into it. */
+  readonly fieldAt?: number;
 }
 
 /** A question that a shape found, with what was already typed into it. */
@@ -15,10 +17,9 @@ export interface Asking {
 }
 
 /** Fills in what a shape left out, and takes the fingerprint. */
-export function makeQuestion({ identity, ...parts }: QuestionParts): Question {
+export function makeQuestion({ identity, fieldAt, ...parts }: QuestionParts): Question {
   const { type, prompt, context = '', options = [], multi = false } = parts;
-  // The label of a text field is whatever has been typed into it.
-  const labels = options.map((option) => (option.needs_text ? '' : withoutTimers(option.label)));
+  const labels = options.map((option, index) => (index === fieldAt ? '' : withoutTimers(option.label)));
   return {
     secret: false,
     partial: false,

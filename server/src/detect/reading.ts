@@ -59,14 +59,14 @@ export interface ToggleEntry {
 
 export interface ListEntry {
   readonly kind: 'list';
-  /** The option under the cursor; one past the last on a Submit row. Left out while no cursor shows. */
+  /** Where the cursor is, counting the options and any Submit row. Left out while no cursor shows. */
   readonly focus?: number;
   /** For each option, the digit that picks or ticks it at once, if there is one. */
   readonly digits: readonly (string | undefined)[];
   /** The cursor is in an option's text field, which would take digits as text. */
   readonly editing?: boolean;
-  /** A Submit row follows the options, and Enter on an option only ticks it. */
-  readonly submitRow?: boolean;
+  /** How many options stand above the Submit row, if there is one. Enter on those only ticks them. */
+  readonly submitAt?: number;
   /** Opens a note on an option that takes text. */
   readonly noteKey?: KeyName;
   /** It is drawn above the composer, which still has the keys. */

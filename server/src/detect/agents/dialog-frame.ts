@@ -58,7 +58,9 @@ function frameAround(adapter: Adapter, layout: Layout, list: List, range: RowRan
   const above = candidates.filter((row) => row.y > (boundary?.y ?? -1));
   const below = layout.rows.slice(list.rows.bottom + 1, range.bottom + 1).filter((row) => !isBlank(row));
   const hasEdge = boundary?.rule !== undefined;
-  const cutOff = !boundary && above.some((row) => row.rule === 'dashed' || row.depth > 0);
+  const fillsScreen =
+    layout.rows.length >= layout.height - 1 && !adapter.recognise.screen.test(above[0]?.text ?? '');
+  const cutOff = !boundary && (fillsScreen || above.some((row) => row.rule === 'dashed' || row.depth > 0));
   return { list, above, below, hasEdge, cutOff, inTranscript: boundary !== undefined && !hasEdge };
 }
 

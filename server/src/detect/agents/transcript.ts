@@ -91,8 +91,10 @@ function errorOf(adapter: Adapter, entry: TranscriptEntry, cols: number): string
 }
 
 function lastWords(adapter: Adapter, entry: TranscriptEntry | undefined, cols: number): string {
-  if (!entry || entry.kind === 'user') return '';
-  const rows = paragraphs(entry.rows).at(-1) ?? [];
+  if (!entry) return '';
+  const resultAt = entry.rows.findLastIndex((row) => adapter.transcript.result.test(row.text));
+  if (resultAt < 0 && entry.kind === 'user') return '';
+  const rows = paragraphs(entry.rows.slice(Math.max(0, resultAt))).at(resultAt < 0 ? -1 : 0) ?? [];
   // A banner is drawn with blocks or in a box.
   if (entry.rows.some((row) => row.rule?.startsWith('box') || /^\s*[▀-▟]/.test(row.text))) return '';
   return wordsOf(adapter, rows, cols);

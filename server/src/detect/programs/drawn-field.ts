@@ -76,10 +76,12 @@ function readInline(layout: Layout, header: Header, below: readonly LayoutRow[])
   const hinted = readLinePrompt(`${header.prompt} ${rest}`);
   if (hinted?.evidence === 'hint') {
     // Some libraries show the default, as "false", where a draft would be.
-    const draft = /^(?:true|false)$/.test(hinted.draft) ? '' : hinted.draft;
+    const draft = /^(?:‣ )?(?:true|false)$/.test(hinted.draft) ? '' : hinted.draft;
     return { type: hinted.type, options: hinted.options, entry: hinted.entry, draft };
   }
-  const isPlaceholder = isMutedAt(row, row.text.length - 1) && cursor.index <= start;
+  // The first letter of a placeholder may be under a drawn cursor.
+  const isPlaceholder =
+    isMutedAt(row, Math.min(start + 1, row.text.length - 1)) && isMutedAt(row, row.text.length - 1);
   const draft = isPlaceholder ? '' : typed.replace(/^[([][^)\]]*[)\]] ?/, '');
   return { type: 'text', entry: TEXT_FIELD, draft };
 }

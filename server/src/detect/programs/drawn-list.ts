@@ -48,7 +48,7 @@ export function readDrawnList(layout: Layout): Asking | undefined {
     form: 'dialog',
     rows: { top: header?.top ?? above[0]?.y ?? list.rows.top, bottom: list.rows.bottom },
     settleMs: SETTLE_MS,
-    entry: { kind: 'list', focus: list.focus, digits: [], submitRow: list.submitRow },
+    entry: { kind: 'list', focus: list.focus, digits: [], submitAt: list.submitAt },
   });
   return { question };
 }

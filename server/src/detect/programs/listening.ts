@@ -21,6 +21,11 @@ export function isEditingShell({ command, tty }: Observation): boolean {
   return isShellCommand(command) && tty.canonical === false && tty.echo === false;
 }
 
+/** Whether a line that starts with a bare sign is rather a shell's prompt than a cue to answer. */
+export function isShellSign(observation: Observation, line: string): boolean {
+  return isEditingShell(observation) || (isRemote(observation) && /^[❯›»]/.test(line));
+}
+
 /** Whether the program only carries keys to another terminal. */
 export function isRemote({ command }: Observation): boolean {
   return REMOTE.test(command);

@@ -3,7 +3,7 @@ import type { Observation } from '../reading.ts';
 import { findMarker } from '../shapes/marker.ts';
 import type { PrintedLine } from '../text/printed-lines.ts';
 import { asksForSecret } from '../text/wording.ts';
-import { isEditingShell, isRemote, listeningOf } from './listening.ts';
+import { isRemote, isShellSign, listeningOf } from './listening.ts';
 import { outputAbove } from './output-above.ts';
 
 const CUE = /^\s*(?:[>❯›»?:]{1,3}|#\?)(?: |$)/;
@@ -23,7 +23,7 @@ export function readPrintedMarker(
 
   const after = marker.last < lines.length - 1 ? current.text : '';
   const draft = after.replace(CUE, '').trim();
-  if (after !== '' && isEditingShell(observation)) return undefined;
+  if (after !== '' && isShellSign(observation, after)) return undefined;
   // Text without a cue is typing only if someone reads it; otherwise it is more output.
   if (draft !== '' && (listeningOf(observation) === 'deaf' || (!isCued && tty.input === 'unknown'))) {
     return undefined;

@@ -5,7 +5,7 @@ import { findPrintedMenu } from '../shapes/printed-menu.ts';
 import { isReplPrompt, isShellPrompt, startsWithSign } from '../shapes/shell-prompt.ts';
 import type { PrintedLine } from '../text/printed-lines.ts';
 import { asksForSecret } from '../text/wording.ts';
-import { isEditingShell, isRemote, listeningOf } from './listening.ts';
+import { isEditingShell, isRemote, isShellSign, listeningOf } from './listening.ts';
 import { outputAbove } from './output-above.ts';
 
 /** A prompt, and the index of the line where it starts. */
@@ -19,6 +19,7 @@ interface Located extends LinePrompt {
 const BARE_CUE = /^\s*(?:[>❯›»?:]{1,2}|#\?|[-=]{1,2}>)(?: |$)/;
 const CHOOSING = /\b(?:choice|choose|select(?:ion)?|pick|option|number|which|menu|what now)\b|\d-\d/i;
 const PROGRESS = /^\W*\p{L}+ing\b/u;
+const REPL_LIKE = /^\S+> /;
 const TEXT_ENTRY = { kind: 'line', replies: [] } as const;
 
 /** A question that was printed, with the cursor waiting after it or on the line below. */
@@ -56,7 +57,8 @@ function readPrompt(observation: Observation, texts: readonly string[]): Located
   const current = texts[index] ?? '';
   const cue = BARE_CUE.exec(current)?.[0];
   const inLine = cue === undefined ? readLinePrompt(current) : undefined;
-  if (inLine) return { ...inLine, first: index };
+  if (inLine)
+    return REPL_LIKE.test(current) && inLine.evidence !== 'hint' ? undefined : { ...inLine, first: index };
 
   const first = texts.findLastIndex((text, at) => at < index && text.trim() !== '');
   const above = texts[first] ?? '';
@@ -64,9 +66,14 @@ function readPrompt(observation: Observation, texts: readonly string[]): Located
   // A blank line after a bare prompt is an answer, unless a cue asks anew.
   const isAdjacent = cue !== undefined || first === index - 1;
   const asked =
-    isCommandLine || !isAdjacent || (cue && isEditingShell(observation)) ? undefined : readLinePrompt(above);
+    isCommandLine || !isAdjacent || (cue && isShellSign(observation, cue))
+      ? undefined
+      : readLinePrompt(above);
   const draft = current.slice(cue?.length).trim();
-  if (asked?.draft === '') return { ...asked, draft, first, ownLine: cue === undefined };
+  // Above a REPL's sign stands its banner or its last result.
+  const isBanner =
+    asked?.evidence === 'label' && (!/[:：]$/.test(asked.prompt) || listeningOf(observation) !== 'reads');
+  if (asked?.draft === '' && !isBanner) return { ...asked, draft, first, ownLine: cue === undefined };
 
   const { canonical, echo, input } = observation.tty;
   if (canonical && echo === false && input === 'read' && draft !== '') {
@@ -78,7 +85,7 @@ function readPrompt(observation: Observation, texts: readonly string[]): Located
 function readMenu(observation: Observation, texts: readonly string[]): Located | undefined {
   const current = texts.at(-1) ?? '';
   const cue = BARE_CUE.exec(current)?.[0] ?? (/^\d*$/.test(current.trim()) ? '' : undefined);
-  if (cue !== undefined && isEditingShell(observation)) return undefined;
+  if (cue !== undefined && isShellSign(observation, cue)) return undefined;
   // The prompt may stand on a line of its own, between the menu and the cursor.
   const onOwnLine = cue === undefined ? undefined : readLinePrompt(texts.at(-2) ?? '');
   const isOwnLine =
@@ -121,7 +128,15 @@ function isBelievable(observation: Observation, { evidence, prompt, draft, ownLi
   if (listening === 'reads') return true;
   if (evidence === 'hint') return !/\s/.test(draft) && !(ownLine && draft !== '');
   if (ownLine || !observation.screen.cursor.visible) return false;
-  if (evidence === 'question') return draft === '' || (listening === 'raw' && !isEditingShell(observation));
-  if (PROGRESS.test(prompt) || /[>›»]$/.test(prompt)) return false;
-  return draft === '' || (listening === 'raw' && !isEditingShell(observation) && !isRemote(observation));
+  const { screen, tty } = observation;
+  // `read -e` leaves a space before the cursor; a command that is being typed, such as `ls a?`, does not.
+  if (
+    isEditingShell(observation) &&
+    (draft !== '' || screen.cursor.index <= (screen.rows[screen.cursor.y]?.text.length ?? 0))
+  ) {
+    return false;
+  }
+  if (evidence === 'question') return draft === '' || listening === 'raw';
+  if (PROGRESS.test(prompt) || !/[:：)\]]$/.test(prompt)) return false;
+  return draft === '' || (listening === 'raw' && tty.input !== 'none' && !isRemote(observation));
 }

@@ -7,12 +7,15 @@ import { type PrintedLine, printedLines } from '../text/printed-lines.ts';
 import { isKeyHint, oneLine } from '../text/wording.ts';
 import { readDrawnField } from './drawn-field.ts';
 import { readDrawnList } from './drawn-list.ts';
+import { findHeader } from './header.ts';
 import { isEditingShell, listeningOf } from './listening.ts';
 import { readPrintedMarker } from './printed-marker.ts';
 import { readPrintedQuestion } from './printed-question.ts';
 
 const VIEWER = /^(?:less|more|most|man|pager|n?vim?(?:\.\w+)?|view|nano|pico|emacs\S*|micro|hx|kak|joe)$/;
 const PAGER_PROMPT = /^(?::\s*$|\(END\)|--More--|lines \d+-\d+| ?Manual page )/;
+/** The signs that end a shell's prompt, wherever its theme puts them. */
+const THEMED_PROMPT = /[$%❯➜λ»\ue0b0] /;
 const ANSWER_KEY = /\b(?:enter|return)\b|[⏎↵]/i;
 
 /** Reads a pane that shows no known agent. */
@@ -45,6 +48,7 @@ function isAtPrompt(observation: Observation, current: string): boolean {
   const listening = listeningOf(observation);
   if (listening === 'deaf') return false;
   const row = observation.screen.rows[observation.screen.cursor.y]?.text ?? '';
+  if (isEditingShell(observation) && THEMED_PROMPT.test(current)) return true;
   if (![current, row].some((text) => isShellPrompt(text) || isReplPrompt(text))) return false;
   // "Copy to me@host: 5 files > 1 GB? [y/N]" holds what looks like a prompt, but line mode gives it away.
   return listening !== 'reads' || /^\S*[$#%] /.test(current) || readLinePrompt(current)?.draft !== '';
@@ -81,7 +85,7 @@ function mayBeWaiting(observation: Observation, layout: Layout, lines: readonly 
   const nearCursor = lines.findLast((line) => line.top <= cursor.y && line.text.trim() !== '');
   const prompt = readLinePrompt(nearCursor?.text ?? '');
   if (cursor.visible && prompt?.draft === '' && prompt.evidence !== 'label') return true;
-  return (
-    listening === 'raw' && layout.rows.slice(-5).some(({ text }) => isKeyHint(text) && ANSWER_KEY.test(text))
-  );
+  if (listening !== 'raw') return false;
+  const hasHint = layout.rows.slice(-5).some(({ text }) => isKeyHint(text) && ANSWER_KEY.test(text));
+  return hasHint || findHeader(layout, cursor.y + 1)?.row.y === cursor.y;
 }

@@ -1,5 +1,5 @@
 import { isBlank, type Layout, type LayoutRow, paragraphs, wrapWidth } from '../text/layout.ts';
-import { styleAt } from '../text/styles.ts';
+import { isMutedAt, styleAt } from '../text/styles.ts';
 import { withoutTimers } from '../text/wording.ts';
 import { brokeWord, dedent, mustHaveWrapped, unwrap } from '../text/wrapping.ts';
 
@@ -25,7 +25,7 @@ const LIST_LINE = /^ *(?:[-*•]|\d+[.)]) /;
 export function readDialogText(layout: Layout, rows: readonly LayoutRow[]): DialogText {
   const sections = splitSections(rows);
   const prose = sections.filter((section) => !section.isCode).flatMap((section) => paragraphs(section.rows));
-  const promptRows = findPrompt(layout, prose);
+  const promptRows = findPrompt(layout, prose, rows.at(-1));
   const margin = Math.min(...rows.filter((row) => !isBlank(row) && !row.rule).map((row) => row.indent));
   const context: string[] = [];
   const identity: string[] = [];
@@ -35,9 +35,7 @@ export function readDialogText(layout: Layout, rows: readonly LayoutRow[]): Dial
     const width = wrapWidth(layout, kept[0] as LayoutRow, margin);
     const lines = mendBrokenLines(withoutQuoteBars(kept, isCode), width, layout.cols);
     context.push(dedent(lines).join('\n'));
-    identity.push(
-      isCode ? codeAtAnyWidth(lines, width) : withoutTimers(unwrap(lines.filter(Boolean), width)),
-    );
+    identity.push(isCode ? codeAtAnyWidth(lines, width) : proseAtAnyWidth(lines, width, margin));
   }
   const [first] = promptRows;
   const texts = promptRows.map((row) => row.text);
@@ -61,15 +59,18 @@ function splitSections(rows: readonly LayoutRow[]): Section[] {
   return sections;
 }
 
-/** The question nearest to the options; or else the title; or else the last words before the options. */
-function findPrompt(layout: Layout, prose: readonly LayoutRow[][]): LayoutRow[] {
+/** The question nearest to the options; or else the plain words right above them, the title, or a lone last line. */
+function findPrompt(layout: Layout, prose: readonly LayoutRow[][], lastRow?: LayoutRow): LayoutRow[] {
   const sentences = prose.map((paragraph) => splitUnwrapped(layout, paragraph));
   const asks = (rows: LayoutRow[]): boolean =>
     /[?？]$/.test(withoutTimers(rows.at(-1)?.text ?? '').trimEnd());
   const isTitle = ([row]: LayoutRow[]): boolean =>
-    row !== undefined && styleAt(row, row.indent)?.bold === true;
+    row !== undefined && [row.indent, row.text.length - 1].every((index) => styleAt(row, index)?.bold);
   const all = sentences.flat();
-  return all.findLast(asks) ?? all.find(isTitle) ?? sentences.at(-1)?.[0] ?? [];
+  const adjoins = (rows: LayoutRow[]): boolean =>
+    rows.some((row) => row === lastRow && !isMutedAt(row, row.indent));
+  const lone = sentences.at(-1)?.length === 1 ? all.at(-1) : undefined;
+  return all.findLast(asks) ?? all.find(adjoins) ?? all.find(isTitle) ?? lone ?? [];
 }
 
 /** Groups the rows that one line was wrapped into. */
@@ -113,6 +114,21 @@ function mendBrokenLines(rows: readonly string[], width: number, cols: number): 
     above = row;
   }
   return lines;
+}
+
+/** Some dialogs set a command off by indenting it, or have lost the rows that would show what it is. */
+function proseAtAnyWidth(lines: readonly string[], width: number, margin: number): string {
+  return lines
+    .join('\n')
+    .split(/\n{2,}/)
+    .map((paragraph) => paragraph.split('\n').filter(Boolean))
+    .filter((rows) => rows.length > 0)
+    .map((rows) =>
+      rows.some((row) => row.search(/\S/) > margin)
+        ? codeAtAnyWidth(rows, width)
+        : withoutTimers(unwrap(rows, width)),
+    )
+    .join('\n');
 }
 
 /** Keeps every space and line break, except where the program had to break the line. */

@@ -2,12 +2,12 @@ import type { Option } from '../reading.ts';
 import { type Layout, type LayoutRow, wrapWidth } from '../text/layout.ts';
 import { firstMuted, isMutedAt } from '../text/styles.ts';
 import { isKeyHint, meaningOf } from '../text/wording.ts';
-import { mustHaveWrapped, unwrap } from '../text/wrapping.ts';
+import { cellWidth, mustHaveWrapped, unwrap } from '../text/wrapping.ts';
 import type { List, ListItem } from './list.ts';
 import { isTicked } from './list-row.ts';
 
 const SHORTCUT = / \((?:[a-z]|esc|tab|enter|(?:shift|ctrl|alt) ?\+ ?\w+)\)$/;
-const CURRENT_TICK = / ?[✔✓](?= |$)/g;
+const CURRENT_TICK = / *[✔✓](?= |$)/g;
 
 interface Parts {
   readonly label: string[];
@@ -19,13 +19,13 @@ export function readOptions(layout: Layout, list: List): Option[] {
   const column = secondColumn(list);
   return list.items.map((item) => {
     const width = wrapWidth(layout, item.row, 1);
-    const parts = column === undefined ? splitByStyle(item, width) : splitAt(item, column);
+    const parts = column === undefined ? splitByStyle(item, width, layout.cols) : splitAt(item, column);
     const label = unwrap(parts.label, width).replace(CURRENT_TICK, '').trim().replace(SHORTCUT, '');
     const description = unwrap(parts.description, width).replace(/^[·—–-] /, '');
     return {
       label,
       ...(description && { description }),
-      ...(list.multi ? { checked: isTicked(item) } : meaningOf(label)),
+      ...(list.multi && item.mark ? { checked: isTicked(item) } : meaningOf(label)),
     };
   });
 }
@@ -50,16 +50,20 @@ function splitAt(item: ListItem, column: number): Parts {
   };
 }
 
-function splitByStyle(item: ListItem, width: number): Parts {
+function splitByStyle(item: ListItem, width: number, cols: number): Parts {
   const labelIsMuted = isMutedAt(item.row, item.labelStart);
   const parts: Parts = { label: [], description: [] };
   let above: LayoutRow | undefined;
   for (const row of [item.row, ...item.rest]) {
     const text = above ? row.text : labelRow(item);
-    const inLabel = parts.description.length === 0 && (!above || wrapsLabel(above, row, width, labelIsMuted));
+    const wraps =
+      !above || row.indent < item.labelStart - 1 ? true : wrapsLabel(above, row, width, labelIsMuted);
+    const inLabel = parts.description.length === 0 && wraps;
     const from = above ? row.indent : item.labelStart;
     const end = inLabel ? (descriptionStart(row, from, labelIsMuted) ?? text.length) : 0;
-    if (end > from) parts.label.push(text.slice(0, end).trimEnd());
+    // The terminal itself breaks a row wherever it ends.
+    const start = above && row.indent === 0 && cellWidth(above.text) >= cols ? parts.label.pop() : '';
+    if (end > from) parts.label.push(start + text.slice(0, end).trimEnd());
     if (end < text.length) parts.description.push(text.slice(end));
     above = row;
   }

@@ -2,7 +2,7 @@ import type { RowRange } from '../reading.ts';
 import { isBlank, type Layout, type LayoutRow } from '../text/layout.ts';
 import { isMutedAt, styleAt } from '../text/styles.ts';
 import { isKeyHint } from '../text/wording.ts';
-import { cellWidth, mustHaveWrapped } from '../text/wrapping.ts';
+import { mustHaveWrapped } from '../text/wrapping.ts';
 import { isRadio, isTicked, type ListRow, readListRow } from './list-row.ts';
 
 export interface ListItem extends ListRow {
@@ -14,10 +14,11 @@ export interface ListItem extends ListRow {
 export interface List {
   readonly items: readonly ListItem[];
   readonly rows: RowRange;
-  /** One past the last item when the cursor is on the Submit row. */
+  /** Where the cursor is, counting the items and any Submit row. */
   readonly focus?: number;
   readonly multi: boolean;
-  readonly submitRow: boolean;
+  /** How many items stand above the Submit row, if there is one. */
+  readonly submitAt?: number;
   /** Some items are out of sight. */
   readonly scrolls: boolean;
 }
@@ -60,8 +61,7 @@ function listAround(layout: Layout, rows: readonly LayoutRow[], anchor: ListRow)
   if (heads.length < 2 && anchor.number === undefined) return undefined;
   if (heads.filter((head) => head.pointer).length > 1) return undefined;
 
-  const pointed = heads.findIndex((head) => head.pointer);
-  const isRadioGroup = pointed < 0 && heads.every(isRadio);
+  const isRadioGroup = heads.every((head) => isRadio(head) && !head.pointer);
   const multi = !isRadioGroup && heads.filter((head) => head.mark).length > heads.length / 2;
   const submit = multi ? below.find((row) => SUBMIT_ROW.test(row.text)) : undefined;
   const items = heads.map((head, index) => {
@@ -70,16 +70,18 @@ function listAround(layout: Layout, rows: readonly LayoutRow[], anchor: ListRow)
     return { ...head, rest: restOf(layout, head, between, submit) };
   });
   const last = items.at(-1) as ListItem;
-  const onSubmit = submit && readListRow(submit)?.pointer !== undefined;
+  const submitAt = submit && heads.filter((head) => head.row.y < submit.y).length;
+  const stops = submit ? heads.toSpliced(submitAt ?? 0, 0, readListRow(submit) as ListRow) : heads;
+  const pointedStop = stops.findIndex((stop) => stop.pointer);
   return {
     items,
     rows: {
       top: (heads[0] as ListRow).row.y,
       bottom: Math.max((last.rest.at(-1) ?? last.row).y, submit?.y ?? 0),
     },
-    focus: onSubmit ? items.length : pointed >= 0 ? pointed : litItem(heads, isRadioGroup),
+    focus: pointedStop >= 0 ? pointedStop : litItem(heads, isRadioGroup),
     multi,
-    submitRow: submit !== undefined,
+    submitAt,
     scrolls: heads.some((head) => head.scrolls) || (heads[0]?.number ?? 1) > 1,
   };
 }
@@ -130,7 +132,9 @@ function isDescription(row: LayoutRow | undefined, anchor: ListRow): boolean {
 function continuesAbove(layout: Layout, item: ListRow, anchor: ListRow): boolean {
   const above = layout.rows[item.row.y - 1];
   if (!above || above.rule || item.pointer || item.mark) return false;
-  if (item.row.indent < anchor.column) return cellWidth(above.text) >= layout.cols - 1;
+  if (isKeyHint(item.row.text)) return false;
+  if (anchor.mark && item.row.indent === anchor.column && item.row.indent > 0) return true;
+  if (item.row.indent < anchor.column) return mustHaveWrapped(above.text, item.row.text, layout.cols);
   if (!mustHaveWrapped(above.text, item.row.text, layout.cols - 2)) return false;
   const isCapital = ({ row, labelStart }: ListRow): boolean => /\p{Lu}/u.test(row.text.charAt(labelStart));
   return anchor.mark !== undefined || (isCapital(anchor) && !isCapital(item));

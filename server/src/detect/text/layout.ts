@@ -15,6 +15,7 @@ export interface LayoutRow extends Line {
 /** A screen as a program that draws dialogs laid it out. */
 export interface Layout {
   readonly cols: number;
+  readonly height: number;
   /** Up to the last row that has text. */
   readonly rows: readonly LayoutRow[];
   readonly cursor: Cursor;
@@ -27,7 +28,7 @@ const RULE_START = /^[─━▔═╌┄╭┌╔╰└╚]/;
 export function layOut(screen: Screen): Layout {
   const end = screen.rows.findLastIndex((row) => row.text !== '') + 1;
   const rows = screen.rows.slice(0, end).map((row, y) => layOutRow(row, y, screen.cols));
-  return { cols: screen.cols, rows, cursor: screen.cursor };
+  return { cols: screen.cols, height: screen.rows.length, rows, cursor: screen.cursor };
 }
 
 export function isBlank(row: LayoutRow | undefined): boolean {

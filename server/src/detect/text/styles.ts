@@ -9,8 +9,10 @@ export function isMuted(style: Style | undefined): boolean {
   return style !== undefined && (style.dim || isGrey(style.foreground));
 }
 
+/** A drawn cursor hides the style of its cell, so the next one tells. */
 export function isMutedAt(line: Line, index: number): boolean {
-  return isMuted(styleAt(line, index));
+  const style = styleAt(line, index);
+  return isMuted(style?.inverse ? styleAt(line, index + 1) : style);
 }
 
 /** The first character at or after `from` that is muted and no space. */

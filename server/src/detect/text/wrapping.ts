@@ -1,16 +1,10 @@
-const NARROW_ONLY = /^[\x20-\u02ff\u2010-\u22ff\u2500-\u25fc]*$/;
-const WIDE =
-  /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\p{Emoji_Presentation}]/u;
-const ZERO_WIDTH = /[\p{Mn}\p{Cf}]/u;
+import stringWidth from 'string-width';
 
-/** About how many cells a text takes: close enough to tell whether a row is full. */
+/** Latin text, punctuation, lines and the usual signs: most rows, and far quicker to measure. */
+const NARROW_ONLY = /^[\x20-\u02ff\u2010-\u22ff\u2500-\u25fc⎿⏸⏵❯✔✢✳✶✻✽]*$/;
+
 export function cellWidth(text: string): number {
-  if (NARROW_ONLY.test(text)) return text.length;
-  let width = 0;
-  for (const character of text) {
-    if (!ZERO_WIDTH.test(character)) width += WIDE.test(character) ? 2 : 1;
-  }
-  return width;
+  return NARROW_ONLY.test(text) ? text.length : stringWidth(text);
 }
 
 /** Whether a program that wraps at `width` had to break between these rows. */

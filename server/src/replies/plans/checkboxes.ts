@@ -2,6 +2,7 @@ import type { ListEntry, Question, Reading } from '../../detect/reading.ts';
 import { showsText } from './draft.ts';
 import { refuseSeveralLines } from './line.ts';
 import { focusOf, listOf, move, moveAndPress, pressDigit } from './list.ts';
+import { invalid } from './refusals.ts';
 import type { Step } from './step.ts';
 
 /** Leaves exactly `picks` ticked, whatever was ticked before, and submits. */
@@ -13,6 +14,9 @@ export function planTicks(
 ): Step[] {
   const { options } = question;
   const field = options.findIndex((option, index) => option.needs_text && picks.includes(index));
+  const { submitAt } = entry;
+  const action = picks.find((pick) => options[pick]?.checked === undefined);
+  if (action !== undefined) return planAction(question, entry, action, picks);
   const steps: Step[] = [];
   let focus = focusOf(entry);
   if (entry.editing) {
@@ -38,11 +42,19 @@ export function planTicks(
     focus = field + 1;
   }
 
-  if (entry.submitRow) steps.push(...move(focus, options.length));
+  if (submitAt !== undefined) steps.push(...move(focus, submitAt));
   const isReady = (now: Reading): boolean =>
-    hasTicks(question, now, picks) && (!entry.submitRow || listOf(now)?.focus === options.length);
+    hasTicks(question, now, picks) && (submitAt === undefined || listOf(now)?.focus === submitAt);
   const followsOn = steps.some((step) => step.followsOn);
   return [...steps, { keystrokes: [{ key: 'Enter' }], when: isReady, followsOn }];
+}
+
+/** An option without a checkbox, such as "Chat about this", acts at once and takes no others with it. */
+function planAction(question: Question, entry: ListEntry, action: number, picks: readonly number[]): Step[] {
+  if (picks.length > 1)
+    throw invalid('value', `"${question.options[action]?.label}" cannot go with other options.`);
+  const stop = action < (entry.submitAt ?? Number.POSITIVE_INFINITY) ? action : action + 1;
+  return moveAndPress(question, focusOf(entry), stop, 'Enter');
 }
 
 /** Options are matched by label where the list has scrolled. */
@@ -51,6 +63,6 @@ function hasTicks(asked: Question, { question }: Reading, picks: readonly number
   const inPlace = question.fingerprint === asked.fingerprint;
   return question.options.every(({ label, checked }, position) => {
     const index = inPlace ? position : asked.options.findIndex((option) => option.label === label);
-    return index < 0 || checked === picks.includes(index);
+    return index < 0 || Boolean(checked) === picks.includes(index);
   });
 }
