@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync } from 'node:fs';
+import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect } from 'vitest';
@@ -59,6 +59,13 @@ describe('serve', () => {
     const { exitCode, stderr } = await world.beckon(['serve', '--port', String(other.address().port)]);
     other.close();
     expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/is taken.*--port \d+/)]);
+  });
+
+  test('does not make a shared folder its private state folder', async ({ world }) => {
+    mkdirSync(world.home);
+    chmodSync(world.home, 0o1777);
+    expect((await world.beckon(['serve', '--port', '0'])).stderr).toContain('it is shared');
+    expect(statSync(world.home).mode & 0o7777).toBe(0o1777);
   });
 
   test('refuses a second relay on one state folder, but not after a crash', async ({ world }) => {

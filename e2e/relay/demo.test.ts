@@ -36,7 +36,9 @@ test('the stand-in for Claude Code asks, takes a message, is interrupted and ask
   expect((await pane.message({ text: 'Fix the cookie,\nplease' })).body.state).toBe('confirmed');
 
   expect((await pane.waiting()).context).toContain("sameSite: 'lax'");
-  expect((await pane.answer({ type: 'choice', value: 'No', text: 'Use a header' })).status).toBe(200);
+  expect((await pane.answer({ type: 'choice', value: 'No', text: 'Use a header' })).body.state).toBe(
+    'confirmed',
+  );
   const done = await pane.when('its last words', ({ detail }) => detail === 'complete');
   expect(done.summary).toContain('Use a header');
 });
@@ -69,4 +71,6 @@ test.for(['SIGINT', 'SIGKILL'])('the demo cleans up after %s', async (signal, { 
   await until('its end', async () => demoFolders(world).length === 0 && !(await isDemoRunning(world)));
   await world.start({ tmux: false });
   expect(await panesOf(world)).toEqual([]);
+  // This is the first start that records the user's own panes.
+  expect(world.relayLog).toContain('is recorded');
 });

@@ -1,3 +1,4 @@
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
 import { isLoopback } from '../access/addresses.ts';
@@ -18,10 +19,18 @@ export function greeting(settings: Settings, relay: Relay): string {
   ];
   const paragraphs = [
     state.filter(Boolean).join('\n'),
-    relay.isFirstStart && whatIsRecorded(settings),
+    isFirstStart(settings) && whatIsRecorded(settings),
     pairingText(relay.openPairing()),
   ];
   return paragraphs.filter(Boolean).join('\n\n');
+}
+
+/** Trying the demo does not count: the notice matters when the user's own panes are recorded. */
+function isFirstStart({ home, servers }: Settings): boolean {
+  const mark = join(home, '.started');
+  if (existsSync(mark)) return false;
+  if (servers.length > 0) writeFileSync(mark, '');
+  return true;
 }
 
 function describeSource({ name, state, message = '' }: SourceStatus, { core }: Relay): string {

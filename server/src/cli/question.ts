@@ -3,7 +3,7 @@ import { Writable } from 'node:stream';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { printableLines } from './output.ts';
 
-/** A pane's question, set off by a bar so that a relay which watches this terminal sees no new one. */
+/** A pane's question. The bar sets the pane's words apart from Beckon's own. */
 export function questionText(pane: Pane): string {
   const lines = [
     ...(pane.context ? [...pane.context.split('\n'), ''] : []),

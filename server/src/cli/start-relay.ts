@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Pairing } from '@beckon/shared/protocol/access';
 import { Access } from '../access/access.ts';
@@ -24,7 +23,6 @@ export interface Relay {
   readonly core: Core;
   /** Where this machine reaches it. */
   readonly url: string;
-  readonly isFirstStart: boolean;
   openPairing(): Pairing;
   /** Gives the number of pipes removed. */
   stop(options: { release: boolean }): Promise<number>;
@@ -39,7 +37,6 @@ export async function startRelay(settings: Settings): Promise<Relay> {
   const url = localAddress(host, listener.port);
   const appUrl = settings.publicUrl ?? networkAddress(host, listener.port);
 
-  const isFirstStart = !existsSync(databasePath(home));
   const database = new Database(databasePath(home));
   const access = new Access(database, settings.token ?? storedOwnerToken(home));
   const options = coreOptions(settings, database);
@@ -58,7 +55,6 @@ export async function startRelay(settings: Settings): Promise<Relay> {
   return {
     core,
     url,
-    isFirstStart,
     openPairing() {
       const pairing = access.pairings.open({}, OWNER);
       return { ...pairing, url: `${appUrl}#pair=${pairing.code}` };

@@ -19,7 +19,7 @@ export function readConfigFile(path: string): ConfigFile {
     [at(offsetOf(document, field)), fieldName(field)].filter(Boolean).join(': ');
 
   const [syntaxError] = [...document.errors, ...document.warnings];
-  if (syntaxError) throw new Error(`${at(syntaxError.pos[0])}: ${syntaxError.message}`);
+  if (syntaxError) throw new Error(`${at(syntaxError.pos[0])}: not valid YAML. ${syntaxError.message}`);
 
   visit(document, {
     Alias(_, alias) {
@@ -53,7 +53,8 @@ export function decodeText(bytes: Uint8Array): string {
 
 function readText(path: string): string {
   try {
-    return decodeText(readFileSync(path));
+    // Text pasted from a web page has no-break spaces, which YAML would take for part of a key.
+    return decodeText(readFileSync(path)).replaceAll('\u00a0', ' ');
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return '';
     throw new Error(`Cannot read ${path}: ${(error as Error).message}`);

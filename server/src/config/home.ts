@@ -1,6 +1,9 @@
-import { chmodSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+
+/** Marks a folder such as /tmp, which must not be made private. */
+const STICKY_BIT = 0o1000;
 
 /** Makes a path absolute. A shell does not expand `~` in a file, or after `NAME=`. */
 export function expandPath(path: string, base = process.cwd()): string {
@@ -15,6 +18,7 @@ export function findHome(env: NodeJS.ProcessEnv = process.env): string {
 export function prepareHome(home: string): void {
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
+    if (statSync(home).mode & STICKY_BIT) throw new Error('it is shared. Name a folder inside it.');
     chmodSync(home, 0o700);
   } catch (error) {
     throw new Error(`Cannot use ${home} as the state folder (BECKON_HOME): ${(error as Error).message}`);

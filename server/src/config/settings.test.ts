@@ -39,6 +39,7 @@ describe('config.yaml', () => {
   test.for([
     ['a byte order mark', `\ufeff${CLEAN}`],
     ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+    ['no-break spaces', CLEAN.replaceAll(' ', '\u00a0')],
     ['UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le')],
     ['quoted numbers', CLEAN.replace('8080', '"8080"').replace(': 5', ": '5'")],
     ['other spellings', CLEAN.replace('true', 'Yes').replace('12h', '12 hours').replace('beckon/', 'beckon')],
@@ -64,8 +65,8 @@ describe('config.yaml', () => {
     ['allowed_hosts:\n  - a\n  - https://b', 'line 3: allowed_hosts[1]: expected a host name'],
     ['ignore: a, b', 'line 1: ignore: expected a list'],
     ['\nignore: [*-private]', 'line 2: put "*-private" in quotes'],
-    ['port: 1\nport: 2', 'line 2: Map keys must be unique'],
-    ['logs:\n\tkeep: 1d', 'line 2: Tabs are not allowed'],
+    ['port: 1\nport: 2', 'line 2: not valid YAML. Map keys must be unique'],
+    ['logs:\n\tkeep: 1d', 'line 2: not valid YAML. Tabs are not allowed'],
     ['port=80', 'line 1: expected settings in the form "key: value"'],
     ['sources:\n  - name: lab', 'line 2: sources[0].socket: expected the path'],
     ['sources: [{ name: gateway, socket: /a }]', 'sources[0].name: the name "gateway" is reserved'],

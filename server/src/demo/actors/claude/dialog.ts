@@ -1,5 +1,5 @@
 import type { Key } from 'node:readline';
-import { blue, bold, dim, faint, green, grey, red } from '../ink.ts';
+import { blue, bold, dim, faint, green, grey, inverse, red } from '../ink.ts';
 import { edited } from './composer.ts';
 import { columns, hanging } from './display.ts';
 import type { Tool } from './stories.ts';
@@ -69,9 +69,11 @@ export class Dialog {
   #optionRows(label: string, index: number): string[] {
     const number = grey(`${index + 1}.`);
     if (index !== this.#cursor) return hanging(`   ${number} `, 6, label);
-    const placeholder = dim(`and tell Claude what to do ${index === 0 ? 'next' : 'differently'}`);
-    const text = this.#note === undefined ? label : `${label}, ${this.#note || placeholder}`;
-    return hanging(` ${blue('❯')} ${number} `, 6, blue(text));
+    const lead = ` ${blue('❯')} ${number} `;
+    if (this.#note === undefined) return hanging(lead, 6, blue(label));
+    const placeholder =
+      inverse('a') + dim(`nd tell Claude what to do ${index === 0 ? 'next' : 'differently'}`);
+    return hanging(lead, 6, `${blue(`${label},`)} ${this.#note ? this.#note + inverse(' ') : placeholder}`);
   }
 }
 

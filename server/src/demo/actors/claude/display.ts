@@ -1,5 +1,8 @@
 import wrapAnsi from 'wrap-ansi';
+import { inverse } from '../ink.ts';
 
+/** A drawn cursor is a space, which must not be trimmed away. */
+const CURSOR = inverse(' ');
 const ERASE_ROW = '\x1b[2K';
 const ROW_UP = '\x1b[1A';
 
@@ -9,7 +12,10 @@ export function columns(): number {
 
 /** Wraps text after a lead such as a bullet, with its further rows indented under it. */
 export function hanging(lead: string, indent: number, text: string): string[] {
-  const rows = wrapAnsi(text, Math.max(10, columns() - indent - 1), { hard: true }).split('\n');
+  const rows = wrapAnsi(text, Math.max(10, columns() - indent - 1), {
+    hard: true,
+    trim: !text.includes(CURSOR),
+  }).split('\n');
   return rows.map((row, index) => (index === 0 ? lead : ' '.repeat(indent)) + row);
 }
 
