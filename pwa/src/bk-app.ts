@@ -1,0 +1,149 @@
+import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { icon } from '@beckon/shared/ui/icons';
+import { labelOf } from '@beckon/shared/ui/pane-words';
+import { html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement, query } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import { appStyles } from './app-styles.ts';
+import './components/bk-announcer.ts';
+import './components/bk-link-status.ts';
+import './components/bk-nav.ts';
+import './components/bk-warnings.ts';
+import { access, follow, live } from './data/index.ts';
+import { LazyViews } from './lazy-views.ts';
+import { type Route, router } from './router.ts';
+import { toasts } from './toasts.ts';
+import { wideScreen } from './viewport.ts';
+import './views/bk-inbox.ts';
+import './views/bk-pairing.ts';
+import './views/bk-pane-list.ts';
+
+const TITLES: Record<Route['view'], string> = {
+  inbox: 'Inbox',
+  panes: 'Panes',
+  pane: 'Pane',
+  search: 'Search',
+  audit: 'Audit',
+  settings: 'Settings',
+};
+
+/** The frame around every view. Narrow: one panel and a menu. Wide: a rail, the panes and the view. */
+@customElement('bk-app')
+export class App extends LitElement {
+  @query('dialog') private menu?: HTMLDialogElement;
+  @query('h1') private heading?: HTMLElement;
+  private readonly lazy = new LazyViews(this);
+  private shown: string | undefined;
+
+  constructor() {
+    super();
+    follow(this, access, live, router);
+    wideScreen.addEventListener('change', () => this.requestUpdate());
+    access.subscribe(reportFailedPairing());
+  }
+
+  private get count(): number {
+    return [...live.panes.values()].filter((pane) => pane.status === 'waiting_input').length;
+  }
+
+  private get viewTitle(): string {
+    const pane = live.find(router.route.id);
+    return pane ? labelOf(pane) : TITLES[router.route.view];
+  }
+
+  protected override render(): TemplateResult {
+    if (!access.paired) return html`<bk-pairing></bk-pairing>`;
+    const wide = wideScreen.matches;
+    const { route } = router;
+    return html`
+      ${wide ? this.renderSide(route) : this.renderMenu(route)}
+      <div class="detail">
+        ${this.renderHeader(route, wide)}
+        <main><bk-warnings></bk-warnings>${this.renderView(route, wide)}</main>
+        <bk-announcer></bk-announcer>
+      </div>
+    `;
+  }
+
+  protected override updated(): void {
+    const count = this.count > 0 ? `(${this.count}) ` : '';
+    const title = access.paired ? `${count}${this.viewTitle} · Beckon` : 'Beckon';
+    if (document.title !== title) document.title = title;
+
+    // A screen reader learns of the new view from the focus.
+    const shown = `${router.route.view}/${router.route.id}`;
+    if (this.shown !== undefined && shown !== this.shown) this.heading?.focus();
+    this.shown = shown;
+  }
+
+  private renderSide({ view, id }: Route): TemplateResult {
+    return html`
+      <bk-nav rail .view=${view} .count=${this.count}></bk-nav>
+      <aside aria-label="Panes"><bk-pane-list .current=${id}></bk-pane-list></aside>
+    `;
+  }
+
+  private renderMenu({ view }: Route): TemplateResult {
+    return html`<dialog aria-label="Menu" @click=${() => this.menu?.close()}>
+      <bk-nav .view=${view} .count=${this.count}></bk-nav>
+    </dialog>`;
+  }
+
+  private renderHeader({ view }: Route, wide: boolean): TemplateResult {
+    const { count } = this;
+    const opener =
+      view === 'pane'
+        ? html`<button class="quiet square" aria-label="Back" @click=${() => router.back()}>${icon('back')}</button>`
+        : html`<button class="quiet square" aria-label="Menu" @click=${() => this.menu?.showModal()}>${icon('menu')}</button>`;
+    const badge = html`<span class="count">${count}</span>`;
+    const elsewhere = html`<a class="button quiet square" href="#/" aria-label="Inbox, ${count} waiting">${badge}</a>`;
+    return html`<header class="row">
+      ${wide ? nothing : opener}
+      <h1 class="row grow" tabindex="-1">
+        <span class="clip">${this.viewTitle}</span> ${view === 'inbox' && count > 0 ? badge : nothing}
+      </h1>
+      ${view !== 'inbox' && !wide && count > 0 ? elsewhere : nothing}
+      <bk-link-status></bk-link-status>
+    </header>`;
+  }
+
+  private renderView({ view, id, params }: Route, wide: boolean): unknown {
+    const search = () =>
+      this.lazy.render('search', html`<bk-search .text=${params.get('q') ?? ''}></bk-search>`);
+    switch (view) {
+      case 'inbox':
+        return html`<bk-inbox></bk-inbox>`;
+      case 'panes':
+        return wide ? search() : html`<bk-pane-list></bk-pane-list>`;
+      case 'search':
+        return search();
+      case 'pane':
+        // An element for each pane, so that one pane's output can never stand under another's name.
+        return this.lazy.render('pane', keyed(id, html`<bk-pane .paneId=${id} .params=${params}></bk-pane>`));
+      case 'audit':
+        return this.lazy.render('audit', html`<bk-audit .params=${params}></bk-audit>`);
+      case 'settings':
+        return this.lazy.render('settings', html`<bk-settings></bk-settings>`);
+    }
+  }
+
+  static override styles = [baseStyles, appStyles];
+}
+
+/** A device that is paired already never sees the pairing screen, where the error would stand. */
+function reportFailedPairing(): () => void {
+  let reported = '';
+  return () => {
+    const { paired, pairingError } = access;
+    if (paired && pairingError && pairingError !== reported) {
+      toasts.show({ label: 'Still paired as before', detail: pairingError });
+    }
+    reported = pairingError;
+  };
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-app': App;
+  }
+}

@@ -1,0 +1,70 @@
+import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement, property, query } from 'lit/decorators.js';
+
+export interface DialogRequest {
+  readonly title: string;
+  readonly body?: string;
+  /** Shown as it stands, in monospace. */
+  readonly code?: string;
+  /** The label of the button that goes ahead. */
+  readonly action: string;
+  readonly field?: { readonly label: string; readonly value: string; readonly maxLength: number };
+}
+
+/** Gives the field's text, empty without a field, or undefined if the person backs out. */
+export function ask(request: DialogRequest): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    const dialog = Object.assign(new Dialog(), { request, resolve });
+    document.body.append(dialog);
+  });
+}
+
+export async function confirmed(request: DialogRequest): Promise<boolean> {
+  return (await ask(request)) !== undefined;
+}
+
+@customElement('bk-dialog')
+class Dialog extends LitElement {
+  @property({ attribute: false }) request!: DialogRequest;
+  resolve?: (result: string | undefined) => void;
+  @query('dialog') private dialog!: HTMLDialogElement;
+  @query('input') private input?: HTMLInputElement;
+
+  protected override render(): TemplateResult {
+    const { title, body, code, action, field } = this.request;
+    return html`<dialog aria-labelledby="title" @close=${this.finish}>
+      <form class="stack" method="dialog">
+        <h2 id="title">${title}</h2>
+        ${body ? html`<p>${body}</p>` : nothing} ${code ? html`<pre class="inset">${code}</pre>` : nothing}
+        ${field ? html`<input aria-label=${field.label} .value=${field.value} maxlength=${field.maxLength} />` : nothing}
+        <div class="row">
+          <button class="grow" type="button" @click=${() => this.dialog.close()}>Cancel</button>
+          <button class="grow primary" value="go">${action}</button>
+        </div>
+      </form>
+    </dialog>`;
+  }
+
+  protected override firstUpdated(): void {
+    this.dialog.showModal();
+    this.input?.select();
+  }
+
+  private finish(): void {
+    this.resolve?.(this.dialog.returnValue === 'go' ? (this.input?.value ?? '') : undefined);
+    this.remove();
+  }
+
+  static override styles = [
+    baseStyles,
+    css`
+      /* High on the screen: clear of the keyboard, and of the button that was just tapped. */
+      dialog { width: min(400px, 100vw - 32px); margin-top: 12vh; padding: 20px; border: 1px solid var(--border-strong); border-radius: var(--radius-l); background: var(--surface); color: inherit; box-shadow: var(--shadow); overflow-wrap: anywhere; }
+      dialog::backdrop { background: rgb(0 0 0 / 55%); }
+      h2 { font-size: var(--size-l); }
+      p { color: var(--secondary); }
+      .row { margin-top: 8px; }
+    `,
+  ];
+}

@@ -1,0 +1,60 @@
+import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { icon } from '@beckon/shared/ui/icons';
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import type { Route } from '../router.ts';
+
+const DESTINATIONS = [
+  { view: 'inbox', label: 'Inbox', href: '#/' },
+  { view: 'panes', label: 'Panes', href: '#/panes' },
+  { view: 'search', label: 'Search', href: '#/search' },
+  { view: 'audit', label: 'Audit', href: '#/audit' },
+  { view: 'settings', label: 'Settings', href: '#/settings' },
+] as const;
+
+/** The way to every view: the phone's menu, or the desktop's rail. */
+@customElement('bk-nav')
+export class Nav extends LitElement {
+  @property() view: Route['view'] = 'inbox';
+  @property({ type: Number }) count = 0;
+  @property({ type: Boolean, reflect: true }) rail = false;
+
+  protected override render(): TemplateResult {
+    const current = this.view === 'pane' ? 'panes' : this.view;
+    // Beside the rail the panes are always listed, so their entry would lead nowhere new.
+    const destinations = DESTINATIONS.filter(({ view }) => !this.rail || view !== 'panes');
+    return html`<nav aria-label="Views">
+      <p class="brand"><img src="./icon.svg" alt="" width="28" height="28" /><span ?hidden=${this.rail}>Beckon</span></p>
+      ${destinations.map(
+        ({ view, label, href }) => html`<a href=${href} aria-current=${view === current ? 'page' : nothing}>
+          ${icon(view)} <span>${label}</span>
+          ${view === 'inbox' && this.count > 0 ? html`<span class="count">${this.count}</span>` : nothing}
+        </a>`,
+      )}
+    </nav>`;
+  }
+
+  static override styles = [
+    baseStyles,
+    css`
+      nav { display: grid; gap: 4px; padding: 0 8px; }
+      .brand { display: flex; align-items: center; gap: 12px; height: 56px; padding: 0 10px; font-size: var(--size-l); font-weight: 700; }
+      a { position: relative; display: flex; align-items: center; gap: 14px; min-height: 50px; padding: 0 14px; border-radius: var(--radius); color: var(--secondary); font-weight: 550; text-decoration: none; }
+      a .icon { font-size: var(--size-l); }
+      a:hover, a[aria-current] { color: var(--text); }
+      a[aria-current] { background: var(--raised); }
+      .count { min-width: 20px; margin-left: auto; padding: 0 5px; border-radius: 10px; background: var(--waiting-fill); color: var(--on-waiting); font-size: var(--size-xs); font-weight: 700; line-height: 20px; text-align: center; }
+      :host([rail]) { flex: none; width: 72px; border-right: 1px solid var(--border); background: var(--surface); }
+      :host([rail]) nav { padding: 0 5px; }
+      :host([rail]) .brand { justify-content: center; }
+      :host([rail]) a { flex-direction: column; justify-content: center; gap: 2px; min-height: 58px; padding: 0; font-size: var(--size-xs); }
+      :host([rail]) .count { position: absolute; top: 2px; right: 5px; }
+    `,
+  ];
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-nav': Nav;
+  }
+}

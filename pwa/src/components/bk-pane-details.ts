@@ -1,0 +1,87 @@
+import type { Pane } from '@beckon/shared/protocol/pane';
+import { baseStyles } from '@beckon/shared/ui/base-styles';
+import '@beckon/shared/ui/bk-age';
+import { icon } from '@beckon/shared/ui/icons';
+import { labelOf } from '@beckon/shared/ui/pane-words';
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import { copy } from '../clipboard.ts';
+import { access, follow, relay } from '../data/index.ts';
+import { hrefOf } from '../router.ts';
+import { attempt } from '../toasts.ts';
+import { ask } from './bk-dialog.ts';
+
+/** All that is known of a pane, and what can be done with it short of typing. */
+@customElement('bk-pane-details')
+export class PaneDetails extends LitElement {
+  @property({ attribute: false }) pane!: Pane;
+
+  constructor() {
+    super();
+    follow(this, access);
+  }
+
+  protected override render(): TemplateResult {
+    const { pane } = this;
+    const { attach } = pane;
+    const facts = {
+      Title: pane.agent && pane.title,
+      Folder: pane.cwd,
+      Branch: pane.branch,
+      Model: pane.model,
+      Permissions: pane.permission_mode,
+      tmux: `${pane.session}:${pane.window_index} ${pane.window} (${pane.pane_id})`,
+      Active:
+        pane.status !== 'exited' && html`<bk-age since=${pane.started_at} fresh="under a minute"></bk-age>`,
+      Attach: attach && html`<code>${attach}</code>`,
+    };
+    return html`
+      <dl>${Object.entries(facts).map(([name, fact]) => (fact ? html`<dt>${name}</dt><dd>${fact}</dd>` : nothing))}</dl>
+      <div class="actions">
+        ${attach ? html`<button @click=${() => copyAttach(attach)}>${icon('copy')} Attach</button>` : nothing}
+        ${access.readOnly ? nothing : this.renderChanges(pane)}
+        <a class="button" href=${hrefOf('audit', { pane: pane.uid })}>${icon('audit')} Audit</a>
+      </div>
+    `;
+  }
+
+  private renderChanges(pane: Pane): TemplateResult {
+    const mute = () => attempt('Not changed', relay.updatePane(pane.uid, { muted: !pane.muted }));
+    return html`
+      <button @click=${() => rename(pane)}>${icon('edit')} Rename</button>
+      <button @click=${mute}>${icon(pane.muted ? 'bell' : 'muted')} ${pane.muted ? 'Unmute' : 'Mute'}</button>
+    `;
+  }
+
+  static override styles = [
+    baseStyles,
+    css`
+      :host { display: grid; gap: 12px; font-size: var(--size-s); }
+      dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 4px 16px; overflow-wrap: anywhere; }
+      dt { color: var(--secondary); }
+      code { font-size: var(--size-xs); }
+      button, .button { gap: 6px; padding: 0 10px; }
+    `,
+  ];
+}
+
+export function copyAttach(command: string): Promise<void> {
+  return copy(command, 'Run it on the server to open this pane.');
+}
+
+async function rename(pane: Pane): Promise<void> {
+  const name = await ask({
+    title: `Rename ${labelOf(pane)}`,
+    body: 'Nothing changes in tmux. Leave it empty to go back to the name there.',
+    field: { label: 'Name', value: pane.name ?? '', maxLength: 100 },
+    action: 'Save',
+  });
+  if (name !== undefined)
+    await attempt('Not renamed', relay.updatePane(pane.uid, { name: name.trim() || null }));
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-pane-details': PaneDetails;
+  }
+}

@@ -1,0 +1,82 @@
+import type { Pane } from '@beckon/shared/protocol/pane';
+import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { labelOf, stateOf } from '@beckon/shared/ui/pane-words';
+import { noticeShifts } from '@beckon/shared/ui/tap-guard';
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import { access, drafts, follow, relay, replies } from '../data/index.ts';
+import { router } from '../router.ts';
+import { attempt } from '../toasts.ts';
+import { confirmed } from './bk-dialog.ts';
+import './bk-message-bar.ts';
+import './bk-notices.ts';
+import { questionCard } from './question.ts';
+
+/** Below a pane's output: its question, or its composer, or why it takes nothing. */
+@customElement('bk-pane-dock')
+export class PaneDock extends LitElement {
+  @property({ attribute: false }) pane!: Pane;
+
+  constructor() {
+    super();
+    follow(this, access, drafts, replies);
+  }
+
+  protected override render(): TemplateResult {
+    const { pane } = this;
+    return html`
+      <bk-notices .uid=${pane.uid}></bk-notices>
+      ${pane.status === 'waiting_input' ? questionCard(pane, { bare: true }) : nothing}
+      ${this.showsComposer(pane) ? html`<bk-message-bar .pane=${pane}></bk-message-bar>` : this.renderWhyNot(pane)}
+    `;
+  }
+
+  protected override updated(): void {
+    noticeShifts();
+  }
+
+  /** A message being written stays in view, and keeps the keyboard, when a question opens. */
+  private showsComposer(pane: Pane): boolean {
+    if (pane.agent === null || pane.status === 'exited') return false;
+    return drafts.message(pane.uid) !== '' || (pane.status !== 'waiting_input' && !access.noFreeInput);
+  }
+
+  private renderWhyNot(pane: Pane): TemplateResult | typeof nothing {
+    const state = stateOf(pane);
+    if (state === 'waiting') return nothing;
+    if (state === 'closed') {
+      return html`<div class="row">
+        <p class="grow note">This pane has closed. Its log stays until it expires.</p>
+        ${access.readOnly ? nothing : html`<button @click=${() => dismiss(pane)}>Dismiss</button>`}
+      </div>`;
+    }
+    const plain =
+      state === 'maybe'
+        ? 'It may be waiting for a key or some text.'
+        : 'Beckon types here only when the program asks.';
+    return html`<p class="note">${access.noFreeInput ?? plain}</p>`;
+  }
+
+  static override styles = [
+    baseStyles,
+    css`
+      :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
+    `,
+  ];
+}
+
+async function dismiss(pane: Pane): Promise<void> {
+  const request = {
+    title: `Dismiss ${labelOf(pane)}?`,
+    body: 'Its log is deleted.',
+    action: 'Delete the log',
+  };
+  if (!(await confirmed(request))) return;
+  if (await attempt('Not dismissed', relay.dismissPane(pane.uid))) router.replace('#/panes');
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-pane-dock': PaneDock;
+  }
+}

@@ -1,0 +1,84 @@
+import type { Pane } from '@beckon/shared/protocol/pane';
+import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { icon } from '@beckon/shared/ui/icons';
+import { paneHeadingStyles, stateMark } from '@beckon/shared/ui/pane-heading';
+import { programOf, STATE_WORDS, stateOf } from '@beckon/shared/ui/pane-words';
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import { access, follow, replies } from '../data/index.ts';
+import { copyAttach } from './bk-pane-details.ts';
+
+/** What a pane is and what it is doing, with Stop. The details unfold below. */
+@customElement('bk-pane-header')
+export class PaneHeader extends LitElement {
+  @property({ attribute: false }) pane!: Pane;
+  @state() private unfolded = false;
+
+  constructor() {
+    super();
+    follow(this, access, replies);
+  }
+
+  protected override render(): TemplateResult {
+    const { pane } = this;
+    const { attach } = pane;
+    const state = stateOf(pane);
+    const folder = pane.cwd.split('/').findLast(Boolean) ?? pane.cwd;
+    const facts = [programOf(pane), folder, pane.branch, pane.model, pane.permission_mode].filter(Boolean);
+    const exit = pane.exit_code === undefined ? '' : `, exit code ${pane.exit_code}`;
+    const summary = state === 'running' || state === 'error' ? pane.summary : pane.agent && pane.title;
+    return html`
+      <div class="row">
+        <span class="row" aria-hidden="true">${stateMark(state)}</span>
+        <div class="grow">
+          <p class="clip"><strong>${STATE_WORDS[state]}${exit}</strong> ${summary ? `· ${summary}` : nothing}</p>
+          <p class="clip note">
+            ${facts.join(' · ')}
+            ${state === 'closed' ? nothing : html`· active <bk-age since=${pane.started_at}></bk-age>`}
+          </p>
+        </div>
+        ${pane.agent && pane.status === 'running' && !access.noFreeInput ? this.renderStop(pane) : nothing}
+        ${
+          attach && !this.unfolded
+            ? html`<button class="quiet wide" @click=${() => copyAttach(attach)}>${icon('copy')} Attach</button>`
+            : nothing
+        }
+        <button class="quiet square" aria-label="Details" title="Details" aria-expanded=${this.unfolded}
+          @click=${this.toggle}>${icon('more')}</button>
+      </div>
+      ${this.unfolded ? html`<bk-pane-details .pane=${pane}></bk-pane-details>` : nothing}
+    `;
+  }
+
+  private renderStop(pane: Pane): TemplateResult {
+    return html`<button class="danger stop" ?disabled=${replies.isPending(pane.uid, 'interrupt')}
+      @click=${() => replies.interrupt(pane)}>${icon('stop')} Stop</button>`;
+  }
+
+  private toggle(): void {
+    this.unfolded = !this.unfolded;
+  }
+
+  static override styles = [
+    baseStyles,
+    paneHeadingStyles,
+    css`
+      :host { padding: 6px 4px 2px 12px; font-size: var(--size-s); }
+      bk-age { display: inline; }
+      bk-pane-details { padding: 8px 8px 10px 0; }
+      [aria-label='Details'] .icon { font-size: var(--size-m); stroke-width: 2.6; }
+      .stop { gap: 4px; padding: 0 12px 0 8px; }
+      .wide { display: none; }
+      @media (min-width: 768px) {
+        :host { padding-inline: 20px 12px; }
+        .wide { display: inline-flex; }
+      }
+    `,
+  ];
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-pane-header': PaneHeader;
+  }
+}

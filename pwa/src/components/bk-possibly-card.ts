@@ -1,0 +1,53 @@
+import type { Pane } from '@beckon/shared/protocol/pane';
+import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { icon } from '@beckon/shared/ui/icons';
+import { paneHeading, paneHeadingStyles } from '@beckon/shared/ui/pane-heading';
+import { labelOf } from '@beckon/shared/ui/pane-words';
+import { TapGuard } from '@beckon/shared/ui/tap-guard';
+import { drawLine, terminalStyles } from '@beckon/shared/ui/terminal/draw-line';
+import { css, html, LitElement, type TemplateResult } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import { guard } from 'lit/directives/guard.js';
+import { wavedScreens } from '../data/index.ts';
+import { paneHref } from '../router.ts';
+
+/** A pane that may be asking something that Beckon could not read. */
+@customElement('bk-possibly-card')
+export class PossiblyCard extends LitElement {
+  @property({ attribute: false }) pane!: Pane;
+  private readonly guard = new TapGuard(
+    this,
+    () => this.pane.screen_id,
+    () => this.renderRoot.querySelector('button'),
+  );
+
+  protected override render(): TemplateResult {
+    const { pane } = this;
+    const href = paneHref(pane.uid, { tab: 'screen' });
+    return html`<article class="stack" aria-label="Possibly waiting: ${labelOf(pane)}">
+      ${paneHeading(pane, href)}
+      <div class="inset">${guard(pane.lines, () => pane.lines.map((line) => drawLine(line)))}</div>
+      <div class="actions">
+        <a class="button" href=${href}>${icon('keys')} Screen and keys</a>
+        <button class="quiet" ?disabled=${this.guard.settling}
+          @click=${() => wavedScreens.set(pane.uid, pane.screen_id)}>Not a question</button>
+      </div>
+    </article>`;
+  }
+
+  static override styles = [
+    baseStyles,
+    paneHeadingStyles,
+    terminalStyles,
+    css`
+      :host { padding: 8px 14px 14px; border: 1px solid var(--border); border-radius: var(--radius-l); background: var(--surface); }
+      .inset { font-size: var(--size-xs); }
+    `,
+  ];
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-possibly-card': PossiblyCard;
+  }
+}

@@ -1,0 +1,102 @@
+import { isRefused, messageOf } from '@beckon/shared/client/errors';
+import { RelayClient } from '@beckon/shared/client/relay-client';
+import type { Session } from '@beckon/shared/protocol/access';
+import { Store } from './store.ts';
+import { StoredMap } from './stored-map.ts';
+
+const BASE = new URL('.', location.href).href;
+
+const SYSTEMS = ['iPhone', 'iPad', 'Android', 'Mac', 'Windows', 'Linux'];
+const BROWSERS = { Firefox: 'Firefox', Edg: 'Edge', Chrome: 'Chrome', Safari: 'Safari' };
+
+/** This device's token, and what it allows. */
+export class Access extends Store {
+  client = new RelayClient(BASE);
+  /** Unknown until the relay has been reached. */
+  session: Session | undefined;
+  pairing = false;
+  pairingError = '';
+  /** The relay refused the token that this device had. */
+  revoked = false;
+  private token: string | undefined;
+  private readonly stored = new StoredMap<string>('access', 1);
+
+  get paired(): boolean {
+    return this.token !== undefined;
+  }
+
+  /** Why this device can change nothing, if so. */
+  get readOnly(): string | undefined {
+    if (this.session?.read_only) return 'The relay is read-only.';
+    return this.session?.scope === 'read' ? 'This device is read-only.' : undefined;
+  }
+
+  /** Why messages and keys cannot be sent, if so. */
+  get noFreeInput(): string | undefined {
+    const answersOnly = this.session?.input === 'answers_only';
+    return this.readOnly ?? (answersOnly ? 'This relay takes only answers to questions.' : undefined);
+  }
+
+  /** Takes up the stored token, and follows other tabs as they pair or sign out. */
+  start(): void {
+    this.stored.subscribe(() => this.useStoredToken());
+    this.useStoredToken();
+  }
+
+  async pair(code: string): Promise<void> {
+    this.pairing = true;
+    this.pairingError = '';
+    this.changed();
+    try {
+      const { token } = await new RelayClient(BASE).redeem({ code: code.trim(), name: deviceName() });
+      this.revoked = false;
+      this.stored.set('token', token);
+    } catch (error) {
+      this.pairingError = messageOf(error);
+    }
+    this.pairing = false;
+    this.changed();
+  }
+
+  async loadSession(): Promise<void> {
+    const { client } = this;
+    // The controls stay as they are on a failure: the relay enforces its limits itself.
+    const session = await client.session().catch(() => this.session);
+    if (client !== this.client) return;
+    this.session = session;
+    this.changed();
+  }
+
+  /** Revokes this device's token at the relay. Throws if that could not be done. */
+  async revokeSelf(): Promise<void> {
+    try {
+      const { device } = this.session ?? (await this.client.session());
+      if (device) await this.client.revoke(device.id);
+    } catch (error) {
+      if (!isRefused(error, 'unauthorized')) throw error;
+    }
+  }
+
+  forgetToken({ revoked }: { revoked: boolean }): void {
+    this.revoked = revoked;
+    this.pairingError = '';
+    this.stored.delete('token');
+    this.changed();
+  }
+
+  private useStoredToken(): void {
+    const token = this.stored.get('token');
+    if (token === this.token) return;
+    this.token = token;
+    this.client = new RelayClient(BASE, token);
+    this.session = undefined;
+    this.changed();
+  }
+}
+
+function deviceName(): string {
+  const { userAgent } = navigator;
+  const browser = Object.entries(BROWSERS).find(([word]) => userAgent.includes(word))?.[1] ?? 'Browser';
+  const system = SYSTEMS.find((word) => userAgent.includes(word));
+  return system ? `${browser} on ${system}` : browser;
+}

@@ -1,0 +1,75 @@
+import type { Pane } from '@beckon/shared/protocol/pane';
+import type { AnswerDraft } from '@beckon/shared/ui/answer';
+import { labelOf } from '@beckon/shared/ui/pane-words';
+import { StoredMap } from './stored-map.ts';
+
+export interface Draft extends AnswerDraft {
+  readonly uid: string;
+  readonly paneLabel: string;
+  /** The question that it answers. A message has neither. */
+  readonly promptId?: string;
+  readonly prompt?: string;
+}
+
+const MAX_DRAFTS = 200;
+
+export function draftKey(uid: string, promptId?: string): string {
+  return JSON.stringify([uid, promptId ?? null]);
+}
+
+/** Unsent text, by target: a pane's composer, or one asking of one question. */
+export class Drafts extends StoredMap<Draft> {
+  constructor() {
+    super('draft', MAX_DRAFTS);
+  }
+
+  message(uid: string): string {
+    return this.get(draftKey(uid))?.text ?? '';
+  }
+
+  answer(pane: Pane): Draft | undefined {
+    return pane.prompt_id === undefined ? undefined : this.get(draftKey(pane.uid, pane.prompt_id));
+  }
+
+  writeMessage(pane: Pane, text: string): void {
+    this.write({ uid: pane.uid, paneLabel: labelOf(pane), text });
+  }
+
+  writeAnswer(pane: Pane, { text, option }: AnswerDraft): void {
+    if (pane.secret) return;
+    const { uid, prompt_id: promptId, prompt } = pane;
+    this.write({ uid, paneLabel: labelOf(pane), promptId, prompt, text, option });
+  }
+
+  /** Drafts whose question or pane has gone. They are shown until the person uses or discards them. */
+  stranded(panes: ReadonlyMap<string, Pane>): [key: string, draft: Draft][] {
+    return this.list().filter(([, { uid, promptId }]) => {
+      const pane = panes.get(uid);
+      if (!pane || pane.status === 'exited') return true;
+      return promptId === undefined ? pane.agent === null : pane.prompt_id !== promptId;
+    });
+  }
+
+  /** Moves text to where the pane takes some now, after what is there. It sends nothing. */
+  move(fromKey: string, text: string, pane: Pane): void {
+    this.delete(fromKey);
+    const after = (present = '') => (present ? `${present}\n${text}` : text);
+    if (asksForText(pane)) this.writeAnswer(pane, { text: after(this.answer(pane)?.text) });
+    else this.writeMessage(pane, after(this.message(pane.uid)));
+  }
+
+  /** Keeps what the person wrote, and drops what came from the panes. */
+  forgetQuestions(): void {
+    for (const [key, draft] of this.list()) this.set(key, { ...draft, prompt: undefined });
+  }
+
+  private write(draft: Draft): void {
+    const key = draftKey(draft.uid, draft.promptId);
+    if (draft.text === '') this.delete(key);
+    else this.set(key, draft);
+  }
+}
+
+export function asksForText(pane: Pane): boolean {
+  return pane.input_type === 'text' && !pane.secret;
+}

@@ -1,0 +1,31 @@
+import type { Pane } from '@beckon/shared/protocol/pane';
+import { labelOf, type PaneState, stateOf } from '@beckon/shared/ui/pane-words';
+
+export interface Inbox {
+  readonly questions: Pane[];
+  readonly possibly: Pane[];
+  /** Possibly waiting, on a screen that the person said is not a question. */
+  readonly waved: Pane[];
+  readonly yourTurn: Pane[];
+  readonly errors: Pane[];
+  readonly working: Pane[];
+}
+
+/** Sorts panes into the inbox's sections. Muting a pane never hides its question or its error. */
+export function inboxOf(all: Iterable<Pane>, wavedScreenOf: (uid: string) => string | undefined): Inbox {
+  const panes = [...all].sort((a, b) => a.since.localeCompare(b.since) || a.uid.localeCompare(b.uid));
+  const inState = (...states: PaneState[]) => panes.filter((pane) => states.includes(stateOf(pane)));
+  const isWaved = (pane: Pane) => wavedScreenOf(pane.uid) === pane.screen_id;
+  const audible = (pane: Pane) => !pane.muted;
+  return {
+    questions: inState('waiting'),
+    possibly: inState('maybe').filter((pane) => !isWaved(pane)),
+    waved: inState('maybe').filter(isWaved),
+    yourTurn: inState('done').filter(audible),
+    errors: inState('error', 'detached'),
+    // By name, so that a row stays put as its agent goes from one step to the next.
+    working: inState('running')
+      .filter(audible)
+      .sort((a, b) => labelOf(a).localeCompare(labelOf(b)) || a.uid.localeCompare(b.uid)),
+  };
+}

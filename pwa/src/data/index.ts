@@ -1,0 +1,80 @@
+// All that the app knows, and every way it has of reaching the relay or the browser's storage.
+import type { AuditQuery, RelayClient } from '@beckon/shared/client/relay-client';
+import type { PairingRequest } from '@beckon/shared/protocol/access';
+import type { PanePatch } from '@beckon/shared/protocol/pane';
+import { fateWords } from '@beckon/shared/ui/fate';
+import { toasts } from '../toasts.ts';
+import { Access } from './access.ts';
+import { Drafts } from './drafts.ts';
+import { Live } from './live.ts';
+import { Preferences } from './preferences.ts';
+import { Replies } from './replies.ts';
+import { needsAttention } from './sent-reply.ts';
+import { StoredMap } from './stored-map.ts';
+
+export { follow } from './store.ts';
+
+export const access = new Access();
+export const preferences = new Preferences();
+export const drafts = new Drafts();
+/** By `uid`: the `screen_id` that the person said is not a question. */
+export const wavedScreens = new StoredMap<string>('not-a-question', 200);
+
+export const replies = new Replies({
+  client: () => access.client,
+  drafts,
+  report(sent) {
+    if (sent.action === 'keys' && !needsAttention(sent)) return;
+    const { label, detail, tone } = fateWords(sent.action, sent.fate);
+    toasts.show({ label, tone, detail: `${sent.paneLabel}: ${needsAttention(sent) ? detail : sent.words}` });
+  },
+});
+
+export const live = new Live({
+  event(event) {
+    if (event.event === 'reply_update') replies.hear(event);
+    if (event.event === 'snapshot') void access.loadSession();
+    if (event.event === 'snapshot' || event.event === 'heartbeat') {
+      replies.resume();
+      replies.prune(live.panes);
+    }
+  },
+  unauthorized: () => access.forgetToken({ revoked: true }),
+});
+
+/** Requests whose results no store holds. */
+export const relay = {
+  output: (uid: string, range: { from?: number; limit: number }) => access.client.output(uid, range),
+  search: (q: string, pane?: string) => access.client.search({ q, pane, limit: 200 }),
+  audit: (query: AuditQuery) => access.client.audit(query),
+  updatePane: (uid: string, patch: PanePatch) => access.client.updatePane(uid, patch),
+  markSeen: (uid: string) => access.client.markSeen(uid),
+  dismissPane: (uid: string) => access.client.dismissPane(uid),
+  devices: () => access.client.devices(),
+  revoke: (deviceId: string) => access.client.revoke(deviceId),
+  createPairing: (request: PairingRequest) => access.client.createPairing(request),
+  startDemo: () => access.client.startDemo(),
+  stopDemo: () => access.client.stopDemo(),
+};
+
+/** Unlike being revoked, this is the person's own choice, so their drafts go too. */
+export function signOutHere(): void {
+  drafts.clear();
+  access.forgetToken({ revoked: false });
+}
+
+function wipeOutput(): void {
+  live.stop();
+  replies.clear();
+  wavedScreens.clear();
+  drafts.forgetQuestions();
+}
+
+let connected: RelayClient | undefined;
+access.subscribe(() => {
+  const client = access.paired ? access.client : undefined;
+  if (client === connected) return;
+  connected = client;
+  if (client) live.start(client);
+  else wipeOutput();
+});

@@ -1,0 +1,38 @@
+import type { Reply } from '@beckon/shared/client/reply';
+import type { InputAction } from '@beckon/shared/protocol/input';
+import type { Pane } from '@beckon/shared/protocol/pane';
+import type { Fate } from '@beckon/shared/ui/fate';
+
+export type Question = Pick<Pane, 'prompt_id' | 'prompt' | 'context' | 'options'>;
+
+/** A reply as it is stored, from before it is sent until the person has seen how it ended. */
+export interface SentReply {
+  readonly id: string;
+  readonly uid: string;
+  readonly action: InputAction;
+  readonly paneLabel: string;
+  readonly sentAt: number;
+  /** Left out where it may hold a secret. */
+  readonly reply?: Reply;
+  /** What was sent, as the person would say it. */
+  readonly words: string;
+  /** The part that the person wrote, which stays a draft until it has been typed. */
+  readonly text?: string;
+  readonly question?: Question;
+  /** Of an answer that came too late: what stood in its question's place, or null for nothing. */
+  readonly replacedBy?: Question | null;
+  readonly fate: Fate;
+}
+
+export function questionOf({ prompt_id, prompt, context, options }: Pane): Question | null {
+  return prompt_id === undefined ? null : { prompt_id, prompt, context, options };
+}
+
+export function isOpen({ fate }: SentReply): boolean {
+  return fate.state === 'sending' || fate.state === 'unheard';
+}
+
+/** Whether it ended, or may have ended, otherwise than the person meant. */
+export function needsAttention({ fate }: SentReply): boolean {
+  return !['sending', 'confirmed', 'delivered'].includes(fate.state);
+}

@@ -1,0 +1,73 @@
+import { Store } from './data/store.ts';
+
+const VIEWS = ['inbox', 'panes', 'search', 'audit', 'settings'] as const;
+
+export interface Route {
+  readonly view: (typeof VIEWS)[number] | 'pane';
+  /** Of the pane view: a `uid`, or a `pane_id`. */
+  readonly id: string;
+  readonly params: URLSearchParams;
+}
+
+type Params = Record<string, string | number | undefined>;
+
+export function hrefOf(path: string, params: Params = {}): string {
+  const given = Object.entries(params).filter(([, value]) => value !== undefined && value !== '');
+  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  return query ? `#/${path}?${query}` : `#/${path}`;
+}
+
+export function paneHref(uid: string, params?: Params): string {
+  return hrefOf(`panes/${encodeURIComponent(uid)}`, params);
+}
+
+/** An address that means nothing leads to the inbox. */
+export function parseRoute(hash: string): Route {
+  const [, name, id = '', query] = /^#\/([^/?]*)\/?([^?]*)\??(.*)$/.exec(hash) ?? [];
+  const params = new URLSearchParams(query);
+  if (name === 'panes' && id) return { view: 'pane', id: decoded(id), params };
+  return { view: VIEWS.find((view) => view === name) ?? 'inbox', id: '', params };
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    // tmux's `%3`, typed as it stands.
+    return text;
+  }
+}
+
+class Router extends Store {
+  route = parseRoute('');
+  /** Whether Back stays within the app. */
+  private cameFromApp = false;
+
+  /** `pair` gets the code of a pairing link, which is taken out of the address first. */
+  start(pair: (code: string) => void): void {
+    const read = () => {
+      const code = /^#pair=(.*)/.exec(location.hash)?.[1];
+      this.replace(code === undefined ? location.hash || '#/' : '#/');
+      if (code) pair(decoded(code));
+    };
+    addEventListener('hashchange', () => {
+      this.cameFromApp = true;
+      read();
+    });
+    read();
+  }
+
+  /** Changes the address without adding to the history. */
+  replace(href: string): void {
+    history.replaceState(null, '', href);
+    this.route = parseRoute(href);
+    this.changed();
+  }
+
+  back(): void {
+    if (this.cameFromApp) history.back();
+    else this.replace('#/');
+  }
+}
+
+export const router = new Router();

@@ -1,0 +1,141 @@
+import { messageOf } from '@beckon/shared/client/errors';
+import type { AuditQuery } from '@beckon/shared/client/relay-client';
+import type { AuditEntry } from '@beckon/shared/protocol/input';
+import '@beckon/shared/ui/bk-context';
+import { fateWords, reasonFor } from '@beckon/shared/ui/fate';
+import { icon } from '@beckon/shared/ui/icons';
+import { labelOf } from '@beckon/shared/ui/pane-words';
+import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import { live, relay } from '../data/index.ts';
+import { hrefOf, paneHref, router } from '../router.ts';
+import { clockTime } from '../times.ts';
+import { viewStyles } from '../view-styles.ts';
+
+const PAGE_ENTRIES = 50;
+/** Past this, the newest entries give way to older ones. */
+const MAX_ENTRIES = 1000;
+
+const FILTERS: Record<string, Pick<AuditQuery, 'action' | 'state'>> = {
+  All: {},
+  Answers: { action: 'answer' },
+  Messages: { action: 'message' },
+  'Not sent': { state: 'refused' },
+  'No effect': { state: 'delivered' },
+  Keys: { action: 'keys' },
+  Stops: { action: 'interrupt' },
+};
+
+const ACTION_WORDS = { answer: 'Answer', message: 'Message', keys: 'Keys', interrupt: 'Stop' };
+
+/** Who sent what to which pane, and how it ended. The filters are in the address. */
+@customElement('bk-audit')
+export class AuditView extends LitElement {
+  @property({ attribute: false }) params = new URLSearchParams();
+  @state() private entries: readonly AuditEntry[] | undefined;
+  @state() private more = false;
+  @state() private error = '';
+  private latestRequest = 0;
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    if (changed.has('params')) void this.load();
+  }
+
+  protected override render(): TemplateResult {
+    const shown = this.params.get('show') ?? 'All';
+    const onInput = (event: InputEvent) => this.filter({ q: (event.target as HTMLInputElement).value });
+    return html`<div class="scroll"><div class="column">
+      <input type="search" aria-label="Filter the audit" placeholder="Filter by text, pane or device"
+        autocapitalize="off" autocorrect="off" .value=${this.params.get('q') ?? ''} @input=${onInput} />
+      <div class="pills" role="group" aria-label="Show">
+        ${this.renderPaneFilter()}
+        ${Object.keys(FILTERS).map(
+          (show) =>
+            html`<button aria-pressed=${show === shown} @click=${() => this.filter({ show })}>${show}</button>`,
+        )}
+      </div>
+      ${this.error ? html`<p class="bad" role="alert">${this.error}</p>` : nothing}
+      ${this.entries?.length === 0 ? this.renderEmpty() : nothing}
+      ${this.entries?.length ? html`<ul class="panel">${this.entries.map(renderEntry)}</ul>` : nothing}
+      ${this.more ? html`<button @click=${() => this.load(this.entries)}>Show older</button>` : nothing}
+    </div></div>`;
+  }
+
+  private renderPaneFilter(): TemplateResult | typeof nothing {
+    const uid = this.params.get('pane');
+    if (!uid) return nothing;
+    const pane = live.find(uid);
+    const name = pane ? labelOf(pane) : (this.entries?.[0]?.pane_name ?? 'One pane');
+    return html`<button aria-pressed="true" @click=${() => this.filter({ pane: '' })}>${name} ${icon('close')}</button>`;
+  }
+
+  private renderEmpty(): TemplateResult {
+    const filtered = [...this.params.values()].some((value) => value !== 'All');
+    return html`<div class="empty">
+      ${icon('audit')}
+      <h2>${filtered ? 'Nothing matches' : 'Nothing has been sent yet'}</h2>
+      <p>${filtered ? 'Try another word or filter.' : 'Answer a question, and it is recorded here with its outcome.'}</p>
+    </div>`;
+  }
+
+  private filter(change: Record<string, string>): void {
+    router.replace(hrefOf('audit', { ...Object.fromEntries(this.params), ...change }));
+  }
+
+  /** Loads the page that follows `held`. */
+  private async load(held: readonly AuditEntry[] = []): Promise<void> {
+    const request = ++this.latestRequest;
+    const { show = 'All', q, pane } = Object.fromEntries(this.params);
+    try {
+      const page = await relay.audit({
+        ...FILTERS[show],
+        q,
+        pane,
+        before: held.at(-1)?.id,
+        limit: PAGE_ENTRIES,
+      });
+      if (request !== this.latestRequest) return;
+      this.entries = [...held, ...page].slice(-MAX_ENTRIES);
+      this.more = page.length === PAGE_ENTRIES;
+      this.error = '';
+    } catch (error) {
+      if (request === this.latestRequest) this.error = messageOf(error);
+    }
+  }
+
+  static override styles = [
+    viewStyles,
+    css`
+      li.stack { gap: 6px; overflow-wrap: anywhere; }
+      li a { color: inherit; font-weight: 650; text-decoration: none; }
+      li a:hover { text-decoration: underline; }
+      .outcome { flex: none; font-size: var(--size-s); }
+      .asked { color: var(--secondary); }
+      .value { white-space: pre-wrap; }
+    `,
+  ];
+}
+
+function renderEntry(entry: AuditEntry): TemplateResult {
+  const { action, state, reason, context } = entry;
+  const { label, tone } = fateWords(action, { state });
+  const hidden =
+    action === 'interrupt' ? '' : html`<em class="note">not recorded, as it may be a secret</em>`;
+  return html`<li class="stack">
+    <div class="row">
+      <p class="grow clip"><a href=${paneHref(entry.uid)}>${entry.pane_name}</a></p>
+      <strong class="outcome ${tone}">${label}</strong>
+    </div>
+    ${entry.prompt ? html`<p class="asked">${entry.prompt}</p>` : nothing}
+    ${context ? html`<bk-context .text=${context}></bk-context>` : nothing}
+    <p><span class="note">${ACTION_WORDS[action]}</span> <span class="value">${entry.value ?? hidden}</span></p>
+    ${reason ? html`<p class="note bad">${reasonFor(reason) ?? `Refused: ${reason.replaceAll('_', ' ')}.`}</p>` : nothing}
+    <p class="note">${entry.device} · <time datetime=${entry.at}>${clockTime(entry.at)}</time></p>
+  </li>`;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-audit': AuditView;
+  }
+}

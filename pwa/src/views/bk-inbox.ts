@@ -1,0 +1,144 @@
+import type { Pane } from '@beckon/shared/protocol/pane';
+import { icon } from '@beckon/shared/ui/icons';
+import { labelOf } from '@beckon/shared/ui/pane-words';
+import { PressHold } from '@beckon/shared/ui/press-hold';
+import { noticeShifts } from '@beckon/shared/ui/tap-guard';
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement, query } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { demoIsRunning } from '../components/bk-demo-button.ts';
+import '../components/bk-message-bar.ts';
+import type { MessageBar } from '../components/bk-message-bar.ts';
+import '../components/bk-notices.ts';
+import '../components/bk-pane-row.ts';
+import '../components/bk-possibly-card.ts';
+import { questionCard } from '../components/question.ts';
+import { inboxOf } from '../data/inbox.ts';
+import { access, drafts, follow, live, preferences, replies, wavedScreens } from '../data/index.ts';
+import { viewStyles } from '../view-styles.ts';
+
+const byUid = (pane: Pane) => pane.uid;
+
+/** Everything that wants the person, the most pressing first. */
+@customElement('bk-inbox')
+export class InboxView extends LitElement {
+  @query('bk-message-bar') private bar?: MessageBar;
+  private readonly hold = new PressHold(this);
+
+  constructor() {
+    super();
+    follow(this, access, live, drafts, replies, preferences, wavedScreens);
+  }
+
+  protected override shouldUpdate(): boolean {
+    return !this.hold.pressed;
+  }
+
+  protected override render(): TemplateResult {
+    const inbox = inboxOf(live.panes.values(), (uid) => wavedScreens.get(uid));
+    return html`
+      <div class="scroll"><div class="column">
+        <bk-notices></bk-notices>
+        ${repeat(inbox.questions, byUid, (pane) => questionCard(pane))}
+        ${inbox.questions.length + inbox.possibly.length === 0 ? this.renderEmpty() : nothing}
+        ${inbox.possibly.length > 0 ? html`<h2 class="section">Possibly waiting</h2>` : nothing}
+        ${repeat(inbox.possibly, byUid, (pane) => html`<bk-possibly-card .pane=${pane}></bk-possibly-card>`)}
+        ${inbox.waved.map((pane) => this.renderWaved(pane))}
+        ${this.renderRows('Your turn', inbox.yourTurn)}
+        ${this.renderRows('Errors', inbox.errors)}
+        ${this.renderRows('Working', inbox.working)}
+        ${demoIsRunning() ? this.renderDemo() : nothing}
+      </div></div>
+      ${this.renderBar()}
+    `;
+  }
+
+  protected override updated(): void {
+    noticeShifts();
+  }
+
+  private renderEmpty(): TemplateResult | typeof nothing {
+    // "Nothing is waiting" is a promise, which only a live link can make.
+    if (live.link === 'offline' || live.link === 'login') {
+      const words =
+        'Beckon keeps trying. Check that the relay is running, and that this device can reach it.';
+      return html`<div class="empty">${icon('detached')}<h2>The relay cannot be reached</h2><p>${words}</p></div>`;
+    }
+    if (!live.loaded) return nothing;
+    const open = [...live.panes.values()].filter((pane) => pane.status !== 'exited').length;
+    if (open === 0) {
+      return html`<div class="empty">
+        ${icon('panes')}
+        <h2>No panes yet</h2>
+        <p>Start an agent in tmux and it shows up here by itself. Or try Beckon on a few scripted agents.</p>
+        ${demoIsRunning() ? nothing : html`<bk-demo-button></bk-demo-button>`}
+      </div>`;
+    }
+    return html`<div class="empty">
+      ${icon('done')}
+      <h2>No open questions</h2>
+      <p>Watching <a href="#/panes">${open} ${open === 1 ? 'pane' : 'panes'}</a>. The next question appears here.</p>
+    </div>`;
+  }
+
+  private renderWaved(pane: Pane): TemplateResult {
+    return html`<p class="row note aside">
+      <span class="grow">${labelOf(pane)} is hidden until its screen changes.</span>
+      <button class="quiet" @click=${() => wavedScreens.delete(pane.uid)}>Undo</button>
+    </p>`;
+  }
+
+  private renderRows(title: string, panes: Pane[]): TemplateResult | typeof nothing {
+    if (panes.length === 0) return nothing;
+    const row = (pane: Pane) => html`<bk-pane-row .pane=${pane} @bk-write-to=${this.writeTo}></bk-pane-row>`;
+    return html`
+      <h2 class="section">${title}</h2>
+      <section class="panel" aria-label=${title}>${repeat(panes, byUid, row)}</section>
+    `;
+  }
+
+  private renderDemo(): TemplateResult {
+    return html`<div class="row aside">
+      <p class="grow note">The demo's agents are scripts. They change nothing on this machine.</p>
+      <bk-demo-button></bk-demo-button>
+    </div>`;
+  }
+
+  private renderBar(): unknown {
+    const pane = live.panes.get(preferences.values.target);
+    if (!pane?.agent || pane.status === 'exited') return nothing;
+    const close = () => preferences.choose('target', '');
+    return keyed(
+      pane.uid,
+      html`<div class="bar"><bk-message-bar .pane=${pane}>
+        <button class="quiet square" aria-label="Close the message bar" @click=${close}>${icon('close')}</button>
+      </bk-message-bar></div>`,
+    );
+  }
+
+  private async writeTo(event: CustomEvent<string>): Promise<void> {
+    // The tap is over, and iOS opens the keyboard only for a focus that follows it at once.
+    this.hold.pressed = false;
+    preferences.choose('target', event.detail);
+    await this.updateComplete;
+    await this.bar?.focus();
+  }
+
+  static override styles = [
+    viewStyles,
+    css`
+      bk-pane-row + bk-pane-row { border-top: 1px solid var(--border); }
+      .aside { padding-left: 4px; }
+      .bar { padding: 10px 12px; border-top: 1px solid var(--border); background: var(--surface); }
+      bk-message-bar { max-width: 672px; margin: 0 auto; }
+      .bar button { margin: -16px -6px -8px 0; }
+    `,
+  ];
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-inbox': InboxView;
+  }
+}

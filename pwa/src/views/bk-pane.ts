@@ -1,0 +1,168 @@
+import type { Pane } from '@beckon/shared/protocol/pane';
+import { icon } from '@beckon/shared/ui/icons';
+import { stateOf } from '@beckon/shared/ui/pane-words';
+import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { customElement, property, query, state } from 'lit/decorators.js';
+import { copy } from '../clipboard.ts';
+import '../components/bk-find-bar.ts';
+import { takesKeys } from '../components/bk-key-bar.ts';
+import '../components/bk-pane-dock.ts';
+import '../components/bk-pane-header.ts';
+import '../components/bk-terminal.ts';
+import type { Found, Terminal } from '../components/bk-terminal.ts';
+import { access, follow, live, preferences, relay } from '../data/index.ts';
+import { PaneLog } from '../data/pane-log.ts';
+import { paneHref, router } from '../router.ts';
+import { viewStyles } from '../view-styles.ts';
+import { paneStyles } from './pane-styles.ts';
+
+const TEXT_SIZES = { smallest: 8, largest: 22 };
+
+/** One pane: its output, and the ways to type into it. The app makes a new element for each pane. */
+@customElement('bk-pane')
+export class PaneView extends LitElement {
+  @property() paneId = '';
+  @property({ attribute: false }) params = new URLSearchParams();
+  @state() private tool: 'find' | 'display' | undefined;
+  @state() private found: Found | undefined;
+  /** Undefined until the person chooses: so long, the keys come with the Screen tab. */
+  @state() private keysChosen: boolean | undefined;
+  /** The newest, whether an output event or a pane's update brought it. */
+  @state() private screenId = '';
+  @query('bk-terminal') private terminal?: Terminal;
+  private readonly log = new PaneLog((range) => relay.output(this.paneId, range));
+  private pane: Pane | undefined;
+  private stopWatching: (() => void) | undefined;
+
+  constructor() {
+    super();
+    follow(this, access, live, preferences);
+  }
+
+  private get screenOnly(): boolean {
+    return this.params.get('tab') === 'screen';
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.stopWatching?.();
+    this.stopWatching = undefined;
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    const line = this.params.get('line') ?? '';
+    if (changed.has('params') && /^\d+$/.test(line))
+      this.found = { line: Number(line), text: this.params.get('q') ?? '' };
+
+    const pane = live.find(this.paneId);
+    // tmux reuses its ids, so the address is pinned to the pane that holds this one now.
+    if (pane && pane.uid !== this.paneId) router.replace(paneHref(pane.uid, Object.fromEntries(this.params)));
+    else this.take(pane);
+  }
+
+  private take(pane: Pane | undefined): void {
+    const before = this.pane;
+    this.pane = pane;
+    if (!pane || !this.isConnected) return;
+    this.stopWatching ??= live.watch(pane.uid, (output) => {
+      this.log.take(output);
+      this.screenId = output.screen_id;
+    });
+    if (pane === before) return;
+    if (pane.screen_id !== before?.screen_id) this.screenId = pane.screen_id;
+    const unseen = stateOf(pane) === 'done' || pane.status === 'error';
+    // If this fails, the pane just stays unseen.
+    if (unseen && !document.hidden && !access.readOnly) relay.markSeen(pane.uid).catch(() => {});
+  }
+
+  protected override render(): TemplateResult | typeof nothing {
+    const { pane } = this;
+    if (!pane) return live.loaded && !live.find(this.paneId) ? this.renderGone() : nothing;
+    const { wrap, textSize } = preferences.values;
+    const hasKeys = !access.noFreeInput && (takesKeys(pane) || pane.status === 'running');
+    const showsKeys = hasKeys && (this.keysChosen ?? (this.screenOnly || stateOf(pane) === 'maybe'));
+    return html`
+      <div class="top">
+        <bk-pane-header .pane=${pane}></bk-pane-header>
+        ${this.renderToolbar(hasKeys, showsKeys)} ${this.renderTool()}
+      </div>
+      <bk-terminal .log=${this.log} .screenOnly=${this.screenOnly} .wrap=${wrap} .textSize=${textSize}
+        .found=${this.found}></bk-terminal>
+      <div class="dock stack">
+        <bk-pane-dock .pane=${pane}></bk-pane-dock>
+        ${showsKeys ? html`<bk-key-bar .pane=${pane} .screenId=${this.screenId}></bk-key-bar>` : nothing}
+      </div>
+    `;
+  }
+
+  private renderGone(): TemplateResult {
+    return html`<div class="empty">
+      ${icon('closed')}
+      <h2>This pane is gone</h2>
+      <p>It was dismissed, has expired, or is no longer watched.</p>
+      <a class="button" href="#/">Go to the inbox</a>
+    </div>`;
+  }
+
+  private renderToolbar(hasKeys: boolean, showsKeys: boolean): TemplateResult {
+    const tab = (
+      label: string,
+      screen: boolean,
+    ) => html`<button class="tab" aria-pressed=${screen === this.screenOnly}
+      @click=${() => this.showTab(screen)}>${label}</button>`;
+    const toggleKeys = () => {
+      this.keysChosen = !showsKeys;
+    };
+    return html`<div class="row toolbar">
+      <div class="grow row" role="group" aria-label="Show">${tab('Log', false)} ${tab('Screen', true)}</div>
+      <button class="quiet square" aria-label="Search" title="Search" aria-expanded=${this.tool === 'find'}
+        @click=${() => this.toggleTool('find')}>${icon('search')}</button>
+      <button class="quiet square" aria-label="Copy the text" title="Copy the text"
+        @click=${() => copy(this.terminal?.text ?? '', 'The lines that are loaded here')}>${icon('copy')}</button>
+      <button class="quiet square" aria-label="Text size and wrapping" title="Text size and wrapping"
+        aria-expanded=${this.tool === 'display'} @click=${() => this.toggleTool('display')}>${icon('wrap')}</button>
+      <button class="quiet square" aria-label="Key bar" title="Key bar" aria-expanded=${showsKeys}
+        ?hidden=${!hasKeys} @click=${toggleKeys}>${icon('keys')}</button>
+    </div>`;
+  }
+
+  private renderTool(): TemplateResult | typeof nothing {
+    if (this.tool === undefined) return nothing;
+    if (this.tool === 'find')
+      return html`<bk-find-bar class="tool" .uid=${this.paneId} @bk-found=${this.onFound}></bk-find-bar>`;
+    const { wrap, textSize } = preferences.values;
+    const resize = (by: number) => () => preferences.choose('textSize', textSize + by);
+    return html`<div class="tool row">
+      <button class="square" aria-label="Smaller text" ?disabled=${textSize <= TEXT_SIZES.smallest} @click=${resize(-1)}>A−</button>
+      <button class="square" aria-label="Larger text" ?disabled=${textSize >= TEXT_SIZES.largest} @click=${resize(1)}>A+</button>
+      <span class="note grow">${textSize} px</span>
+      <label class="row">
+        <input type="checkbox" .checked=${wrap} @change=${() => preferences.choose('wrap', !wrap)} /> Wrap long lines
+      </label>
+    </div>`;
+  }
+
+  private showTab(screen: boolean): void {
+    this.found = undefined;
+    router.replace(paneHref(this.paneId, { tab: screen ? 'screen' : undefined }));
+  }
+
+  private toggleTool(tool: 'find' | 'display'): void {
+    this.tool = this.tool === tool ? undefined : tool;
+    if (this.tool === 'find') this.showTab(false);
+    else this.found = undefined;
+  }
+
+  private onFound(event: CustomEvent<Found>): void {
+    if (this.screenOnly) this.showTab(false);
+    this.found = event.detail;
+  }
+
+  static override styles = [viewStyles, paneStyles];
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-pane': PaneView;
+  }
+}

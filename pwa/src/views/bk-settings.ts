@@ -1,0 +1,129 @@
+import type { SourceStatus } from '@beckon/shared/protocol/pane';
+import { icon } from '@beckon/shared/ui/icons';
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement } from 'lit/decorators.js';
+import { isLoopback } from '../addresses.ts';
+import { demoIsRunning } from '../components/bk-demo-button.ts';
+import '../components/bk-devices.ts';
+import { access, follow, live, preferences } from '../data/index.ts';
+import { viewStyles } from '../view-styles.ts';
+
+interface Check {
+  readonly ok: boolean;
+  readonly title: string;
+  readonly detail: string;
+}
+
+const THEMES = [
+  ['dark', 'Dark'],
+  ['light', 'Light'],
+  ['system', 'System'],
+] as const;
+
+/** The state of the set-up, the paired devices and the theme. */
+@customElement('bk-settings')
+export class SettingsView extends LitElement {
+  constructor() {
+    super();
+    follow(this, access, live, preferences);
+  }
+
+  protected override render(): TemplateResult {
+    const checks = [
+      connectionCheck(),
+      ...live.sources.map(sourceCheck),
+      ...(access.session ? [inputCheck()] : []),
+    ];
+    return html`<div class="scroll"><div class="column">
+      <h2 class="section">Checklist</h2>
+      <ul class="panel">${checks.map(renderCheck)}</ul>
+      <h2 class="section">Devices</h2>
+      <bk-devices class="panel"></bk-devices>
+      <h2 class="section" id="theme">Theme</h2>
+      <div class="panel padded row" role="radiogroup" aria-labelledby="theme">
+        ${THEMES.map(
+          ([theme, label]) => html`<label class="button grow">
+            <input type="radio" name="theme" .checked=${preferences.values.theme === theme}
+              @change=${() => preferences.choose('theme', theme)} />${label}
+          </label>`,
+        )}
+      </div>
+      ${access.readOnly ? nothing : renderDemo()}
+      ${access.session ? html`<p class="note version">Beckon ${access.session.version}</p>` : nothing}
+    </div></div>`;
+  }
+
+  static override styles = [
+    viewStyles,
+    css`
+      li.row { gap: 12px; }
+      li > span { display: flex; font-size: 16px; }
+      label.button { padding: 0 8px; }
+      label:has(:checked) { border-color: var(--waiting); }
+      .version { text-align: center; }
+    `,
+  ];
+}
+
+function renderCheck({ ok, title, detail }: Check): TemplateResult {
+  return html`<li class="row">
+    <span class=${ok ? 'good' : 'warn'} role="img" aria-label=${ok ? 'In order' : 'Note'}>${icon(ok ? 'done' : 'alert')}</span>
+    <div class="grow"><p>${title}</p><p class="note">${detail}</p></div>
+  </li>`;
+}
+
+function renderDemo(): TemplateResult {
+  const words = demoIsRunning()
+    ? 'The demo is running.'
+    : 'A few scripted agents, on a tmux server of their own.';
+  return html`
+    <h2 class="section">Demo</h2>
+    <div class="panel padded row"><p class="grow note">${words}</p><bk-demo-button></bk-demo-button></div>
+  `;
+}
+
+function connectionCheck(): Check {
+  if (location.protocol === 'https:')
+    return { ok: true, title: 'HTTPS', detail: 'The link to the relay is encrypted.' };
+  if (isLoopback(location.href)) {
+    return {
+      ok: true,
+      title: 'No HTTPS, and none needed here',
+      detail: 'This link never leaves the machine. A phone should use HTTPS.',
+    };
+  }
+  const detail = 'Others on this network may read your token. Put the relay behind Tailscale Serve or Caddy.';
+  return { ok: false, title: 'No HTTPS', detail };
+}
+
+function sourceCheck({ name, state, message = '' }: SourceStatus): Check {
+  const server = name === 'local' ? 'tmux' : `tmux “${name}”`;
+  if (state === 'failing') return { ok: false, title: `Cannot watch ${server}`, detail: message };
+  if (state === 'no_server') {
+    return {
+      ok: false,
+      title: `${server} is not running`,
+      detail: 'Beckon picks it up as soon as it starts.',
+    };
+  }
+  const count = [...live.panes.values()].filter(
+    (pane) => pane.source === name && pane.status !== 'exited',
+  ).length;
+  return { ok: true, title: `Watching ${server}`, detail: `${count} ${count === 1 ? 'pane' : 'panes'}` };
+}
+
+function inputCheck(): Check {
+  const { readOnly, noFreeInput } = access;
+  if (readOnly) return { ok: false, title: 'Reading only', detail: readOnly };
+  return {
+    ok: true,
+    title: 'This device can answer',
+    detail: noFreeInput ?? 'It can send messages and keys too.',
+  };
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-settings': SettingsView;
+  }
+}

@@ -1,0 +1,32 @@
+import { css } from 'lit';
+
+export const paneStyles = css`
+  /* When the keyboard takes the room, the header gives way first, then the output; the dock stays. */
+  .top { flex: 0 100 auto; min-height: 0; overflow-y: auto; border-bottom: 1px solid var(--border); }
+  bk-terminal { flex: 1 0 64px; }
+  .dock {
+    position: relative;
+    flex: 0 1 auto;
+    min-height: 0;
+    max-height: 72%;
+    padding: 12px;
+    overflow-y: auto;
+    overscroll-behavior: contain;
+    scroll-padding: 12px;
+    border-top: 1px solid var(--border);
+    background: var(--surface);
+  }
+  .toolbar { gap: 0; padding: 0 4px; }
+  .toolbar [role='group'] { gap: 0; }
+  .toolbar button { outline-offset: -2px; }
+  .toolbar button.quiet[aria-expanded='true'] { background: none; color: var(--accent); }
+  button.tab { padding: 0 12px; border: 0; border-radius: 0; background: none; color: var(--secondary); }
+  button.tab[aria-pressed='true'] { box-shadow: inset 0 -2px var(--accent); color: var(--text); }
+  .tool { padding: 8px 12px; border-top: 1px solid var(--border); }
+  .tool label { min-height: var(--tap); }
+  @media (min-width: 768px) {
+    .toolbar { padding: 0 12px; }
+    .tool, .dock { padding-inline: 20px; }
+    bk-pane-dock { max-width: 760px; }
+  }
+`;

@@ -1,0 +1,146 @@
+import type {
+  Device,
+  Pairing,
+  PairingRequest,
+  Redeemed,
+  RedeemRequest,
+  Session,
+} from '../protocol/access.ts';
+import type { AuditEntry, ReplyOutcome } from '../protocol/input.ts';
+import type { Output, SearchResult } from '../protocol/output.ts';
+import type { Pane, PanePatch, SourceStatus } from '../protocol/pane.ts';
+import { errorOf, Unreachable } from './errors.ts';
+import type { Reply } from './reply.ts';
+
+/** A reply waits for a quiet desk and then for its effect, about five seconds in all. */
+const TIMEOUT_MS = 12_000;
+
+const REPLY_ROUTES = { answer: 'input', message: 'messages', interrupt: 'interrupt', keys: 'keys' } as const;
+
+type Query = Record<string, string | number | undefined>;
+
+export type AuditQuery = Partial<
+  Pick<AuditEntry, 'action' | 'state' | 'device'> & { before: number; limit: number; pane: string; q: string }
+>;
+
+/** The relay's routes. A call throws `Refused` when the relay says no, and `Unreachable` when it says nothing. */
+export class RelayClient {
+  private readonly base: string;
+  private readonly token: string | undefined;
+
+  /** `base` is the app's address, sub-path included. */
+  constructor(base: string, token?: string) {
+    this.base = base.endsWith('/') ? base : `${base}/`;
+    this.token = token;
+  }
+
+  redeem(request: RedeemRequest): Promise<Redeemed> {
+    return this.call('POST', 'pairings/redeem', request);
+  }
+
+  createPairing(request: PairingRequest): Promise<Pairing> {
+    return this.call('POST', 'pairings', request);
+  }
+
+  session(): Promise<Session> {
+    return this.call('GET', 'session');
+  }
+
+  devices(): Promise<Device[]> {
+    return this.call('GET', 'devices');
+  }
+
+  revoke(deviceId: string): Promise<void> {
+    return this.call('DELETE', `devices/${encodeURIComponent(deviceId)}`);
+  }
+
+  sources(): Promise<SourceStatus[]> {
+    return this.call('GET', 'sources');
+  }
+
+  startDemo(): Promise<void> {
+    return this.call('POST', 'demo');
+  }
+
+  stopDemo(): Promise<void> {
+    return this.call('DELETE', 'demo');
+  }
+
+  panes(): Promise<Pane[]> {
+    return this.call('GET', 'panes');
+  }
+
+  updatePane(uid: string, patch: PanePatch): Promise<Pane> {
+    return this.call('PATCH', panePath(uid), patch);
+  }
+
+  markSeen(uid: string): Promise<void> {
+    return this.call('POST', `${panePath(uid)}/seen`);
+  }
+
+  dismissPane(uid: string): Promise<void> {
+    return this.call('DELETE', panePath(uid));
+  }
+
+  output(uid: string, range: { from?: number; limit: number }): Promise<Output> {
+    return this.call('GET', withQuery(`${panePath(uid)}/output`, range));
+  }
+
+  search(query: { q: string; pane?: string; limit?: number }): Promise<SearchResult> {
+    return this.call('GET', withQuery('search', query));
+  }
+
+  audit(query: AuditQuery): Promise<AuditEntry[]> {
+    return this.call('GET', withQuery('audit', query));
+  }
+
+  /** Safe to repeat: the relay types a `reply_id` once. */
+  send({ uid, action, request }: Reply): Promise<ReplyOutcome> {
+    return this.call('POST', `${panePath(uid)}/${REPLY_ROUTES[action]}`, request);
+  }
+
+  outcome(replyId: string): Promise<ReplyOutcome> {
+    return this.call('GET', `replies/${encodeURIComponent(replyId)}`);
+  }
+
+  /** The raw stream, which `EventStream` reads and keeps open. */
+  events(watch: readonly string[], signal: AbortSignal): Promise<Response> {
+    return this.request('GET', withQuery('events', { watch: watch.join(',') }), undefined, signal);
+  }
+
+  private async call<Result>(method: string, path: string, body?: object): Promise<Result> {
+    const response = await this.request(method, path, body, AbortSignal.timeout(TIMEOUT_MS));
+    try {
+      return (response.status === 204 ? undefined : await response.json()) as Result;
+    } catch (cause) {
+      throw new Unreachable("The relay's response did not arrive whole.", { cause });
+    }
+  }
+
+  private async request(method: string, path: string, body: object | undefined, signal: AbortSignal) {
+    const headers: Record<string, string> = {};
+    if (this.token) headers['Beckon-Token'] = this.token;
+    if (body) headers['Content-Type'] = 'application/json';
+
+    // A redirect would carry the token to wherever it points.
+    const init = { method, headers, signal, body: body && JSON.stringify(body), redirect: 'manual' } as const;
+    const response = await fetch(new URL(path, this.base), init).catch((cause: unknown) => {
+      throw new Unreachable('The relay cannot be reached.', { cause });
+    });
+    if (!response.ok) throw await errorOf(response);
+    return response;
+  }
+}
+
+function panePath(uid: string): string {
+  return `panes/${encodeURIComponent(uid)}`;
+}
+
+function withQuery(path: string, query: Query): string {
+  const params = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) {
+    if (value !== undefined && value !== '') params.set(name, String(value));
+  }
+  const search = params.toString();
+  return search ? `${path}?${search}` : path;
+}

@@ -1,0 +1,15 @@
+import { css } from 'lit';
+
+export const answerFormStyles = css`
+  :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
+  .line { display: flex; gap: 8px; }
+  .option { justify-content: start; gap: 12px; min-height: 46px; padding: 9px 14px; text-align: start; overflow-wrap: anywhere; }
+  .option > .icon, .square { color: var(--secondary); }
+  .about { display: block; font-size: var(--size-s); font-weight: 400; }
+  .option:not(.primary) .about { color: var(--secondary); }
+  :is(button, .button).refuses { border-color: color-mix(in srgb, var(--error) 45%, transparent); background: none; color: var(--error); }
+  :is(button, .button).lasting { border: 1px dashed var(--lasting); background: none; }
+  .tag { display: flex; flex: none; align-items: center; gap: 4px; color: var(--lasting); font-size: var(--size-xs); }
+  label:has(:checked) { border-color: var(--waiting); }
+  label:has(:disabled) { opacity: 0.5; cursor: default; }
+`;

@@ -1,0 +1,25 @@
+import type { AnswerRequest } from '../src/protocol/input.ts';
+import type { Pane } from '../src/protocol/pane.ts';
+
+export type Answer = Pick<AnswerRequest, 'type' | 'value' | 'text' | 'resend'>;
+
+/** An answer being written. `option` is the number of the option that the text goes with. */
+export interface AnswerDraft {
+  readonly text: string;
+  readonly option?: number;
+}
+
+/** The part of an answer that the person wrote. */
+export function writtenPart({ type, value, text }: Answer): string | undefined {
+  return type === 'text' ? String(value) : text;
+}
+
+/** An answer as the person would say it. A secret is never repeated. */
+export function answerInWords(pane: Pane, { type, value, text }: Answer): string {
+  if (pane.secret) return 'A secret';
+  if (type === 'confirm') return value ? 'Approve' : 'Cancel';
+  if (type === 'text') return String(value) || 'Enter';
+  const labels = [value].flat().map((option) => pane.options?.[Number(option) - 1] ?? String(option));
+  const chosen = labels.join(', ') || 'None';
+  return text ? `${chosen}: ${text}` : chosen;
+}

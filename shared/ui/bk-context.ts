@@ -1,0 +1,56 @@
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import { baseStyles } from './base-styles.ts';
+import { classifyLines } from './diff-lines.ts';
+import { revealHidden } from './pane-words.ts';
+
+/** More would push the buttons off a phone's screen. */
+const FOLDED_LINES = 14;
+
+/** What is being approved: a command, diff or plan. It never cuts a line, and says when it folds some away. */
+@customElement('bk-context')
+export class Context extends LitElement {
+  @property() text = '';
+  @state() private unfolded = false;
+
+  protected override render(): TemplateResult {
+    const lines = revealHidden(this.text).split(/\r?\n/);
+    const kinds = classifyLines(lines);
+    // The button takes the room of two lines, so hiding fewer gains nothing.
+    const foldable = lines.length > FOLDED_LINES + 2;
+    const shown = foldable && !this.unfolded ? lines.slice(0, FOLDED_LINES) : lines;
+    return html`
+      <pre>${shown.map((line, index) => html`<span class=${kinds[index] ?? 'plain'}>${line}\n</span>`)}</pre>
+      ${foldable ? this.renderFold(lines.length - FOLDED_LINES) : nothing}
+    `;
+  }
+
+  private renderFold(hidden: number): TemplateResult {
+    return html`<button class="quiet" @click=${this.toggle}>
+      ${this.unfolded ? 'Show less' : `Show ${hidden} hidden lines`}
+    </button>`;
+  }
+
+  private toggle(): void {
+    this.unfolded = !this.unfolded;
+  }
+
+  static override styles = [
+    baseStyles,
+    css`
+      :host { overflow: hidden; border: 1px solid var(--border); border-radius: var(--radius); background: var(--background); }
+      pre { padding: 10px 0; line-height: 1.5; white-space: pre-wrap; overflow-wrap: anywhere; tab-size: 4; }
+      span { display: block; padding: 0 12px; }
+      .added { background: color-mix(in srgb, var(--success) 10%, transparent); color: var(--success); }
+      .removed { background: color-mix(in srgb, var(--error) 10%, transparent); color: var(--error); }
+      .hunk { color: var(--secondary); }
+      button.quiet { width: 100%; border-top-color: var(--border); border-radius: 0; color: var(--link); outline-offset: -2px; }
+    `,
+  ];
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-context': Context;
+  }
+}

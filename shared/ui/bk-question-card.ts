@@ -1,0 +1,143 @@
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import type { Pane } from '../src/protocol/pane.ts';
+import { type Answer, type AnswerDraft, answerInWords } from './answer.ts';
+import { baseStyles } from './base-styles.ts';
+import './bk-answer-form.ts';
+import './bk-context.ts';
+import { emit } from './emit.ts';
+import { type Fate, fateWords } from './fate.ts';
+import { icon } from './icons.ts';
+import { paneHeading, paneHeadingStyles } from './pane-heading.ts';
+import { labelOf, revealHidden } from './pane-words.ts';
+import { PressHold } from './press-hold.ts';
+import { TapGuard } from './tap-guard.ts';
+
+/**
+ * An open question and the means to answer it. It sends and stores nothing: its owner handles
+ * `bk-answer` and `bk-draft`. Both name the pane as it was drawn, which may be older than `pane`.
+ */
+@customElement('bk-question-card')
+export class QuestionCard extends LitElement {
+  @property({ attribute: false }) pane!: Pane;
+  @property({ attribute: false }) draft: AnswerDraft | undefined;
+  /** Of this device's latest answer to this question. */
+  @property({ attribute: false }) fate: Fate | undefined;
+  /** What Resend would send. Without it, Resend asks for the answer again. */
+  @property({ attribute: false }) lastAnswer: Answer | undefined;
+  /** Why this device cannot answer, if it cannot. */
+  @property() blocked: string | undefined;
+  /** Where the pane is shown. */
+  @property() href: string | undefined;
+  /** For a place that already says which pane this is. */
+  @property({ type: Boolean, reflect: true }) bare = false;
+  /** The `reply_id` of the answer without effect that the person chose to replace. */
+  @state() private replacing: string | undefined;
+
+  private readonly hold = new PressHold(this);
+  private readonly guard = new TapGuard(
+    this,
+    () => this.pane.prompt_id,
+    () => this.renderRoot.querySelector('bk-answer-form'),
+  );
+
+  private get sending(): boolean {
+    return this.fate?.state === 'sending';
+  }
+
+  private get disabled(): boolean {
+    const answered = this.fate?.state === 'confirmed';
+    return this.guard.settling || this.sending || answered || this.blocked !== undefined;
+  }
+
+  protected override shouldUpdate(): boolean {
+    return !this.hold.pressed;
+  }
+
+  protected override render(): TemplateResult {
+    const { pane } = this;
+    return html`<article class="stack" aria-label="Question from ${labelOf(pane)}" aria-busy=${this.sending}>
+      ${this.bare ? nothing : paneHeading(pane, this.href)} ${keyed(pane.prompt_id, this.renderQuestion(pane))}
+    </article>`;
+  }
+
+  private renderQuestion(pane: Pane): TemplateResult {
+    const spent = pane.answered !== undefined && pane.answered.reply_id !== this.replacing;
+    return html`
+      <p class="prompt">${revealHidden(pane.prompt || 'The program is waiting for an answer.')}</p>
+      ${pane.context ? html`<bk-context .text=${pane.context}></bk-context>` : nothing}
+      ${pane.partial ? this.renderWarning('Part of this is hidden on the screen. There may be more than you see.') : nothing}
+      ${pane.draft ? this.renderWarning(`Text typed at the desk is in the way: “${pane.draft}”`) : nothing}
+      <bk-answer-form .pane=${pane} .draft=${this.draft} ?disabled=${this.disabled || spent} ?sending=${this.sending}
+        @bk-form-answer=${(event: CustomEvent<Answer>) => this.answer(pane, event.detail)}
+        @bk-form-draft=${(event: CustomEvent<AnswerDraft>) => emit(this, 'bk-draft', { pane, draft: event.detail })}
+      ></bk-answer-form>
+      ${spent && !this.sending ? this.renderResend(pane) : this.renderFate()}
+    `;
+  }
+
+  private renderWarning(text: string): TemplateResult {
+    return html`<p class="row note warn">
+      ${icon('alert')}<span>${text} ${this.href ? html`<a href=${this.href}>Open the pane</a>` : nothing}</span>
+    </p>`;
+  }
+
+  private renderFate(): TemplateResult | typeof nothing {
+    if (this.blocked) return html`<p class="note">${this.blocked}</p>`;
+    if (!this.fate) return nothing;
+    const { label, detail, tone } = fateWords('answer', this.fate);
+    return html`<p class="note"><strong class=${tone}>${label}</strong> ${detail}</p>`;
+  }
+
+  private renderResend(pane: Pane): TemplateResult {
+    const { lastAnswer, disabled } = this;
+    const { label } = fateWords('answer', { state: pane.answered?.state ?? 'unknown' });
+    const what = lastAnswer
+      ? `“${answerInWords(pane, lastAnswer)}”`
+      : `An answer from ${pane.answered?.device}`;
+    const verb = pane.answered?.state === 'unknown' ? 'may have been' : 'was';
+    const reopen = () => {
+      this.replacing = pane.answered?.reply_id;
+    };
+    const resend = lastAnswer ? () => this.answer(pane, lastAnswer) : reopen;
+    return html`
+      <p class="note"><strong class="warn">${label}.</strong> ${what} ${verb} typed, but the question still stands.</p>
+      <div class="actions">
+        <button ?disabled=${disabled} @click=${resend}>Resend</button>
+        ${lastAnswer ? html`<button class="quiet" ?disabled=${disabled} @click=${reopen}>Change the answer</button>` : nothing}
+      </div>
+    `;
+  }
+
+  private answer(pane: Pane, answer: Answer): void {
+    // Asked again here: while a finger is down, the buttons are not redrawn as disabled.
+    if (this.disabled) return;
+    emit(this, 'bk-answer', { pane, answer: pane.answered ? { ...answer, resend: true } : answer });
+  }
+
+  static override styles = [
+    baseStyles,
+    paneHeadingStyles,
+    css`
+      :host(:not([bare])) {
+        padding: 8px 14px 14px;
+        border: 1px solid color-mix(in srgb, var(--waiting-fill) 38%, var(--border));
+        border-radius: var(--radius-l);
+        background: var(--surface);
+      }
+      .prompt { font-size: var(--size-l); font-weight: 600; line-height: 1.35; white-space: pre-wrap; overflow-wrap: anywhere; }
+      :host([bare]) .prompt { font-size: var(--size-m); }
+    `,
+  ];
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-question-card': QuestionCard;
+  }
+  interface HTMLElementEventMap {
+    'bk-answer': CustomEvent<{ pane: Pane; answer: Answer }>;
+    'bk-draft': CustomEvent<{ pane: Pane; draft: AnswerDraft }>;
+  }
+}

@@ -1,0 +1,93 @@
+import type { ReactiveController, ReactiveElement } from 'lit';
+
+/** Longer than a tap that is already on its way, shorter than it takes to read a question. */
+export const SETTLE_MS = 400;
+/** A smaller move leaves the same button under the thumb. */
+const SHIFT_PX = 4;
+
+const guards = new Set<TapGuard>();
+const resizes = new ResizeObserver(noticeShifts);
+
+/** Call after changing what lies around guarded elements. A change of size is noticed unasked. */
+export function noticeShifts(): void {
+  for (const guard of guards) guard.measure();
+}
+
+/** Says when its host has just appeared, changed its subject, or been moved by anything but scrolling. */
+export class TapGuard implements ReactiveController {
+  settling = true;
+  private readonly host: ReactiveElement;
+  private readonly subjectOf: () => string | undefined;
+  private readonly targetOf: () => Element | null;
+  private subject: string | undefined;
+  private top: number | undefined;
+  private timer: number | undefined;
+  private surroundings: Element[] = [];
+
+  /** `subjectOf` says what a tap would act on; `targetOf` gives the part whose position matters. */
+  constructor(host: ReactiveElement, subjectOf: () => string | undefined, targetOf: () => Element | null) {
+    this.host = host;
+    this.subjectOf = subjectOf;
+    this.targetOf = targetOf;
+    host.addController(this);
+  }
+
+  hostConnected(): void {
+    guards.add(this);
+    this.surroundings = withAncestors(this.host);
+    for (const element of this.surroundings) {
+      resizes.observe(element);
+      element.addEventListener('scroll', this.followScroll, { passive: true });
+    }
+    addEventListener('scroll', this.followScroll, { passive: true });
+    this.unsettle();
+  }
+
+  hostDisconnected(): void {
+    guards.delete(this);
+    for (const element of this.surroundings) {
+      const shared = [...guards].some((guard) => guard.surroundings.includes(element));
+      if (!shared) resizes.unobserve(element);
+      element.removeEventListener('scroll', this.followScroll);
+    }
+    removeEventListener('scroll', this.followScroll);
+    clearTimeout(this.timer);
+  }
+
+  hostUpdate(): void {
+    const subject = this.subjectOf();
+    if (subject !== this.subject) this.unsettle();
+    this.subject = subject;
+  }
+
+  hostUpdated(): void {
+    this.measure();
+  }
+
+  measure(): void {
+    const before = this.top;
+    this.followScroll();
+    if (before !== undefined && Math.abs((this.top ?? before) - before) > SHIFT_PX) this.unsettle();
+  }
+
+  private readonly followScroll = (): void => {
+    this.top = this.targetOf()?.getBoundingClientRect().top;
+  };
+
+  private unsettle(): void {
+    clearTimeout(this.timer);
+    this.timer = window.setTimeout(() => this.setSettling(false), SETTLE_MS);
+    this.setSettling(true);
+  }
+
+  private setSettling(settling: boolean): void {
+    if (settling === this.settling) return;
+    this.settling = settling;
+    this.host.requestUpdate();
+  }
+}
+
+function withAncestors(element: Element): Element[] {
+  const parent = element.parentNode instanceof ShadowRoot ? element.parentNode.host : element.parentElement;
+  return parent ? [element, ...withAncestors(parent)] : [element];
+}
