@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
@@ -33,4 +33,50 @@ test('the packed product serves the app and the demo outside the checkout', asyn
     /## hono [\s\S]*Permission is hereby granted/,
   );
   expect(world.read('package/dist/pwa/licenses.md')).toContain('## lit-html');
+});
+
+/** Runs code against a copy of the scripts, whose project is then the world's folder. */
+function runScript(world, code, env = {}) {
+  cpSync(join(ROOT, 'scripts'), join(world.dir, 'scripts'), { recursive: true });
+  cpSync(join(ROOT, 'package.json'), join(world.dir, 'package.json'));
+  return execa(process.execPath, [world.write('trial.js', code)], { env, reject: false });
+}
+
+test('work is redone when its inputs differ or it failed, whatever their times', async ({ world }) => {
+  const attempt = async (work = '') => {
+    const code = `import { unlessDone } from './scripts/lib/stamps.js';
+      unlessDone('stamp', ['src'], () => { console.log('built'); ${work} });`;
+    return (await runScript(world, code)).stdout;
+  };
+  const source = world.write('src/deep/a.ts', 'one');
+  expect(await attempt()).toBe('built');
+  utimesSync(source, 1, 1);
+  expect(await attempt()).toBe('');
+  utimesSync(world.write('src/deep/a.ts', 'two'), 1, 1);
+  expect(await attempt('process.exit(1)')).toBe('built');
+  world.write('src/deep/a.ts', 'one');
+  expect(await attempt()).toBe('built');
+});
+
+test('a missing tmux is installed where that takes no password, or else the line is printed', async ({
+  world,
+}) => {
+  const bin = join(world.dir, 'path');
+  const installsTmux = `[ "$1" = install ] && /bin/cp ${bin}/apt-get ${bin}/tmux; exit 0`;
+  world.write('path/apt-get', `#!/bin/sh\n${installsTmux}\n`, 0o755);
+  symlinkSync('/bin/sh', join(bin, 'sh'));
+  const code = `import { ensureProgram } from './scripts/lib/system-packages.js';
+    process.getuid = () => 1000;
+    console.log(ensureProgram('tmux'));`;
+
+  const withoutSudo = await runScript(world, code, { PATH: bin });
+  expect(withoutSudo.stdout).toBe('undefined');
+  expect(withoutSudo.stderr).toMatch(
+    /Install it with:\s+sudo apt-get update && sudo apt-get install .* tmux/,
+  );
+
+  world.write('path/sudo', '#!/bin/sh\n[ "$1" = -n ] || exec "$@"\n', 0o755);
+  const withSudo = await runScript(world, code, { PATH: bin });
+  expect(withSudo.stdout).toBe(join(bin, 'tmux'));
+  expect(withSudo.stderr).toContain('is being installed');
 });

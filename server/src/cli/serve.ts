@@ -1,6 +1,6 @@
 import { loadSettings, type ServeFlags } from '../config/settings.ts';
 import { greeting } from './greeting.ts';
-import { counted, warn } from './output.ts';
+import { warn } from './output.ts';
 import { startRelay } from './start-relay.ts';
 
 /** A tmux server that hangs must not keep the relay from stopping. */
@@ -18,8 +18,9 @@ export async function serve(flags: ServeFlags): Promise<void> {
 
   // Ctrl-C means "I am done". The others mean a restart or a logout, across which no line may be lost.
   const release = (await stopSignal) === 'SIGINT';
-  const released = await relay.stop({ release });
-  if (release) console.log(`\nStopped, and took the pipes off ${counted(released, 'pane')}.`);
+  await relay.stop({ release });
+  // Where no output is stored, the core removes the pipes in any case.
+  if (release || settings.logs.keepMs === null) console.log('\nStopped. tmux is as it was.');
   else console.log('Stopped. Output is kept for the next start; `beckon release` ends that.');
   process.exit(0);
 }

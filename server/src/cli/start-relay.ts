@@ -24,8 +24,7 @@ export interface Relay {
   /** Where this machine reaches it. */
   readonly url: string;
   openPairing(): Pairing;
-  /** Gives the number of pipes removed. */
-  stop(options: { release: boolean }): Promise<number>;
+  stop(options: { release: boolean }): Promise<void>;
 }
 
 /** Puts the relay together: the core, its routes and the features. */
@@ -64,10 +63,9 @@ export async function startRelay(settings: Settings): Promise<Relay> {
       streams.closeAll();
       await listener.close();
       await demo.stop().catch((error: Error) => warn(`Could not end the demo: ${error.message}`));
-      const released = await core.stop({ release });
+      await core.stop({ release });
       database.close();
       unlock();
-      return released;
     },
   };
 }

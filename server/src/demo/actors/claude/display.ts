@@ -1,8 +1,7 @@
+import width from 'string-width';
 import wrapAnsi from 'wrap-ansi';
-import { inverse } from '../ink.ts';
 
-/** A drawn cursor is a space, which must not be trimmed away. */
-const CURSOR = inverse(' ');
+const INVERSE_ON = '\x1b[7m';
 const ERASE_ROW = '\x1b[2K';
 const ROW_UP = '\x1b[1A';
 
@@ -14,25 +13,35 @@ export function columns(): number {
 export function hanging(lead: string, indent: number, text: string): string[] {
   const rows = wrapAnsi(text, Math.max(10, columns() - indent - 1), {
     hard: true,
-    trim: !text.includes(CURSOR),
+    // A drawn cursor is an inverse space, which must stay.
+    trim: !text.includes(INVERSE_ON),
   }).split('\n');
   return rows.map((row, index) => (index === 0 ? lead : ' '.repeat(indent)) + row);
 }
 
 /** A terminal with finished lines that scroll away, and below them live rows that are redrawn in place. */
 export class Display {
-  #liveRows = 0;
+  /** Takes the cursor from where it is parked to the top of the live rows, erasing them. */
+  #erase = '';
 
   draw(finished: readonly string[], live: readonly string[]): void {
     const rows = wrapAnsi(live.join('\n'), columns(), { hard: true, trim: false }).split('\n');
-    const erase = `\r${ERASE_ROW}${(ROW_UP + ERASE_ROW).repeat(this.#liveRows)}`;
-    this.#liveRows = rows.length;
-    process.stdout.write(`${erase}${[...finished, ...rows].join('\n')}\n`);
+    const { rowsUp, column } = focusIn(rows);
+    const park = `\x1b[${rowsUp}A\x1b[${column + 1}G`;
+    process.stdout.write(`${this.#erase}${[...finished, ...rows].join('\n')}\n${park}`);
+    this.#erase = `\r\x1b[${rowsUp}B${(ROW_UP + ERASE_ROW).repeat(rows.length)}`;
   }
 
   /** After a resize the live rows may have been rewrapped, and can no longer be counted. */
   clear(): void {
-    this.#liveRows = 0;
-    process.stdout.write('\x1b[H\x1b[2J');
+    this.#erase = '\x1b[H\x1b[2J';
   }
+}
+
+/** Claude Code parks the terminal's hidden cursor on the one that it draws, or else on its pointer. */
+function focusIn(rows: readonly string[]): { rowsUp: number; column: number } {
+  const mark = rows.some((row) => row.includes(INVERSE_ON)) ? INVERSE_ON : '❯';
+  const index = rows.findLastIndex((row) => row.includes(mark));
+  const [before = ''] = rows[index]?.split(mark) ?? [];
+  return { rowsUp: rows.length - index, column: width(before) };
 }
