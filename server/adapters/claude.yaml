@@ -4,26 +4,26 @@ name: claude
 # The command is enough. A title or a row of the screen counts only beside a composer or a dialog.
 recognise:
   command: '^claude(\.exe)?$'
-  title: '^[✳⠂⠐] '
+  title: "^[✳⠂⠐] "
   screen:
     - 'Claude Code v\d'
-    - 'Welcome to Claude Code'
+    - "Welcome to Claude Code"
     - '^ {2}(⏸|⏵⏵) [a-z ]+ on\b'
-    - '^ {2}⎿ '
+    - "^ {2}⎿ "
     - '^[✢✳✶✻✽] \p{Lu}\S+(…| for \d)'
     - '\b[Tt]ab to amend\b'
     - '\b[Tt]ell Claude what\b'
     - '\bYes, I trust this folder\b'
     - '\bClaude Code running in\b'
-    - '^ {2}Ask( · | {2})'
-title_decoration: '^[✳⠂⠐] +'
+    - "^ {2}Ask( · | {2})"
+title_decoration: "^[✳⠂⠐] +"
 
 interrupt_keys: [Escape]
 
 composer:
-  signs: ['❯', '>']
+  signs: ["❯", ">"]
   # Typed first, these replace the sign and change what Enter does, so they count as a draft.
-  mode_signs: ['!', '#']
+  mode_signs: ["!", "#"]
   # What stands in for a long paste.
   paste: '^!?(\[(Pasted text|Image)[^\]]*\]\s*)+$'
 
@@ -39,7 +39,7 @@ transcript:
   result: '^ {2}⎿\s+'
   # The first group that matches says what it is doing.
   spinner:
-    - '^[·✢✳✶✻✽*∗] ([^…]+…)'
+    - "^[·✢✳✶✻✽*∗] ([^…]+…)"
     - '^[·✢✳✶✻✽*∗] (.*\b[Rr]etrying) in\b'
   tool_running:
     - '^\s*⎿\s+(Running|Waiting)…'
@@ -48,16 +48,16 @@ transcript:
   # Tried on the last entry and its last result, without their signs.
   error:
     - '^API Error\b'
-    - '^(Invalid API key|Credit balance (is )?too low|Prompt is too long|Request timed out|Not logged in)'
-    - '^(Please run /login|OAuth token (has )?(expired|revoked))'
+    - "^(Invalid API key|Credit balance (is )?too low|Prompt is too long|Request timed out|Not logged in)"
+    - "^(Please run /login|OAuth token (has )?(expired|revoked))"
     - '^(Claude (AI )?usage|\S+( weekly)?) limit reached\b'
-    - '^You.ve (hit|reached) your .{0,30}limit'
+    - "^You.ve (hit|reached) your .{0,30}limit"
   model:
     - '^[ ▐▛█▜▌▝▀▘]+ ((?:Opus|Sonnet|Haiku|Fable) [\d.]+)'
     - '^ {2}⎿\s+(?:Set model to|Kept model as) (\w+ [\d.]+)'
 
 dialog:
-  pointers: ['❯', '>']
+  pointers: ["❯", ">"]
   # A new dialog drops keys for its first 100 to 200 ms.
   settle_ms: 300
   # A digit answers at once, so an Enter after it would reach the next dialog.
@@ -72,14 +72,14 @@ dialog:
   note:
     key: Tab
     hint: '\b[Tt]ab to (amend|add)\b'
-    options: '^(Yes|No)$'
+    options: "^(Yes|No)$"
   # Options that are text fields.
   needs_text:
     - '^Type something( else)?\.?$'
-    - '^Tell Claude what to change$'
+    - "^Tell Claude what to change$"
     - '^Type here to tell Claude\b'
   refuses:
     - '^(Type here to t|T)ell Claude what to\b'
   lasting:
-    - '^Yes,? (and switch to|(and )?(use auto|auto-accept|allow|bypass|clear context))'
+    - "^Yes,? (and switch to|(and )?(use auto|auto-accept|allow|bypass|clear context))"
     - '^Yes, I (trust|accept)\b'

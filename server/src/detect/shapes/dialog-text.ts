@@ -38,8 +38,8 @@ export function readDialogText(layout: Layout, rows: readonly LayoutRow[]): Dial
     identity.push(isCode ? codeAtAnyWidth(lines, width) : proseAtAnyWidth(lines, width, margin));
   }
   const [first] = promptRows;
-  const texts = promptRows.map((row) => row.text);
-  const opening = first?.text.trim() ?? '';
+  const texts = withoutQuoteBars(promptRows, false);
+  const opening = texts[0]?.trim() ?? '';
   return {
     prompt: first ? unwrap(texts, wrapWidth(layout, first, margin)) : '',
     context: context.join('\n\n'),
@@ -73,17 +73,19 @@ function findPrompt(layout: Layout, prose: readonly LayoutRow[][], lastRow?: Lay
   return all.findLast(asks) ?? all.find(adjoins) ?? all.find(isTitle) ?? lone ?? [];
 }
 
-/** Groups the rows that one line was wrapped into. */
+/** Groups the rows that one line was wrapped into, or that one bar runs along. */
 function splitUnwrapped(layout: Layout, rows: readonly LayoutRow[]): LayoutRow[][] {
   const lines: LayoutRow[][] = [];
   for (const row of rows) {
     const above = lines.at(-1)?.at(-1);
     const look = (line: LayoutRow, index: number): unknown => styleAt(line, index)?.foreground;
+    const isBarred = QUOTE_BAR.test(row.text);
     const continues =
       above?.indent === row.indent &&
-      !QUOTE_BAR.test(above.text) &&
-      look(above, above.text.length - 1) === look(row, row.indent) &&
-      mustHaveWrapped(above.text, row.text, wrapWidth(layout, row, 2));
+      QUOTE_BAR.test(above.text) === isBarred &&
+      (isBarred ||
+        (look(above, above.text.length - 1) === look(row, row.indent) &&
+          mustHaveWrapped(above.text, row.text, wrapWidth(layout, row, 2))));
     if (continues) lines.at(-1)?.push(row);
     else lines.push([row]);
   }

@@ -6,7 +6,7 @@ import { cellWidth, mustHaveWrapped, unwrap } from '../text/wrapping.ts';
 import type { List, ListItem } from './list.ts';
 import { isTicked } from './list-row.ts';
 
-const SHORTCUT = / \((?:[a-z]|esc|tab|enter|(?:shift|ctrl|alt) ?\+ ?\w+)\)$/;
+const SHORTCUT = /(?:^| )\((?:[a-z]|esc|tab|enter|(?:shift|ctrl|alt) ?\+ ?\w+)\)$/;
 const CURRENT_TICK = / *[✔✓](?= |$)/g;
 
 interface Parts {
@@ -20,14 +20,18 @@ export function readOptions(layout: Layout, list: List): Option[] {
   return list.items.map((item) => {
     const width = wrapWidth(layout, item.row, 1);
     const parts = column === undefined ? splitByStyle(item, width, layout.cols) : splitAt(item, column);
-    const label = unwrap(parts.label, width).replace(CURRENT_TICK, '').trim().replace(SHORTCUT, '');
-    const description = unwrap(parts.description, width).replace(/^[·—–-] /, '');
+    const label = tidy(unwrap(parts.label, width));
+    const description = tidy(unwrap(parts.description, width)).replace(/^[·—–-] /, '');
     return {
       label,
       ...(description && { description }),
       ...(list.multi && item.mark ? { checked: isTicked(item) } : meaningOf(label)),
     };
   });
+}
+
+function tidy(text: string): string {
+  return text.replace(CURRENT_TICK, '').trim().replace(SHORTCUT, '');
 }
 
 /** Where descriptions start, when most items have text after a gap at the same place. */
@@ -57,7 +61,9 @@ function splitByStyle(item: ListItem, width: number, cols: number): Parts {
   for (const row of [item.row, ...item.rest]) {
     const text = above ? row.text : labelRow(item);
     const wraps =
-      !above || row.indent < item.labelStart - 1 ? true : wrapsLabel(above, row, width, labelIsMuted);
+      !above ||
+      (!item.number && row.indent < item.labelStart - 1) ||
+      wrapsLabel(above, row, width, labelIsMuted);
     const inLabel = parts.description.length === 0 && wraps;
     const from = above ? row.indent : item.labelStart;
     const end = inLabel ? (descriptionStart(row, from, labelIsMuted) ?? text.length) : 0;

@@ -1,5 +1,5 @@
 import type { RowRange } from '../reading.ts';
-import { isBlank, type Layout, type LayoutRow } from '../text/layout.ts';
+import { isBlank, type Layout, type LayoutRow, wrapWidth } from '../text/layout.ts';
 import { isMutedAt, styleAt } from '../text/styles.ts';
 import { isKeyHint } from '../text/wording.ts';
 import { mustHaveWrapped } from '../text/wrapping.ts';
@@ -148,15 +148,18 @@ function restOf(layout: Layout, head: ListRow, rows: readonly LayoutRow[], submi
     const belongs =
       head.number === undefined
         ? isDescription(row, head) || continuesAbove(layout, item, head)
-        : row.indent > head.column || (row.indent >= head.column - 1 && isPlainDescription(row));
+        : row.indent > head.column || (row.indent >= head.column - 1 && hangsUnderNumber(layout, row));
     if (!belongs) break;
     rest.push(row);
   }
   return rest;
 }
 
-function isPlainDescription(row: LayoutRow): boolean {
-  return isMutedAt(row, row.indent) && !isKeyHint(row.text) && !/\d more\b/.test(row.text);
+/** Some programs start a description, or the rest of a label, under the item's number. */
+function hangsUnderNumber(layout: Layout, row: LayoutRow): boolean {
+  if (isKeyHint(row.text) || /\d more\b/.test(row.text)) return false;
+  const above = layout.rows[row.y - 1]?.text ?? '';
+  return isMutedAt(row, row.indent) || mustHaveWrapped(above, row.text, wrapWidth(layout, row, 1));
 }
 
 /** Where no pointer is drawn, the focus is the filled radio button, or the one label that stands out. */
