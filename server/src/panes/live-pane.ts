@@ -165,7 +165,8 @@ export class LivePane implements Sink {
 
   factsChanged(): void {
     if (this.#phase !== 'live') return;
-    const { cols, rows, deskActiveAt } = this.feed.facts;
+    const { cols, rows, dead, deskActiveAt } = this.feed.facts;
+    if (dead) this.#forgetProgram();
     const { transcript } = this.#recorder;
     if (Math.max(cols, 2) !== transcript.size.cols || rows !== transcript.size.rows) {
       transcript.resize(cols, rows);
@@ -188,6 +189,14 @@ export class LivePane implements Sink {
 
   closed(): void {
     this.#events.closed();
+  }
+
+  /** If the pane is respawned, nothing of the ended program may show as the new one's. */
+  #forgetProgram(): void {
+    const reading: Reading = { agent: this.state?.reading.agent ?? null, status: 'running', summary: '' };
+    this.#asking.current = undefined;
+    this.#observer.doubt();
+    this.state = { reading, activity: advance(undefined, reading, Date.now()), asking: undefined };
   }
 
   #stir(): void {

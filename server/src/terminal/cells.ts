@@ -12,13 +12,14 @@ const SPACE = 0x20;
 
 const BLANK_ROW: Row = { text: '', runs: [], wrapped: false };
 
-export function readScreen(xterm: Xterm, buffer: XtermBuffer = xterm.active): Screen {
+/** `exact` keeps the spaces at the end of every row. */
+export function readScreen(xterm: Xterm, buffer: XtermBuffer = xterm.active, { exact = false } = {}): Screen {
   const { cols, rows } = xterm.terminal;
   const { x, y } = buffer;
   const cursorLine = buffer.lines.get(buffer.ybase + y);
   return {
     cols,
-    rows: Array.from({ length: rows }, (_, row) => readRow(buffer, buffer.ybase + row)),
+    rows: Array.from({ length: rows }, (_, row) => readRow(buffer, buffer.ybase + row, exact || undefined)),
     cursor: {
       x,
       y,

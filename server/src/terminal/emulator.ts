@@ -1,5 +1,5 @@
 import { continues, readRow, readScreen } from './cells.ts';
-import { joinLines, trimLine, unwrap, withoutBlankEnd } from './lines.ts';
+import { joinLines, renderLine, trimLine, unwrap, withoutBlankEnd } from './lines.ts';
 import { FULL_RESET, type Picture, paint } from './picture.ts';
 import type { Line, Row, Screen } from './screen.ts';
 import { styleOf } from './style.ts';
@@ -18,9 +18,12 @@ export interface EmulatorListener {
   wiping(sure: boolean): void;
 }
 
+type Region = readonly [top: number, bottom: number];
+
 /** What a terminal needs, beside its screen, to go on with a stream. */
 export interface Modes {
-  readonly region: readonly [top: number, bottom: number];
+  readonly region: Region;
+  readonly regionBeneath?: Region;
   readonly autowrap: boolean;
   readonly pen: string;
 }
@@ -70,9 +73,29 @@ export class Emulator {
   }
 
   get modes(): Modes {
-    const { active, pen, terminal } = this.#xterm;
-    const region = [active.scrollTop, active.scrollBottom] as const;
-    return { region, autowrap: terminal.modes.wraparoundMode, pen: styleOf(pen.fg, pen.bg).sgr };
+    const { active, normal, pen, terminal } = this.#xterm;
+    return {
+      region: [active.scrollTop, active.scrollBottom],
+      regionBeneath: [normal.scrollTop, normal.scrollBottom],
+      autowrap: terminal.modes.wraparoundMode,
+      pen: styleOf(pen.fg, pen.bg).sgr,
+    };
+  }
+
+  /** All that `load` needs to draw one of the two screens again, once `redact` has seen it. */
+  picture(of: 'active' | 'normal', redact: (screen: Screen) => Screen = (screen) => screen): Picture {
+    const buffer = this.#xterm[of];
+    const { cols, rows, cursor, alternate } = redact(readScreen(this.#xterm, buffer, { exact: true }));
+    const { savedX, savedY, savedCurAttrData: pen } = buffer;
+    const saved = { x: savedX, y: savedY, pen: styleOf(pen.fg, pen.bg).sgr };
+    return {
+      cols,
+      rows: rows.map(renderLine),
+      wrapped: rows.map((row) => row.wrapped),
+      cursor,
+      alternate,
+      saved,
+    };
   }
 
   write(text: string): void {
@@ -109,10 +132,12 @@ export class Emulator {
     xterm.write(FULL_RESET);
     xterm.terminal.resize(picture.cols, picture.rows.length);
     if (beneath) paint(xterm, beneath);
-    if (picture.alternate) xterm.write('\x1b[?1049h');
+    if (picture.alternate) xterm.write('\x1b[?47h');
     paint(xterm, picture);
     xterm.write(`\x1b[${modes.pen}m\x1b[?7${modes.autowrap ? 'h' : 'l'}`);
     [xterm.active.scrollTop, xterm.active.scrollBottom] = modes.region;
+    if (beneath && modes.regionBeneath)
+      [xterm.normal.scrollTop, xterm.normal.scrollBottom] = modes.regionBeneath;
     this.carry = carry;
     this.#homed = false;
     this.#loading = false;

@@ -1,5 +1,3 @@
-import { renderLine } from './lines.ts';
-import type { Screen } from './screen.ts';
 import type { Xterm } from './xterm.ts';
 
 /** A screen as plain data: what tmux captures, and what is stored. */
@@ -11,6 +9,14 @@ export interface Picture {
   readonly wrapped?: readonly boolean[];
   readonly cursor: { readonly x: number; readonly y: number; readonly visible: boolean };
   readonly alternate: boolean;
+  /** Where the program saved its cursor, and the SGR parameters saved with it. */
+  readonly saved?: SavedCursor;
+}
+
+interface SavedCursor {
+  readonly x: number;
+  readonly y: number;
+  readonly pen: string;
 }
 
 /** Abandons any sequence under way, then resets the terminal. */
@@ -19,12 +25,8 @@ export const FULL_RESET = '\x18\x1bc';
 /** tmux captures line-drawing characters as letters between shift-out and shift-in. */
 export const LINE_DRAWING_AS_G1 = '\x1b)0';
 
-export function pictureOf({ cols, rows, cursor, alternate }: Screen): Picture {
-  return { cols, rows: rows.map(renderLine), wrapped: rows.map((row) => row.wrapped), cursor, alternate };
-}
-
 /** Draws on the active screen, which must be blank and of the picture's size. */
-export function paint(xterm: Xterm, { rows, wrapped, cursor }: Picture): void {
+export function paint(xterm: Xterm, { rows, wrapped, cursor, saved }: Picture): void {
   // Without autowrap a row that tmux and xterm.js measure differently cannot push the others down.
   const drawn = rows.map((row, y) => (row === '' ? '' : `\x1b[${y + 1}H${row}`)).join('');
   xterm.write(
@@ -35,6 +37,11 @@ export function paint(xterm: Xterm, { rows, wrapped, cursor }: Picture): void {
   for (const y of rows.keys()) {
     const line = buffer.lines.get(buffer.ybase + y);
     if (line) line.isWrapped = wrapped?.[y] ?? false;
+  }
+  if (saved) {
+    xterm.write(`\x1b[${saved.pen}m\x1b7\x1b[0m`);
+    buffer.savedX = saved.x;
+    buffer.savedY = saved.y;
   }
   // Set directly, since no sequence can put the cursor past the last column, where a full row leaves it.
   buffer.x = Math.min(cursor.x, xterm.terminal.cols);

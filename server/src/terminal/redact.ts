@@ -22,7 +22,7 @@ const SHAPES = [
   /:\/\/[\w.%-]{0,100}:([\w•.%+=~-]{1,200})@/,
   /(?:KEY|TOKEN|SECRET|PASSWORD|[_-][Kk]ey|[Tt]oken|[Ss]ecret|[Pp]assword)["']? ?[=:] ?["']?(?![./])(?=[\w•+/=-]{0,40}[\d•])([\w•+/=-]{16,})/,
   // Beckon's own pairing codes, which a device that may only read must not pick up from a pane.
-  /(?:#pair=|\bCode: +)([\dA-Z•]{4}[•-]?[\dA-Z•]{4})/,
+  /(?:#pair=|\bCode: +)([\dA-Z•]{4}[•-][\dA-Z•]{4})/,
 ];
 const SECRET = new RegExp(SHAPES.map((shape) => shape.source).join('|'), 'gd');
 

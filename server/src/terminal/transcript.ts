@@ -3,7 +3,7 @@ import { Emulator, type TerminalState } from './emulator.ts';
 import { Journal } from './journal.ts';
 import { renderLine, squeeze, unwrap, withoutBlankEnd } from './lines.ts';
 import { findLogEnd, linesMissingFrom } from './overlap.ts';
-import { FULL_RESET, pictureOf } from './picture.ts';
+import { FULL_RESET } from './picture.ts';
 import { type RedactionState, Redactor } from './redact.ts';
 import type { Line, Screen } from './screen.ts';
 import { carryOf, type Snapshot } from './snapshot.ts';
@@ -125,7 +125,7 @@ export class Transcript {
     this.settle();
     const before = this.journal.notYetLogged(this.#unfinishedLines());
     const { carry, modes } = this.#emulator;
-    const hidden = pictureOf(this.#emulator.normalScreen());
+    const hidden = this.#emulator.picture('normal');
     const beneath = state.picture.alternate ? (state.beneath ?? hidden) : undefined;
     const wrapped = state.picture.wrapped?.with(0, carry !== undefined && !state.picture.alternate);
 
@@ -171,12 +171,12 @@ export class Transcript {
   save(): SavedTranscript {
     this.settle();
     const emulator = this.#emulator;
-    const screen = this.screen();
-    const normal = emulator.normalScreen();
-    const { rows, carry } = this.#redactRows(normal);
+    const redact = (screen: Screen): Screen => this.redactScreen(screen);
+    const picture = emulator.picture('active', redact);
+    const { carry } = this.#redactRows(emulator.normalScreen());
     return {
-      picture: pictureOf(screen),
-      beneath: screen.alternate ? pictureOf({ ...normal, rows }) : undefined,
+      picture,
+      beneath: picture.alternate ? emulator.picture('normal', redact) : undefined,
       modes: emulator.modes,
       carry: carry && renderLine(carry),
       scrolled: emulator.scrolled,

@@ -15,6 +15,11 @@ export interface XtermLine {
   getTrimmedLength(): number;
 }
 
+export interface Attributes {
+  readonly fg: number;
+  readonly bg: number;
+}
+
 export interface XtermBuffer {
   readonly lines: { readonly length: number; get(index: number): XtermLine | undefined };
   readonly ybase: number;
@@ -22,11 +27,14 @@ export interface XtermBuffer {
   y: number;
   scrollTop: number;
   scrollBottom: number;
+  savedX: number;
+  savedY: number;
+  readonly savedCurAttrData: Attributes;
 }
 
 interface XtermCore {
   readonly _writeBuffer: { writeSync(data: string): void };
-  readonly _inputHandler: { readonly _curAttrData: { readonly fg: number; readonly bg: number } };
+  readonly _inputHandler: { readonly _curAttrData: Attributes };
   readonly _bufferService: { scroll(eraseAttributes: unknown, wraps?: boolean): void };
   readonly buffers: { readonly normal: XtermBuffer; readonly active: XtermBuffer };
   readonly coreService: { isCursorHidden: boolean };
@@ -66,7 +74,7 @@ export class Xterm {
     return this.active !== this.normal;
   }
 
-  get pen(): { readonly fg: number; readonly bg: number } {
+  get pen(): Attributes {
     return this.#core._inputHandler._curAttrData;
   }
 

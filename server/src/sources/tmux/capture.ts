@@ -134,7 +134,13 @@ function snapshotOf(
   return {
     picture: { ...picture, wrapped: picture.wrapped?.with(0, straddles) },
     beneath: picture.alternate
-      ? { cols: picture.cols, rows: savedRows, cursor: savedCursor, alternate: false }
+      ? {
+          cols: picture.cols,
+          rows: savedRows,
+          cursor: savedCursor,
+          alternate: false,
+          saved: { ...savedCursor, pen: '' },
+        }
       : undefined,
     modes,
     history,

@@ -46,9 +46,10 @@ export class Pipe {
   follow(events: PipeEvents): void {
     this.#events = events;
     try {
-      this.#watcher = watch(this.spool.folder, (_, file) =>
-        file === 'ended' ? events.ended() : this.#readOn(),
-      );
+      this.#watcher = watch(this.spool.folder, (_, file) => {
+        if (file !== 'pid') this.#readOn();
+        else if (this.spool.hasWriterEnded()) events.ended();
+      });
       this.#watcher.on('error', events.failed);
     } catch (error) {
       // The spool is still read whenever tmux lists activity.
@@ -139,7 +140,7 @@ function paneIdOf(paneKey: string): string {
 
 async function writerExit(spool: Spool): Promise<void> {
   for (let waited = 0; waited < WRITER_EXIT_MS; waited += WRITER_POLL_MS) {
-    if (spool.has('ended') || spool.writerState() === 'died') return;
+    if (spool.hasWriterEnded()) return;
     await sleep(WRITER_POLL_MS);
   }
 }

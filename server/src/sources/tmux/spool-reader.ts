@@ -23,7 +23,7 @@ export class SpoolReader {
     this.#spool = spool;
     this.#segment = segment;
     this.#offset = offset;
-    this.#wiped = { segment: Math.min(segment, ...this.#segments()), offset: 0 };
+    this.#wiped = { segment: Math.min(segment, ...this.#spool.segments()), offset: 0 };
   }
 
   /** Gives true once there is nothing more to read. */
@@ -77,7 +77,7 @@ export class SpoolReader {
   #moveOn(recording: Recording): boolean {
     const mayBeComplete = this.#file === undefined || this.#offset >= SEGMENT_BYTES;
     if (!mayBeComplete) return false;
-    const next = Math.min(...this.#segments().filter((segment) => segment > this.#segment));
+    const next = Math.min(...this.#spool.segments().filter((segment) => segment > this.#segment));
     if (!Number.isFinite(next)) return false;
     // The writer may have added to this file between the last read and making the next.
     if (this.#read(1) > 0) return true;
@@ -87,10 +87,6 @@ export class SpoolReader {
     this.#segment = next;
     this.#offset = 0;
     return true;
-  }
-
-  #segments(): number[] {
-    return this.#spool.files().map(Number).filter(Number.isInteger);
   }
 
   #path(segment: number): string {

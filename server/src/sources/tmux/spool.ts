@@ -7,7 +7,7 @@ import { shellWord } from './quote.ts';
  * A spool is a folder into which tmux pipes one pane's raw output, as files numbered from 0. The writer
  * needs no relay, and keeps the folder bounded by deleting its own oldest files. It finishes a file before
  * it makes the next, so a file is complete exactly when the next one exists. Beside them stand `owner`
- * (whose output it is), `pid` (the writer) and, once tmux has closed the pipe, `ended`.
+ * (whose output it is) and `pid`, which the writer removes when tmux closes the pipe.
  */
 
 /** A file may overshoot by the 2 MiB of one `dd`. In all the spool holds at least what a log does. */
@@ -15,10 +15,10 @@ export const SEGMENT_BYTES = 4 * 1024 * 1024;
 const SEGMENTS_KEPT = 16;
 
 // `dd` passes on each small write at once, which `head` does not, and returns so that the size can be checked.
-const WRITER = `umask 077; cd "$1" || exit; echo $$ >pid; n=0; size=0
-while dd bs=16384 count=128 >>$n; do
-  now=$(wc -c <$n); [ $now -gt $size ] || { : >ended; exit; }; size=$now
-  if [ $size -ge ${SEGMENT_BYTES} ]; then n=$((n+1)); size=0; rm -f ./$((n-${SEGMENTS_KEPT})); fi
+const WRITER = `umask 077; cd "$1" || exit; echo $$ >pid; n=0; size=0; exec >>0
+while dd bs=16384 count=128; do
+  now=$(wc -c <$n) || exit; [ $now -gt $size ] || exec rm -f pid; size=$now
+  if [ $size -ge ${SEGMENT_BYTES} ]; then n=$((n+1)); size=0; exec >>$n; rm -f ./$((n-${SEGMENTS_KEPT})); fi
 done`;
 
 export interface SpoolOwner {
@@ -68,21 +68,24 @@ export class Spool {
 
   /** closed: tmux closed the pipe. died: the writer was killed, or could not write. */
   writerState(): 'starting' | 'running' | 'closed' | 'died' {
-    // The id of a writer that ended long ago may be another process's by now.
-    if (this.#writer === undefined && this.has('ended')) return 'closed';
-    this.#writer ??= this.#readPid();
-    if (this.#writer === undefined) return 'starting';
-    if (isRunning(this.#writer)) return 'running';
-    return this.has('ended') ? 'closed' : 'died';
+    if (this.#writer !== undefined && isRunning(this.#writer)) return 'running';
+    const hasBegun = this.#writer !== undefined || this.segments().length > 0;
+    const pid = this.#readPid();
+    if (pid === undefined) return hasBegun ? 'closed' : 'starting';
+    this.#writer = pid;
+    return isRunning(pid) ? 'running' : 'died';
   }
 
-  has(file: string): boolean {
-    return this.files().includes(file);
+  /** Unlike `writerState`, this does not take a writer that nobody has reaped yet for a live one. */
+  hasWriterEnded(): boolean {
+    this.#writer = undefined;
+    const state = this.writerState();
+    return state === 'closed' || state === 'died';
   }
 
-  files(): string[] {
+  segments(): number[] {
     try {
-      return readdirSync(this.folder);
+      return readdirSync(this.folder).map(Number).filter(Number.isInteger);
     } catch {
       return [];
     }

@@ -141,13 +141,14 @@ export class TmuxFeed implements Feed {
 
   #hasLostPipe(): boolean {
     const state = this.#pipe?.spool.writerState();
-    return state === 'closed' || state === 'died' || (state === 'starting' && !this.#row.piped);
+    return state === 'closed' || state === 'died' || !this.#row.piped;
   }
 
   /** Brings a pane without a working pipe up to date, and pipes it if it can. */
   async #record(): Promise<void> {
     if (this.#pipe) {
       const wasTaken = this.#pipe.spool.writerState() === 'closed';
+      await closePipe(this.#context.tmux, this.#pipe.spool);
       await this.#finishPipe();
       this.#pipeNotBefore = Date.now() + (wasTaken ? YIELD_PIPE_MS : RETRY_PIPE_MS);
     }

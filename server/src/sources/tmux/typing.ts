@@ -49,16 +49,13 @@ export async function typeGuarded(
     .sort((a, b) => textOf(b).length - textOf(a).length);
   const text = piped ? textOf(piped) : '';
 
-  const press = (bytes: string): string[] => [
-    `set-buffer -b ${buffer}-key "\\n"`,
-    `paste-buffer -d -b ${buffer}-key -t ${id} -s ${tmuxWord(bytes)}`,
-  ];
   const typing = keystrokes.flatMap((stroke) => {
-    if ('key' in stroke) return press(bytesOf(stroke.key, capture));
-    if (stroke !== piped) return press(textOf(stroke));
-    const paste = `paste-buffer -r -b ${buffer} -t ${id}`;
+    const paste = `paste-buffer -t ${id} ${'paste' in stroke ? '-p' : ''}`;
     // In copy mode tmux would leave the brackets out.
-    return 'paste' in stroke ? [`copy-mode -q -t ${id}`, `${paste} -p`] : [paste];
+    const prepare = 'paste' in stroke ? [`copy-mode -q -t ${id}`] : [];
+    if (stroke === piped) return [...prepare, `${paste} -r -b ${buffer}`];
+    const bytes = tmuxWord('key' in stroke ? bytesOf(stroke.key, capture) : textOf(stroke));
+    return [...prepare, `set-buffer -b ${buffer}-key "\\n"`, `${paste} -d -b ${buffer}-key -s ${bytes}`];
   });
   const cleanUp = text === '' ? [] : [`delete-buffer -b ${buffer}`];
   const check: Command = [
