@@ -51,8 +51,8 @@ test('200 MB of output and a client that never reads: memory and disk level off'
 
   expect(peak.memory).toBeLessThan(260 * MB);
   expect(peak.disk).toBeLessThan(MAX_DISK);
-  const { first, end } = (await world.api('GET', `${pane.path}/output?limit=1`)).body;
-  expect((end - first) * 78).toBeLessThan(5 * MB);
+  const { first, end, lines } = (await world.api('GET', `${pane.path}/output?from=0&limit=1`)).body;
+  expect((end - first) * `${lines[0]}\n`.length).toBeLessThan(5 * MB);
   await expect.poll(() => bytesIn(join(world.home, 'spool'))).toBeLessThan(7 * MB);
 });
 

@@ -81,7 +81,7 @@ test('what a pane printed and how it ended while the relay was down is there aft
   await world.start();
   await pane.when('its end', (now) => now.status === 'exited');
   await expectLog(pane, 9000);
-  expect(readdirSync(join(world.home, 'spool'))).toEqual([]);
+  expect(readdirSync(join(world.home, 'spool')), 'only the open pane has a spool').toHaveLength(1);
 });
 
 test("after Ctrl-C the log goes on from tmux's history, and shows a gap where that ran out", async ({
