@@ -26,11 +26,18 @@ export function findDialogFrame(
   composer?: RowRange,
 ): DialogFrame | undefined {
   const range = { top: composer ? composer.bottom + 1 : 0, bottom: layout.rows.length - 1 };
-  const list = findList(layout, range, adapter.dialog.pointers);
+  const list = findDialogList(adapter, layout, range);
   const frame = list && frameAround(adapter, layout, list, range);
   // Under a composer are its completions; only an edge of its own shows that the composer is an old one.
   if (frame && (composer ? frame.hasEdge : isDialog(frame))) return { ...frame, behindComposer: false };
   return composer && findBehindComposer(adapter, layout, composer);
+}
+
+/** Checkboxes without a pointer are a task list, which may be drawn below a dialog. */
+function findDialogList(adapter: Adapter, layout: Layout, range: RowRange): List | undefined {
+  const list = findList(layout, range, adapter.dialog.pointers);
+  if (!list?.multi || list.submitAt !== undefined || list.items.some((item) => item.pointer)) return list;
+  return findDialogList(adapter, layout, { top: range.top, bottom: list.rows.top - 1 });
 }
 
 function findBehindComposer(adapter: Adapter, layout: Layout, composer: RowRange): DialogFrame | undefined {

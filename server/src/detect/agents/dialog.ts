@@ -3,6 +3,7 @@ import type { Option } from '../reading.ts';
 import { readDialogText } from '../shapes/dialog-text.ts';
 import { readOptions } from '../shapes/list-options.ts';
 import { isBlank, type Layout, type LayoutRow } from '../text/layout.ts';
+import { UNTITLED_CHOICE } from '../text/wording.ts';
 import { withoutSpaces } from '../text/wrapping.ts';
 import type { Adapter } from './adapter.ts';
 import type { DialogFrame } from './dialog-frame.ts';
@@ -18,7 +19,7 @@ export function readDialog(adapter: Adapter, layout: Layout, frame: DialogFrame)
   const marginalia = [...tabs, ...hidden].map((row) => row.text.replace(/[✔☐☒]/g, '')).join('');
   const shared = {
     ...text,
-    prompt: text.prompt || 'Choose an option',
+    prompt: text.prompt || UNTITLED_CHOICE,
     identity: `${text.identity}\n${withoutSpaces(marginalia)}`,
     partial: frame.cutOff || list.scrolls || hidden.length > 0,
     form: 'dialog',

@@ -5,7 +5,7 @@ import { readOptions } from '../shapes/list-options.ts';
 import { POINTERS } from '../shapes/list-row.ts';
 import { isShellPrompt, startsWithSign } from '../shapes/shell-prompt.ts';
 import { isBlank, type Layout, type LayoutRow } from '../text/layout.ts';
-import { isKeyHint } from '../text/wording.ts';
+import { isKeyHint, UNTITLED_CHOICE } from '../text/wording.ts';
 import { findHeader } from './header.ts';
 
 /** A description, a preview and wrapped key hints may follow a list; a transcript may not. */
@@ -41,7 +41,7 @@ export function readDrawnList(layout: Layout): Asking | undefined {
   const question = makeQuestion({
     ...text,
     type: 'choice',
-    prompt: text.prompt || 'Choose an option',
+    prompt: text.prompt || UNTITLED_CHOICE,
     options: readOptions(layout, list),
     multi: list.multi,
     partial: list.scrolls || around.some((row) => MORE_ITEMS.test(row?.text ?? '')),

@@ -4,7 +4,7 @@ import { type LinePrompt, readLinePrompt } from '../shapes/line-prompt.ts';
 import { findPrintedMenu } from '../shapes/printed-menu.ts';
 import { isReplPrompt, isShellPrompt, startsWithSign } from '../shapes/shell-prompt.ts';
 import type { PrintedLine } from '../text/printed-lines.ts';
-import { asksForSecret } from '../text/wording.ts';
+import { asksForSecret, UNTITLED_CHOICE } from '../text/wording.ts';
 import { isEditingShell, isRemote, isShellSign, listeningOf } from './listening.ts';
 import { outputAbove } from './output-above.ts';
 
@@ -16,7 +16,9 @@ interface Located extends LinePrompt {
   readonly ownLine?: boolean;
 }
 
-const BARE_CUE = /^\s*(?:[>❯›»?:]{1,2}|#\?|[-=]{1,2}>)(?: |$)/;
+const BARE_CUE = /^\s*(?:[>❯›»?:]{1,3}|#\?|[-=]{1,2}>)(?: |$)/;
+/** Package managers open every line with one of these, and no shell or REPL does. */
+const ORNAMENT = /^\s*(?:::|[-=]{1,2}>) /;
 const CHOOSING = /\b(?:choice|choose|select(?:ion)?|pick|option|number|which|menu|what now)\b|\d-\d/i;
 const PROGRESS = /^\W*\p{L}+ing\b/u;
 const REPL_LIKE = /^\S+> /;
@@ -56,9 +58,10 @@ function readPrompt(observation: Observation, texts: readonly string[]): Located
   const index = texts.length - 1;
   const current = texts[index] ?? '';
   const cue = BARE_CUE.exec(current)?.[0];
-  const inLine = cue === undefined ? readLinePrompt(current) : undefined;
-  if (inLine)
+  const inLine = readLinePrompt(current);
+  if (inLine && cue === undefined)
     return REPL_LIKE.test(current) && inLine.evidence !== 'hint' ? undefined : { ...inLine, first: index };
+  if (inLine && isOrnamented(observation, current, inLine)) return { ...inLine, first: index };
 
   const first = texts.findLastIndex((text, at) => at < index && text.trim() !== '');
   const above = texts[first] ?? '';
@@ -80,6 +83,17 @@ function readPrompt(observation: Observation, texts: readonly string[]): Located
     return { type: 'text', prompt: draft, draft: '', entry: TEXT_ENTRY, evidence: 'label', first: index };
   }
   return undefined;
+}
+
+/** Whether the sign that starts `line` only decorates a question, and is no cue with typing after it. */
+function isOrnamented(
+  observation: Observation,
+  line: string,
+  { prompt, draft, evidence }: LinePrompt,
+): boolean {
+  const hasWords = /\p{L}/u.test(prompt);
+  if (!hasWords || !(ORNAMENT.test(line) || listeningOf(observation) === 'reads')) return false;
+  return evidence === 'hint' || (draft === '' && line.endsWith(' '));
 }
 
 function readMenu(observation: Observation, texts: readonly string[]): Located | undefined {
@@ -106,7 +120,7 @@ function readMenu(observation: Observation, texts: readonly string[]): Located |
   if (!invites && (menu.mayBeProse || cue === '' || asksForSecret(asked?.prompt ?? ''))) return undefined;
   return {
     type: 'choice',
-    prompt: asked?.prompt ?? (heading || repeated),
+    prompt: asked?.prompt ?? (heading || UNTITLED_CHOICE),
     draft: cue === undefined ? (asked?.draft ?? '') : current.slice(cue.length).trim(),
     options: menu.options,
     entry: { kind: 'line', replies: menu.replies },

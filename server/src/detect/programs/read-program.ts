@@ -1,7 +1,7 @@
 import { type Asking, waitingOn } from '../question.ts';
 import type { Observation, Reading } from '../reading.ts';
 import { readLinePrompt } from '../shapes/line-prompt.ts';
-import { isReplPrompt, isShellPrompt, startsWithSign } from '../shapes/shell-prompt.ts';
+import { isReplPrompt, isShellCommand, isShellPrompt, startsWithSign } from '../shapes/shell-prompt.ts';
 import type { Layout } from '../text/layout.ts';
 import { type PrintedLine, printedLines } from '../text/printed-lines.ts';
 import { isKeyHint, oneLine } from '../text/wording.ts';
@@ -50,8 +50,10 @@ function isAtPrompt(observation: Observation, current: string): boolean {
   const row = observation.screen.rows[observation.screen.cursor.y]?.text ?? '';
   if (isEditingShell(observation) && THEMED_PROMPT.test(current)) return true;
   if (![current, row].some((text) => isShellPrompt(text) || isReplPrompt(text))) return false;
+  if (listening !== 'reads' && !observation.tty.canonical) return true;
   // "Copy to me@host: 5 files > 1 GB? [y/N]" holds what looks like a prompt, but line mode gives it away.
-  return listening !== 'reads' || /^\S*[$#%] /.test(current) || readLinePrompt(current)?.draft !== '';
+  const isPlainShell = isShellCommand(observation.command) && /^\S*[$#%] /.test(current);
+  return isPlainShell || /^\S*[$#%] $/.test(current) || readLinePrompt(current)?.draft !== '';
 }
 
 function readQuestion(

@@ -26,6 +26,7 @@ const KEY_LIST = new RegExp(
   String.raw`[(\[]((?:\[?[\w?/]{1,12}\]?[,/|] ?){1,20}\[?[\w?]{1,12}\]?)[)\]]${AFTER_HINT}`,
   'g',
 );
+const ASKS_FOR_PATH = /\b(?:path|dir|directory|folder|file|location|prefix|branch|url):? $/i;
 const PACKED_KEYS = /\[((?:yn|ny)[a-z?]{1,8})\][ ?:]{1,3}/gi;
 const KEY_IN_WORD =
   /(?<=^|[\s/,(])([a-z]{0,12})[[(]([a-z])[\])]([a-z' -]{0,30}?[a-z])(?= ?[,/:?)]| or | [[(]|\s*$)/gi;
@@ -34,7 +35,7 @@ const PAUSE_OR_TEXT =
   /\bor (?:type|enter|paste|press enter|hit enter)\b|\((?:press|hit) |\bdefault\b|\bto skip\b|\band (?:then )?press\b/i;
 const ENDING = /(?:[?:>](?= |$)|[？：›»])(?: ?[([][^()[\]]{0,80}[)\]][:?]?(?= |$))?/g;
 const REQUEST = /(?:^|[.:!] )(?:please|enter|type|paste|choose|select|pick|provide|specify)\b/i;
-const OPEN_QUESTION = /^(?:what|which|who|whom|whose|where|when|why|how)\b| or /i;
+const OPEN_QUESTION = /^(?:who|whom|whose|where|when|why|how)\b|\b(?:what|which)\b|(?:^| )or /i;
 const CLOSED_QUESTION =
   /^(?:do|does|did|is|are|was|will|would|shall|should|can|could|may|have|has|ok|okay|really|ready|sure|continue|proceed|confirm|accept|allow|apply|overwrite|override|replace|remove|delete|descend|install|update|upgrade|save|retry|try|restart|run|create|use|keep|discard|deploy|enable|quit|exit)\b/i;
 
@@ -116,7 +117,9 @@ function keyList(text: string): Hint | undefined {
   // "(1/2)" counts, "(dd/mm/yyyy)" is a format, and "[src/app]" is a default.
   const isOffer = keys.every((key) => key.length === 1) || (keys.length > 2 && !/\b(?:dd|mm|yy)/i.test(list));
   const counts = keys.length === 2 && /^\d/.test(list);
-  if (isYesNo || !isOffer || counts || /\s/.test(text.slice(end).trim())) return undefined;
+  const isPath =
+    separator === '/' && !/^y(?:es)?$/i.test(keys[0] ?? '') && ASKS_FOR_PATH.test(text.slice(0, found.index));
+  if (isYesNo || !isOffer || counts || isPath || /\s/.test(text.slice(end).trim())) return undefined;
   return { end, labels: keys, replies: keys };
 }
 
@@ -135,12 +138,11 @@ function keysInWords(text: string): Hint | undefined {
 
 /** Whether the last sentence asks for a yes or a no, as `rm -i` does without saying so. */
 function isClosedQuestion(prompt: string): boolean {
-  const unquoted = prompt.replace(/'[^']*'|"[^"]*"|‘[^’]*’/g, '');
-  const sentence = unquoted.split(/[.:!;,] /).at(-1) ?? '';
+  const unquoted = prompt.replace(/\\'|'[^']*'|"[^"]*"|‘[^’]*’/g, '');
+  const clauses = (unquoted.split(/[.:!;] /).at(-1) ?? '').split(', ').map((clause) => clause.trim());
   return (
-    CLOSED_QUESTION.test(sentence.trim()) &&
-    !OPEN_QUESTION.test(sentence) &&
-    !/\b(?:which|what)\b/i.test(sentence)
+    clauses.some((clause) => CLOSED_QUESTION.test(clause)) &&
+    !clauses.some((clause) => OPEN_QUESTION.test(clause))
   );
 }
 

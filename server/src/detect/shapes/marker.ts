@@ -1,6 +1,6 @@
 import type { InputType } from '@beckon/shared/protocol/pane';
 import type { Option } from '../reading.ts';
-import { meaningOf } from '../text/wording.ts';
+import { meaningOf, UNTITLED_CHOICE } from '../text/wording.ts';
 
 /** An `[INPUT_REQUIRED]` block. */
 export interface Marker {
@@ -14,11 +14,11 @@ export interface Marker {
   readonly last: number;
 }
 
-const HEADER = /^[^\p{L}\p{N}"'[]{0,40}\[INPUT_REQUIRED\][*_`]{0,2}\s*$/iu;
+/** Behind a bullet, or behind a sentence that did not end its line. Never in quotes, as in a command. */
+const HEADER = /(?:^[^\p{L}\p{N}"'[]{0,40}|[.…!] ?)\[INPUT_REQUIRED\][*_`]{0,2}\s*$/iu;
 const FIELD = /^([^\p{L}\p{N}]{0,40})(type|prompt|message|options)[*_]{0,2} ?:(?:\*\*|__)?(.*)$/iu;
 const OPTION = /^(\s*(?:[-*•>│] +)?)(\d{1,3})[.)] +(\S.*)$/;
 const TYPES: readonly InputType[] = ['text', 'choice', 'confirm'];
-const DEFAULT_PROMPT = 'Choose an option';
 
 interface Value {
   text: string;
@@ -48,7 +48,7 @@ export function findMarker(lines: readonly string[], wraps?: (index: number) => 
     if (name && !fields.has(name.toLowerCase())) {
       open = { text: value.trim(), indent: lead.length };
       fields.set(name.toLowerCase(), open);
-    } else if (number && !options.has(number) && typeOf(fields) === 'choice') {
+    } else if (number && !options.has(number) && (typeOf(fields) ?? 'choice') === 'choice') {
       open = { text: label.trim(), indent: optionLead.length };
       options.set(number, open);
     } else if (open && (indent > open.indent || wraps?.(index))) {
@@ -62,11 +62,12 @@ export function findMarker(lines: readonly string[], wraps?: (index: number) => 
   const type = typeOf(fields);
   const words = [fields.get('message')?.text, fields.get('prompt')?.text].filter(Boolean).join(' ');
   if (!type || (type === 'choice' ? options.size === 0 : words === '')) return undefined;
+  const offered = type === 'choice' ? [...options] : [];
   return {
     type,
-    prompt: words || DEFAULT_PROMPT,
-    options: [...options.values()].map(({ text }) => ({ label: text, ...meaningOf(text) })),
-    replies: type === 'confirm' ? ['yes', 'no'] : [...options.keys()],
+    prompt: words || UNTITLED_CHOICE,
+    options: offered.map(([, { text }]) => ({ label: text, ...meaningOf(text) })),
+    replies: type === 'confirm' ? ['yes', 'no'] : offered.map(([number]) => number),
     first,
     last,
   };

@@ -5,6 +5,8 @@ const SHELL = [
   /^➜ {1,2}\S/,
   /^PS [^>]{1,200}> /,
 ];
+/** A line editor puts this in place of its prompt, or under it, while it searches the history. */
+const HISTORY_SEARCH = /^\(?(?:fail(?:ed|ing) )?(?:reverse-|bck-|fwd-)?i-search[):]/;
 /** Prompts of REPLs and debuggers. */
 const REPL =
   /^(?:>>>|\.\.\.|In \[\d+\]:|\((?:Pdb\+*|gdb|lldb)\)|irb\S{0,40}[>*]|\w{1,64}[=-][#>]|(?:sqlite|mysql|ghci|julia|scala|ipdb|s?ftp|iex\S{0,20})>|[\d.]{7,15}:\d+>)(?: |$)/;
@@ -14,6 +16,7 @@ const SIGN = /^[>❯›λ»→▶](?: |$)/;
 const SHELL_COMMAND = /^-?(?:ba|z|fi|da|k|mk|tc|c|a)?sh$|^(?:nu|pwsh|xonsh|elvish)$/;
 
 export function isShellPrompt(line: string): boolean {
+  if (HISTORY_SEARCH.test(line)) return true;
   return /[$#%>➜]/.test(line) && SHELL.some((pattern) => pattern.test(line));
 }
 

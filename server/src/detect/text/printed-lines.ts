@@ -16,11 +16,18 @@ export function printedLines(screen: Screen): PrintedLine[] {
   const lines: PrintedLine[] = [];
   for (const [y, row] of rows.slice(0, Math.max(cursor.y, lastWithText) + 1).entries()) {
     const text = y === cursor.y ? row.text.padEnd(cursor.index) : row.text;
-    const joint = jointAbove(row, rows[y - 1], screen.cols);
+    const isAnswer = y === lastWithText && y < cursor.y && isEchoedAnswer(row, rows[y - 1]);
+    const joint = isAnswer ? undefined : jointAbove(row, rows[y - 1], screen.cols);
     const above = joint === undefined ? undefined : lines.pop();
     lines.push({ text: above ? above.text + joint + text : text, top: above?.top ?? y, bottom: y });
   }
   return lines;
+}
+
+/** A question that happens to fill its row must not take in the answer below it, or it would stay open. */
+function isEchoedAnswer(row: Row, above: Row | undefined): boolean {
+  if (row.wrapped || !above) return false;
+  return /^(?:\d+|yes|no)$/.test(row.text) || (/[?:]$/.test(above.text) && !/[?:)\]]$/.test(row.text));
 }
 
 /**

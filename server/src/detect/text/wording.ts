@@ -1,5 +1,8 @@
 import type { OptionDetail } from '@beckon/shared/protocol/pane';
 
+/** The prompt of options that come with no question. */
+export const UNTITLED_CHOICE = 'Choose an option';
+
 const KEY = String.raw`(?:esc(?:ape)?|enter|return|space(?:bar)?|tab|arrow[- ]keys|arrows|(?:ctrl|shift|alt)[+-]\w+)`;
 const KEY_HINT = new RegExp(
   String.raw`(?:^|[·•|(\[,] ?| {2})(?:press |use )?(?:<?${KEY}>?(?::| to | [a-z]+(?: ?[·•|]| {2}|$))|[↑↓←→⏎↵⇆]{1,2}(?:/[↓→])? \w|use arrow)`,

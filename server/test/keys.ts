@@ -1,0 +1,13 @@
+import type { Step } from '../src/replies/plans/step.ts';
+
+/** Each step's keystrokes on a line: `<Enter>` is a key, `«…»` a paste, and the rest is typed. */
+export function keysOf(steps: readonly Step[]): string[] {
+  return steps.map(({ keystrokes }) =>
+    keystrokes
+      .map((stroke) => {
+        if ('key' in stroke) return `<${stroke.key}>`;
+        return 'paste' in stroke ? `«${stroke.paste}»` : stroke.text;
+      })
+      .join(''),
+  );
+}
