@@ -19,8 +19,8 @@ export interface VisitOptions {
 }
 
 export function launchBrowser(): Promise<Browser> {
-  const executablePath = process.env.CHROMIUM_PATH || findChromium();
-  if (!executablePath) throw new Error('Chromium was not found. Put it on PATH, or set CHROMIUM_PATH.');
+  const executablePath = findChromium();
+  if (!executablePath) throw new Error('Chromium was not found. Put it on PATH, or set CHROME_PATH.');
   const rules = `MAP ${PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
   return chromium.launch({ executablePath, args: [`--host-resolver-rules=${rules}`, '--no-proxy-server'] });
 }

@@ -26,7 +26,7 @@ export const appStyles = css`
     line-height: 22px;
     text-align: center;
   }
-  .failed { justify-items: center; margin: auto; padding: 24px; text-align: center; }
+  .middle { justify-items: center; margin: auto; padding: 24px; text-align: center; }
   dialog {
     width: min(280px, 80vw);
     height: 100%;

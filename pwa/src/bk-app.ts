@@ -70,9 +70,12 @@ export class App extends LitElement {
     const title = access.paired ? `${count}${this.viewTitle} · Beckon` : 'Beckon';
     if (document.title !== title) document.title = title;
 
-    // A screen reader learns of the new view from the focus.
     const shown = `${router.route.view}/${router.route.id}`;
-    if (this.shown !== undefined && shown !== this.shown) this.heading?.focus();
+    if (this.shown !== undefined && shown !== this.shown) {
+      // A screen reader learns of the new view from the focus.
+      this.heading?.focus();
+      toasts.makeWay();
+    }
     this.shown = shown;
   }
 
@@ -108,15 +111,15 @@ export class App extends LitElement {
   }
 
   private renderView({ view, id, params }: Route, wide: boolean): unknown {
-    const search = () =>
-      this.lazy.render('search', html`<bk-search .text=${params.get('q') ?? ''}></bk-search>`);
     switch (view) {
       case 'inbox':
         return html`<bk-inbox></bk-inbox>`;
       case 'panes':
-        return wide ? search() : html`<bk-pane-list></bk-pane-list>`;
+        return wide
+          ? html`<p class="middle note">Choose a pane from the list to see its output.</p>`
+          : html`<bk-pane-list></bk-pane-list>`;
       case 'search':
-        return search();
+        return this.lazy.render('search', html`<bk-search .text=${params.get('q') ?? ''}></bk-search>`);
       case 'pane':
         // An element for each pane, so that one pane's output can never stand under another's name.
         return this.lazy.render('pane', keyed(id, html`<bk-pane .paneId=${id} .params=${params}></bk-pane>`));

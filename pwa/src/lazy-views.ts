@@ -23,7 +23,7 @@ export class LazyViews {
     if (state === undefined) void this.load(name);
     if (state !== 'failed') return state === 'ready' ? view : nothing;
     // A browser remembers a failed import until the page is loaded again.
-    return html`<div class="stack failed">
+    return html`<div class="stack middle">
       <p>This view could not be loaded. The link is down, or Beckon was updated.</p>
       <button @click=${() => location.reload()}>Reload</button>
     </div>`;

@@ -40,32 +40,30 @@ function decoded(text: string): string {
 
 class Router extends Store {
   route = parseRoute('');
-  /** Whether Back stays within the app. */
-  private cameFromApp = false;
+  /** How many of the app's own addresses lie behind this one. Each entry of the history keeps its number. */
+  private depth = -1;
 
   /** `pair` gets the code of a pairing link, which is taken out of the address first. */
   start(pair: (code: string) => void): void {
     const read = () => {
+      this.depth = typeof history.state === 'number' ? history.state : this.depth + 1;
       const code = /^#pair=(.*)/.exec(location.hash)?.[1];
       this.replace(code === undefined ? location.hash || '#/' : '#/');
       if (code) pair(decoded(code));
     };
-    addEventListener('hashchange', () => {
-      this.cameFromApp = true;
-      read();
-    });
+    addEventListener('hashchange', read);
     read();
   }
 
   /** Changes the address without adding to the history. */
   replace(href: string): void {
-    history.replaceState(null, '', href);
+    history.replaceState(this.depth, '', href);
     this.route = parseRoute(href);
     this.changed();
   }
 
   back(): void {
-    if (this.cameFromApp) history.back();
+    if (this.depth > 0) history.back();
     else this.replace('#/');
   }
 }

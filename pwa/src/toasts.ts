@@ -18,6 +18,11 @@ class Toasts extends Store {
     this.set(toast);
   }
 
+  /** The toast covers the title, which a new view needs more than it needs good news of the last. */
+  makeWay(): void {
+    if (this.current?.tone === 'good') this.set(undefined);
+  }
+
   private set(toast: Toast | undefined): void {
     this.current = toast;
     this.changed();

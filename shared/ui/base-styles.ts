@@ -32,6 +32,7 @@ export const baseStyles = css`
   button:disabled { opacity: 0.5; cursor: default; }
   :is(button, .button):active:not(:disabled) { filter: brightness(0.9); }
   :is(button, .button).primary { border-color: transparent; background: var(--waiting-fill); color: var(--on-waiting); }
+  button.primary:disabled { border-color: var(--border-strong); background: var(--raised); color: var(--text); }
   :is(button, .button).quiet { padding: 0 12px; border-color: transparent; background: none; color: var(--secondary); }
   :is(button, .button).square { flex: none; width: var(--tap); padding: 0; }
   :is(button, .button).danger { color: var(--error); }

@@ -73,7 +73,7 @@ export class QuestionCard extends LitElement {
         @bk-form-answer=${(event: CustomEvent<Answer>) => this.answer(pane, event.detail)}
         @bk-form-draft=${(event: CustomEvent<AnswerDraft>) => emit(this, 'bk-draft', { pane, draft: event.detail })}
       ></bk-answer-form>
-      ${spent && !this.sending ? this.renderResend(pane) : this.renderFate()}
+      ${spent && !this.sending && !this.blocked ? this.renderResend(pane) : this.renderFate()}
     `;
   }
 

@@ -1,8 +1,8 @@
-import { css, html, nothing, type TemplateResult } from 'lit';
+import { css, html, type TemplateResult } from 'lit';
 import type { Pane } from '../src/protocol/pane.ts';
 import './bk-age.ts';
 import { icon } from './icons.ts';
-import { nameOf, type PaneState, placeOf, programOf, STATE_WORDS, stateOf } from './pane-words.ts';
+import { nameOf, type PaneState, placeOf, programOf, STATE_WORDS, stateOf, titleOf } from './pane-words.ts';
 
 /** A shape of its own for each state. Only waiting is filled. */
 export function stateMark(state: PaneState): TemplateResult {
@@ -13,12 +13,12 @@ export function stateMark(state: PaneState): TemplateResult {
 
 /** Says which pane a card or a row is about. With `href`, it leads there. */
 export function paneHeading(pane: Pane, href?: string): TemplateResult {
-  const place = placeOf(pane);
+  const notes = [placeOf(pane), titleOf(pane)].filter(Boolean);
   const content = html`
     ${stateMark(stateOf(pane))}
     <span class="grow">
       <span class="clip"><strong>${nameOf(pane)}</strong> <span class="program">· ${programOf(pane)}</span></span>
-      ${place ? html`<span class="note place">${place}</span>` : nothing}
+      ${notes.map((note) => html`<span class="note">${note}</span>`)}
     </span>
     <bk-age class="note" since=${pane.since}></bk-age>
   `;
@@ -27,12 +27,13 @@ export function paneHeading(pane: Pane, href?: string): TemplateResult {
 }
 
 export const paneHeadingStyles = css`
-  .heading { display: flex; align-items: center; gap: 10px; min-height: var(--tap); color: inherit; text-decoration: none; }
+  .heading { display: flex; align-items: start; gap: 10px; min-height: var(--tap); padding-top: 6px; color: inherit; text-decoration: none; }
   .heading .grow > * { display: block; }
+  .heading .grow > .note { line-height: 1.35; }
   .heading strong { font-weight: 650; }
   .heading .program { color: var(--secondary); }
-  .heading bk-age { white-space: nowrap; }
-  .heading > .icon { margin: 0 -4px 0 -6px; color: var(--secondary); font-size: var(--size-xs); }
+  .heading bk-age { line-height: 22px; white-space: nowrap; }
+  .heading > .icon { margin: 4px -4px 0 -6px; color: var(--secondary); font-size: var(--size-xs); }
   .mark { display: inline-grid; flex: none; place-items: center; width: 22px; height: 22px; color: var(--secondary); font-size: 16px; }
   .mark.maybe { color: var(--waiting); }
   .mark.done { color: var(--success); }

@@ -30,12 +30,17 @@ export function programOf(pane: Pane): string {
   return pane.agent ?? pane.command;
 }
 
-/** What tells apart several agents in one repository. An ordinary program's title is mostly the host's name. */
+/** What tells apart several agents in one repository. */
 export function placeOf(pane: Pane): string {
   const source = pane.source === 'local' ? null : pane.source;
-  const parts = [source, pane.window, pane.branch, pane.agent && pane.title];
+  const parts = [source, pane.window, pane.branch];
   const known = [nameOf(pane), programOf(pane)];
   return [...new Set(parts)].filter((part) => part && !known.includes(part)).join(' · ');
+}
+
+/** An agent's own name for its session. An ordinary program's title is mostly the host's name. */
+export function titleOf(pane: Pane): string {
+  return pane.agent === null ? '' : pane.title;
 }
 
 /** Names a pane where there is room for one short line. */

@@ -72,12 +72,19 @@ export class KeyBar extends LitElement {
     if (!takesKeys(pane)) return html`<div class="keys">${controlC}</div>`;
     return html`
       <div class="board" role="group" aria-label="Keys">
-        <div class="keys">${MOVING_KEYS.map(key)}</div>
+        <div class="keys">${MOVING_KEYS.map(key)} ${pane.agent ? this.renderStop() : nothing}</div>
         <div class="keys">${OTHER_KEYS.map(key)} ${controlC}</div>
         <div class="keys digits">${DIGITS.map(key)}</div>
       </div>
       ${stateOf(pane) === 'maybe' && !pane.composer ? this.renderField(screenId) : nothing}
     `;
+  }
+
+  /** Always there for an agent, so that no key moves when it starts or stops working. */
+  private renderStop(): TemplateResult {
+    const { pane } = this;
+    return html`<button class="danger" ?disabled=${this.guard.settling || pane.status !== 'running'}
+      @click=${() => replies.interrupt(pane)}>Stop</button>`;
   }
 
   /** Beckon cannot tell what is being asked for. It may be a password, so no draft is stored. */

@@ -3,7 +3,7 @@ import { baseStyles } from '@beckon/shared/ui/base-styles';
 import '@beckon/shared/ui/bk-reply-field';
 import type { ReplyField } from '@beckon/shared/ui/bk-reply-field';
 import { icon } from '@beckon/shared/ui/icons';
-import { labelOf, programOf } from '@beckon/shared/ui/pane-words';
+import { labelOf, titleOf } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, query } from 'lit/decorators.js';
 import { access, drafts, follow, replies } from '../data/index.ts';
@@ -34,7 +34,7 @@ export class MessageBar extends LitElement {
     return html`
       <div class="row note">
         ${icon('reply')}
-        <p class="grow clip">To <strong>${labelOf(pane)}</strong> · ${programOf(pane)}</p>
+        <p class="grow clip">To <strong>${labelOf(pane)}</strong> ${titleOf(pane) && `· ${titleOf(pane)}`}</p>
         <span role="status">${pending ? 'Sending' : ''}</span>
         <slot></slot>
       </div>

@@ -21,11 +21,9 @@ export class Nav extends LitElement {
 
   protected override render(): TemplateResult {
     const current = this.view === 'pane' ? 'panes' : this.view;
-    // Beside the rail the panes are always listed, so their entry would lead nowhere new.
-    const destinations = DESTINATIONS.filter(({ view }) => !this.rail || view !== 'panes');
     return html`<nav aria-label="Views">
       <p class="brand"><img src="./icon.svg" alt="" width="28" height="28" /><span ?hidden=${this.rail}>Beckon</span></p>
-      ${destinations.map(
+      ${DESTINATIONS.map(
         ({ view, label, href }) => html`<a href=${href} aria-current=${view === current ? 'page' : nothing}>
           ${icon(view)} <span>${label}</span>
           ${view === 'inbox' && this.count > 0 ? html`<span class="count">${this.count}</span>` : nothing}

@@ -46,10 +46,10 @@ export class Notices extends LitElement {
     const { label, detail, tone } = fateWords(sent.action, sent.fate);
     const { text, question, replacedBy } = sent;
     return html`<article class="stack ${tone}-edge" aria-label="${label}: ${sent.paneLabel}">
-      <p><strong class=${tone}>${label}</strong> · <a href=${paneHref(sent.uid)}>${sent.paneLabel}</a><br />${detail}</p>
+      <p><strong class=${tone}>${label}</strong> · <a href=${paneHref(sent.uid)}>${sent.paneLabel}</a><br /><span class="why">${detail}</span></p>
       ${
         question && replacedBy !== undefined
-          ? html`<div class="sides">${side('You answered', question)} ${side('Asked now', replacedBy)}</div>`
+          ? html`<div class="sides">${side('You answered', question)} ${side('Asked instead', replacedBy)}</div>`
           : nothing
       }
       <p class="words"><span class="note">Your ${sent.action === 'answer' ? 'answer' : 'reply'}:</span> ${sent.words}</p>
@@ -58,7 +58,7 @@ export class Notices extends LitElement {
         ${
           isOpen(sent)
             ? html`<button @click=${() => live.reconnect()}>Ask now</button>`
-            : html`<button @click=${() => replies.delete(sent.id)}>Dismiss</button>`
+            : html`<button class="quiet" @click=${() => replies.delete(sent.id)}>Dismiss</button>`
         }
       </div>
     </article>`;
@@ -96,9 +96,11 @@ export class Notices extends LitElement {
       :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
       article { padding: 12px 14px; border: 1px solid var(--border-strong); border-radius: var(--radius-l); background: var(--surface); overflow-wrap: anywhere; }
       .bad-edge { border-color: color-mix(in srgb, var(--error) 55%, transparent); }
-      .sides { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 10px; align-items: start; }
-      .sides .stack { gap: 4px; font-size: var(--size-s); }
+      .sides { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 8px; }
+      .sides .stack { align-content: start; gap: 4px; padding: 8px 10px; border-radius: var(--radius); background: var(--raised); font-size: var(--size-s); }
+      .sides bk-context { margin: 2px -6px; }
       h2 { font-weight: 600; }
+      .why { font-size: var(--size-s); }
       .words { white-space: pre-wrap; }
     `,
   ];

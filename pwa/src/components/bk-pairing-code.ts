@@ -32,6 +32,10 @@ export class PairingCode extends LitElement {
     `;
   }
 
+  protected override updated(): void {
+    this.scrollIntoView({ block: 'nearest' });
+  }
+
   static override styles = [
     baseStyles,
     css`

@@ -2,7 +2,7 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import '@beckon/shared/ui/bk-age';
 import { icon } from '@beckon/shared/ui/icons';
-import { labelOf } from '@beckon/shared/ui/pane-words';
+import { labelOf, titleOf } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { copy } from '../clipboard.ts';
@@ -25,7 +25,7 @@ export class PaneDetails extends LitElement {
     const { pane } = this;
     const { attach } = pane;
     const facts = {
-      Title: pane.agent && pane.title,
+      Title: titleOf(pane),
       Folder: pane.cwd,
       Branch: pane.branch,
       Model: pane.model,
@@ -60,7 +60,7 @@ export class PaneDetails extends LitElement {
       dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 4px 16px; overflow-wrap: anywhere; }
       dt { color: var(--secondary); }
       code { font-size: var(--size-xs); }
-      button, .button { gap: 6px; padding: 0 10px; }
+      button, .button { flex: 1 1 auto; gap: 6px; max-width: 140px; padding: 0 6px; }
     `,
   ];
 }

@@ -2,7 +2,7 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { icon } from '@beckon/shared/ui/icons';
 import { paneHeadingStyles, stateMark } from '@beckon/shared/ui/pane-heading';
-import { programOf, STATE_WORDS, stateOf } from '@beckon/shared/ui/pane-words';
+import { programOf, STATE_WORDS, stateOf, titleOf } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { access, follow, replies } from '../data/index.ts';
@@ -26,7 +26,7 @@ export class PaneHeader extends LitElement {
     const folder = pane.cwd.split('/').findLast(Boolean) ?? pane.cwd;
     const facts = [programOf(pane), folder, pane.branch, pane.model, pane.permission_mode].filter(Boolean);
     const exit = pane.exit_code === undefined ? '' : `, exit code ${pane.exit_code}`;
-    const summary = state === 'running' || state === 'error' ? pane.summary : pane.agent && pane.title;
+    const summary = state === 'running' || state === 'error' ? pane.summary : titleOf(pane);
     return html`
       <div class="row">
         <span class="row" aria-hidden="true">${stateMark(state)}</span>
@@ -34,7 +34,7 @@ export class PaneHeader extends LitElement {
           <p class="clip"><strong>${STATE_WORDS[state]}${exit}</strong> ${summary ? `· ${summary}` : nothing}</p>
           <p class="clip note">
             ${facts.join(' · ')}
-            ${state === 'closed' ? nothing : html`· active <bk-age since=${pane.started_at}></bk-age>`}
+            ${state === 'closed' ? nothing : html`· active <bk-age since=${pane.started_at} fresh="under a minute"></bk-age>`}
           </p>
         </div>
         ${pane.agent && pane.status === 'running' && !access.noFreeInput ? this.renderStop(pane) : nothing}

@@ -29,38 +29,42 @@ export class PaneRow extends LitElement {
   protected override render(): TemplateResult {
     const { pane } = this;
     const state = stateOf(pane);
-    const label = labelOf(pane);
-    const canWrite = pane.agent !== null && state !== 'detached' && !access.noFreeInput;
-    const canClear = (state === 'done' || state === 'error') && !access.readOnly;
-    const clear = () => attempt('Not marked as seen', relay.markSeen(pane.uid));
-    return html`
-      ${paneHeading(pane, paneHref(pane.uid))}
-      <div class="row">
-        <p class="grow ${state}">${state === 'detached' ? 'Out of reach. Its questions may be missing.' : pane.summary}</p>
-        ${
-          canClear
-            ? html`<button class="quiet square" aria-label="Mark ${label} as seen" title="Mark as seen"
-                ?disabled=${this.guard.settling} @click=${clear}>${icon('check')}</button>`
-            : nothing
-        }
-        ${
-          canWrite
-            ? html`<button class="quiet square" aria-label="Message ${label}" title="Message"
-                @click=${() => emit(this, 'bk-write-to', pane.uid)}>${icon('reply')}</button>`
-            : nothing
-        }
-      </div>
-    `;
+    const heading = paneHeading(pane, paneHref(pane.uid));
+    const summary = pane.summary === pane.command ? '' : pane.summary;
+    if (state === 'detached') return html`${heading}<p>Out of reach. Its questions may be missing.</p>`;
+    if (state === 'running') {
+      return html`${heading}
+        <div class="row step"><p class="grow clip note">${summary}</p>${this.renderWrite({ compact: true })}</div>`;
+    }
+    return html`${heading}
+      <p>${summary}</p>
+      <div class="actions">${this.renderWrite({ compact: false })} ${this.renderSeen()}</div>`;
+  }
+
+  private renderWrite({ compact }: { compact: boolean }): TemplateResult | typeof nothing {
+    const { pane } = this;
+    if (pane.agent === null || access.noFreeInput) return nothing;
+    return html`<button class=${compact ? 'quiet square' : ''} aria-label="Message ${labelOf(pane)}" title="Message"
+      @click=${() => emit(this, 'bk-write-to', pane.uid)}>${icon('reply')} ${compact ? nothing : 'Message'}</button>`;
+  }
+
+  private renderSeen(): TemplateResult | typeof nothing {
+    const { pane } = this;
+    if (access.readOnly) return nothing;
+    return html`<button class="quiet" aria-label="Mark as seen: ${labelOf(pane)}" ?disabled=${this.guard.settling}
+      @click=${() => attempt('Not marked as seen', relay.markSeen(pane.uid))}>${icon('check')} Mark as seen</button>`;
   }
 
   static override styles = [
     baseStyles,
     paneHeadingStyles,
     css`
-      :host { padding: 8px 14px 4px; }
-      .row { gap: 0; margin: -4px -8px 0 32px; }
-      p { padding: 6px 4px 6px 0; font-size: var(--size-s); overflow-wrap: anywhere; }
-      p.running { overflow: hidden; color: var(--secondary); text-overflow: ellipsis; white-space: nowrap; }
+      :host { padding: 6px 14px 10px; }
+      p, .actions { margin: 6px 0 0 32px; overflow-wrap: anywhere; }
+      p:empty { margin-top: 0; }
+      .actions { margin-block: 10px 4px; font-size: var(--size-s); }
+      .step p { margin-top: 2px; }
+      .step button { margin: -12px -10px -10px 0; }
     `,
   ];
 }

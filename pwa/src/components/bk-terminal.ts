@@ -25,6 +25,7 @@ export class Terminal extends LitElement {
   /** Set once, before the element is connected. */
   @property({ attribute: false }) log!: PaneLog;
   @property({ type: Boolean }) screenOnly = false;
+  @property({ type: Boolean }) offline = false;
   @property({ type: Boolean, reflect: true }) wrap = true;
   @property({ type: Number }) textSize = 13;
   @property({ attribute: false }) found: Found | undefined;
@@ -73,6 +74,7 @@ export class Terminal extends LitElement {
         )}</div>
         ${screenOnly ? nothing : this.renderBelow(first + lines.length)}
         ${log.latest && lines.length === 0 ? html`<p class="note edge">Nothing has been printed yet.</p>` : nothing}
+        ${log.latest || !this.offline ? nothing : html`<p class="note edge">The output loads when the relay can be reached.</p>`}
         ${log.error ? html`<p class="note bad edge" role="alert">${log.error}</p>` : nothing}
       </div>
       ${log.following ? nothing : html`<button class="latest" @click=${this.toEnd}>${icon('down')} Latest</button>`}

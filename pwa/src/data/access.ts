@@ -49,8 +49,11 @@ export class Access extends Store {
     this.changed();
     try {
       const { token } = await new RelayClient(BASE).redeem({ code: code.trim(), name: deviceName() });
+      const former = this.paired ? this.client : undefined;
       this.revoked = false;
       this.stored.set('token', token);
+      // Every start prints a new link. If this fails, the former entry stays listed and can be revoked by hand.
+      if (former) revokeOwnDevice(former).catch(() => {});
     } catch (error) {
       this.pairingError = messageOf(error);
     }
@@ -68,13 +71,8 @@ export class Access extends Store {
   }
 
   /** Revokes this device's token at the relay. Throws if that could not be done. */
-  async revokeSelf(): Promise<void> {
-    try {
-      const { device } = this.session ?? (await this.client.session());
-      if (device) await this.client.revoke(device.id);
-    } catch (error) {
-      if (!isRefused(error, 'unauthorized')) throw error;
-    }
+  revokeSelf(): Promise<void> {
+    return revokeOwnDevice(this.client);
   }
 
   forgetToken({ revoked }: { revoked: boolean }): void {
@@ -91,6 +89,15 @@ export class Access extends Store {
     this.client = new RelayClient(BASE, token);
     this.session = undefined;
     this.changed();
+  }
+}
+
+async function revokeOwnDevice(client: RelayClient): Promise<void> {
+  try {
+    const { device } = await client.session();
+    if (device) await client.revoke(device.id);
+  } catch (error) {
+    if (!isRefused(error, 'unauthorized')) throw error;
   }
 }
 

@@ -10,6 +10,7 @@ import { Live } from './live.ts';
 import { Preferences } from './preferences.ts';
 import { Replies } from './replies.ts';
 import { needsAttention } from './sent-reply.ts';
+import { Signal } from './store.ts';
 import { StoredMap } from './stored-map.ts';
 
 export { follow } from './store.ts';
@@ -30,9 +31,13 @@ export const replies = new Replies({
   },
 });
 
+/** Changes whenever a reply from any device may have changed the audit. */
+export const auditNews = new Signal();
+
 export const live = new Live({
   event(event) {
     if (event.event === 'reply_update') replies.hear(event);
+    if (event.event === 'reply_update' || event.event === 'snapshot') auditNews.raise();
     if (event.event === 'snapshot') void access.loadSession();
     if (event.event === 'snapshot' || event.event === 'heartbeat') {
       replies.resume();

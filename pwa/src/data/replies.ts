@@ -7,7 +7,7 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import { type Answer, answerInWords, writtenPart } from '@beckon/shared/ui/answer';
 import { type Fate, reasonFor } from '@beckon/shared/ui/fate';
 import { labelOf } from '@beckon/shared/ui/pane-words';
-import { asksForText, type Drafts, draftKey } from './drafts.ts';
+import { type Drafts, draftKey } from './drafts.ts';
 import { isOpen, needsAttention, questionOf, type SentReply } from './sent-reply.ts';
 import { StoredMap } from './stored-map.ts';
 
@@ -141,11 +141,7 @@ export class Replies extends StoredMap<SentReply> {
     const fate: Fate = { state: 'refused', reason: reasonFor(refusal?.code ?? '') ?? messageOf(error) };
     const pane = refusal?.pane;
     if (!pane || !sent.question || pane.prompt_id === sent.question.prompt_id) return this.record(sent, fate);
-
-    const { drafts } = this.options;
-    if (sent.text && asksForText(pane) && !drafts.answer(pane)) {
-      drafts.move(draftKey(sent.uid, sent.question.prompt_id), sent.text, pane);
-    }
+    // The text stays with the old question. In the new one's field, a second tap would send it unread.
     return this.record({ ...sent, replacedBy: questionOf(pane) }, fate);
   }
 

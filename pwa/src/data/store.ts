@@ -15,6 +15,13 @@ export class Store {
   }
 }
 
+/** A store with nothing in it but the news that something has happened. */
+export class Signal extends Store {
+  raise(): void {
+    this.changed();
+  }
+}
+
 /** Renders an element again whenever one of the stores changes. */
 export function follow(host: ReactiveControllerHost, ...stores: Store[]): void {
   let stops: (() => void)[] = [];

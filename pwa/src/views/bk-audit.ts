@@ -7,7 +7,7 @@ import { icon } from '@beckon/shared/ui/icons';
 import { labelOf } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import { live, relay } from '../data/index.ts';
+import { auditNews, live, relay } from '../data/index.ts';
 import { hrefOf, paneHref, router } from '../router.ts';
 import { clockTime } from '../times.ts';
 import { viewStyles } from '../view-styles.ts';
@@ -36,6 +36,20 @@ export class AuditView extends LitElement {
   @state() private more = false;
   @state() private error = '';
   private latestRequest = 0;
+  private stopListening: (() => void) | undefined;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.stopListening = auditNews.subscribe(() => {
+      // Someone who has asked for older entries is reading them.
+      if ((this.entries?.length ?? 0) <= PAGE_ENTRIES) void this.load();
+    });
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.stopListening?.();
+  }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
     if (changed.has('params')) void this.load();

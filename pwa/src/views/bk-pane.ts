@@ -25,7 +25,7 @@ export class PaneView extends LitElement {
   @property({ attribute: false }) params = new URLSearchParams();
   @state() private tool: 'find' | 'display' | undefined;
   @state() private found: Found | undefined;
-  /** Undefined until the person chooses: so long, the keys come with the Screen tab. */
+  /** Undefined until the person chooses: so long, the keys come with the Screen tab, unless a card is up. */
   @state() private keysChosen: boolean | undefined;
   /** The newest, whether an output event or a pane's update brought it. */
   @state() private screenId = '';
@@ -80,14 +80,15 @@ export class PaneView extends LitElement {
     if (!pane) return live.loaded && !live.find(this.paneId) ? this.renderGone() : nothing;
     const { wrap, textSize } = preferences.values;
     const hasKeys = !access.noFreeInput && (takesKeys(pane) || pane.status === 'running');
-    const showsKeys = hasKeys && (this.keysChosen ?? (this.screenOnly || stateOf(pane) === 'maybe'));
+    const wantsKeys = stateOf(pane) === 'maybe' || (this.screenOnly && pane.status !== 'waiting_input');
+    const showsKeys = hasKeys && (this.keysChosen ?? wantsKeys);
     return html`
       <div class="top">
         <bk-pane-header .pane=${pane}></bk-pane-header>
         ${this.renderToolbar(hasKeys, showsKeys)} ${this.renderTool()}
       </div>
       <bk-terminal .log=${this.log} .screenOnly=${this.screenOnly} .wrap=${wrap} .textSize=${textSize}
-        .found=${this.found}></bk-terminal>
+        .found=${this.found} .offline=${live.link !== 'live'}></bk-terminal>
       <div class="dock stack">
         <bk-pane-dock .pane=${pane}></bk-pane-dock>
         ${showsKeys ? html`<bk-key-bar .pane=${pane} .screenId=${this.screenId}></bk-key-bar>` : nothing}

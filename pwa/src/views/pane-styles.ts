@@ -27,6 +27,6 @@ export const paneStyles = css`
   @media (min-width: 768px) {
     .toolbar { padding: 0 12px; }
     .tool, .dock { padding-inline: 20px; }
-    bk-pane-dock { max-width: 760px; }
+    bk-pane-dock, bk-key-bar { max-width: 760px; }
   }
 `;

@@ -5,12 +5,15 @@ import { plainText, type Run, runsOf } from './runs.ts';
 
 /** A rule or a box's edge, which says nothing more for being wrapped. */
 const RULE = /^[\s\u2500-\u259f]+$/;
+/** A line's indent and bullet. A deeper one would leave a phone no room. */
+const INDENT = /^ {0,8}(?:[●⏺❯•*-] )?/;
 
 /** Draws one line of terminal text. `found` is text to highlight, in any letter case. */
 export function drawLine(line: string, links: readonly Link[] = [], found = ''): HTMLElement {
   const plain = plainText(line);
   const element = document.createElement('span');
   element.className = RULE.test(plain) ? 'text rule' : 'text';
+  element.style.setProperty('--indent', `${INDENT.exec(plain)?.[0].length}ch`);
 
   const markStart = found ? plain.toLowerCase().indexOf(found.toLowerCase()) : -1;
   const markEnd = markStart < 0 ? -1 : markStart + found.length;
@@ -66,6 +69,7 @@ function byTheme(dark: Rgb, light: Rgb): string {
 
 export const terminalStyles = css`
   .text { display: block; min-height: 1.4em; font-family: var(--mono); line-height: 1.4; white-space: pre-wrap; overflow-wrap: anywhere; }
+  .text:not(.rule) { padding-left: var(--indent); text-indent: calc(-1 * var(--indent)); }
   .text.rule { overflow: hidden; white-space: pre; }
   .text mark { border-radius: 2px; background: var(--waiting-fill); color: var(--on-waiting); }
 `;

@@ -1,0 +1,20 @@
+import { esbuildPlugin } from '@web/dev-server-esbuild';
+import { chromeLauncher } from '@web/test-runner';
+import { findChromium } from './scripts/lib/system-packages.js';
+
+// Chromium's sandbox does not start as root.
+const args = ['--no-proxy-server', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+
+export default {
+  files: ['shared/ui/**/*.test.ts', 'pwa/src/**/*.test.ts'],
+  hostname: '127.0.0.1',
+  nodeResolve: { exportConditions: ['production'] },
+  plugins: [esbuildPlugin({ ts: true, tsconfig: 'tsconfig.json' })],
+  browsers: [chromeLauncher({ launchOptions: { executablePath: findChromium(), args } })],
+  // A page in the background gets no frames and no focus.
+  concurrency: 1,
+  testFramework: { config: { timeout: 20_000 } },
+  testRunnerHtml: (framework) => `<!doctype html>
+    <link rel="stylesheet" href="/shared/ui/theme.css" />
+    <body><script type="module" src="${framework}"></script></body>`,
+};
