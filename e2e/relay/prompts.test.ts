@@ -83,8 +83,7 @@ test("node's readline, which keeps the terminal raw, gets its Enter", async ({ w
 test('a program that acts on one unechoed key gets no Enter for its next question', async ({ world }) => {
   await world.start();
   const pane = await world.open(`read -rsn1 -p 'Build? [y/N] '; ${keep}printf 'Erase? [Y/n] '\n${sh.drain}`);
-  const { prompt_id } = await pane.waiting();
-  expect((await pane.answer({ type: 'confirm', value: true, prompt_id })).status).toBe(200);
+  await answer(pane, 'Build?', { input_type: 'confirm' }, true);
   await pane.waiting((now) => now.prompt.includes('Erase?'));
   expect(await typedInto(world, pane)).toBe('y\n');
 });

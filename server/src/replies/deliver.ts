@@ -31,6 +31,7 @@ export async function deliver(
   let last = start.moment;
   for (const step of start.plan.steps.slice(1)) {
     const result = await goOn(pane, start.plan, step);
+    if (result === 'left_out') break;
     if (typeof result === 'string') return { state: result };
     last = result;
   }
@@ -77,10 +78,15 @@ async function begin(
 }
 
 /** Gives the moment at which the step was typed. */
-async function goOn(pane: KnownPane, plan: Plan, step: Step): Promise<Moment | 'incomplete' | 'unknown'> {
+async function goOn(
+  pane: KnownPane,
+  plan: Plan,
+  step: Step,
+): Promise<Moment | 'left_out' | 'incomplete' | 'unknown'> {
   if (step.pauseMs) await sleep(step.pauseMs);
   for (const deadline = Date.now() + STEP_WAIT_MS; Date.now() <= deadline; await sleep(RETRY_MS)) {
     const moment = await inspect(pane).catch(() => undefined);
+    if (step.optional && (!moment || plan.holds?.(moment, step) === false)) return 'left_out';
     if (!moment || untilDeskIsQuiet(moment) > 0) break;
     if (plan.holds?.(moment, step) === false || step.when?.(moment.reading) === false) continue;
     const typed = await type(moment, plan, step);
