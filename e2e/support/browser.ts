@@ -1,44 +1,8 @@
-import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
-import { findChromium } from '../../scripts/lib/system-packages.js';
+import type { Browser, Page } from 'playwright-core';
+import { launchBrowser, openApp, type VisitOptions } from './app.ts';
 import { test as base } from './test.ts';
-import type { World } from './world.ts';
 
-export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
-export const DESKTOP = { viewport: { width: 1280, height: 800 } };
-
-/** Reaches loopback under a name that makes the page an insecure context, as on a home network. */
-export const PLAIN_HOST = 'beckon.test';
-
-export interface VisitOptions {
-  device?: BrowserContextOptions;
-  /** The app's address, when it is not the relay's own. */
-  base?: string;
-  scope?: 'read' | 'write';
-  /** False opens the app with no pairing code. */
-  pair?: boolean;
-}
-
-export function launchBrowser(): Promise<Browser> {
-  const executablePath = findChromium();
-  if (!executablePath) throw new Error('Chromium was not found. Put it on PATH, or set CHROME_PATH.');
-  const rules = `MAP ${PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
-  return chromium.launch({ executablePath, args: [`--host-resolver-rules=${rules}`, '--no-proxy-server'] });
-}
-
-/** Opens the app as a new device. Script errors and breaches of the security policy go into `faults`. */
-export async function openApp(browser: Browser, world: World, faults: string[], options: VisitOptions = {}) {
-  const { device = PHONE, base = `${world.url}/`, scope = 'write', pair = true } = options;
-  const page = await (await browser.newContext(device)).newPage();
-  page.setDefaultTimeout(20_000);
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('console', (message) => {
-    if (/Content.Security.Policy/i.test(message.text())) faults.push(message.text());
-  });
-  const code = pair ? (await world.api('POST', '/pairings', { scope })).body.code : undefined;
-  await page.goto(code ? `${base}#pair=${code}` : base);
-  if (pair) await page.getByText('Live', { exact: true }).waitFor();
-  return page;
-}
+export * from './app.ts';
 
 /** `test`, with `visit` to open the app. Any fault in one of its pages fails the case. */
 export const test = base.extend<{ visit: (options?: VisitOptions) => Promise<Page> }, { browser: Browser }>({
@@ -58,32 +22,3 @@ export const test = base.extend<{ visit: (options?: VisitOptions) => Promise<Pag
     if (faults.length > 0) throw new Error(`The page reported:\n${faults.join('\n')}`);
   },
 });
-
-export function button(within: Pick<Page, 'getByRole'>, name: string | RegExp) {
-  return within.getByRole('button', { name, exact: true });
-}
-
-export function card(page: Page, text: string) {
-  return page.locator('bk-question-card', { hasText: text });
-}
-
-export function see(within: Pick<Page, 'getByText'>, text: string | RegExp): Promise<void> {
-  return within.getByText(text).first().waitFor();
-}
-
-export function goTo(page: Page, hash: string): Promise<void> {
-  return page.evaluate((next) => location.assign(next), hash);
-}
-
-/** All that the app has stored, as one text. */
-export function stored(page: Page): Promise<string> {
-  return page.evaluate(() => JSON.stringify({ ...localStorage, ...sessionStorage }));
-}
-
-/** Headless Chromium never hides a page by itself. */
-export function setHidden(page: Page, hidden: boolean): Promise<void> {
-  return page.evaluate((value) => {
-    Object.defineProperty(document, 'hidden', { value, configurable: true });
-    document.dispatchEvent(new Event('visibilitychange'));
-  }, hidden);
-}

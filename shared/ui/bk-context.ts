@@ -40,11 +40,12 @@ export class Context extends LitElement {
     css`
       :host { overflow: hidden; border: 1px solid var(--border); border-radius: var(--radius); background: var(--background); }
       pre { padding: 10px 0; line-height: 1.5; white-space: pre-wrap; overflow-wrap: anywhere; tab-size: 4; }
-      span { display: block; padding: 0 12px; }
+      /* The hanging indent tells a wrapped line from a new one. */
+      span { display: block; padding: 0 12px 0 calc(12px + 2ch); text-indent: -2ch; }
       .added { background: color-mix(in srgb, var(--success) 10%, transparent); color: var(--success); }
       .removed { background: color-mix(in srgb, var(--error) 10%, transparent); color: var(--error); }
       .hunk { color: var(--secondary); }
-      button.quiet { width: 100%; border-top-color: var(--border); border-radius: 0; color: var(--link); outline-offset: -2px; }
+      :host button.quiet { width: 100%; border-top-color: var(--border); border-radius: 0; color: var(--link); outline-offset: -2px; }
     `,
   ];
 }

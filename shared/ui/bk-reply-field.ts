@@ -54,9 +54,12 @@ export class ReplyField extends LitElement {
     </div>`;
   }
 
-  private onInput(): void {
+  private async onInput(): Promise<void> {
     this.value = this.field?.value ?? '';
     emit(this, 'bk-edit', this.value);
+    // The browser keeps only the caret in view, so a field that grows would push Send under the keyboard.
+    await this.updateComplete;
+    this.scrollIntoView({ block: 'nearest' });
   }
 
   private onKeyDown(event: KeyboardEvent): void {

@@ -113,12 +113,12 @@ export class KeyBar extends LitElement {
     css`
       :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
       .board { display: flex; flex-wrap: wrap; gap: 5px 12px; }
-      .keys { display: flex; flex: 1 1 340px; gap: 5px; }
-      button { flex: 1 1 auto; min-width: 0; padding: 0 4px; border-radius: 8px; font-size: var(--size-s); white-space: nowrap; }
-      .keys:not(.digits) button { min-width: 34px; }
+      .keys { display: flex; flex: 1 1 340px; gap: 4px; min-width: 0; }
+      button { flex: 1 1 auto; min-width: 0; padding: 0; border-radius: 8px; font-size: var(--size-s); white-space: nowrap; }
+      .keys:not(.digits) button { min-width: 28px; }
       @media (min-width: 768px) and (pointer: fine) {
         .keys { flex-basis: auto; }
-        button { min-width: 26px; min-height: 34px; }
+        button { min-width: 26px; min-height: 34px; padding: 0 4px; }
       }
     `,
   ];

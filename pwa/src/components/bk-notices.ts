@@ -100,7 +100,8 @@ export class Notices extends LitElement {
       .sides .stack { align-content: start; gap: 4px; padding: 8px 10px; border-radius: var(--radius); background: var(--raised); font-size: var(--size-s); }
       .sides bk-context { margin: 2px -6px; }
       h2 { font-weight: 600; }
-      .why { font-size: var(--size-s); }
+      .why, .actions { font-size: var(--size-s); }
+      .actions button { padding: 0 10px; }
       .words { white-space: pre-wrap; }
     `,
   ];

@@ -41,6 +41,7 @@ export class PossiblyCard extends LitElement {
     terminalStyles,
     css`
       :host { padding: 8px 14px 14px; border: 1px solid var(--border); border-radius: var(--radius-l); background: var(--surface); }
+      .actions { font-size: var(--size-s); }
       .inset { font-size: var(--size-xs); }
     `,
   ];

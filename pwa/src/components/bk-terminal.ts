@@ -183,7 +183,7 @@ export class Terminal extends LitElement {
       :host(:not([wrap])) .lines { width: max-content; min-width: 100%; }
       :host(:not([wrap])) .text { white-space: pre; }
       .found { box-shadow: inset 3px 0 var(--waiting-fill); }
-      .edge { position: sticky; left: 0; display: flex; justify-content: center; width: 100%; padding: 6px; font-size: var(--size-s); }
+      .edge { position: sticky; left: 0; display: flex; justify-content: center; width: 100%; padding: 6px 12px; font-size: var(--size-s); }
       .gap { margin: 8px 12px; padding: 6px 0; border-block: 1px dashed; }
       .latest { position: absolute; right: 16px; bottom: 12px; border-radius: 22px; box-shadow: var(--shadow); }
       @media (min-width: 768px) {

@@ -89,7 +89,7 @@ export class PaneView extends LitElement {
       </div>
       <bk-terminal .log=${this.log} .screenOnly=${this.screenOnly} .wrap=${wrap} .textSize=${textSize}
         .found=${this.found} .offline=${live.link !== 'live'}></bk-terminal>
-      <div class="dock stack">
+      <div class="dock">
         <bk-pane-dock .pane=${pane}></bk-pane-dock>
         ${showsKeys ? html`<bk-key-bar .pane=${pane} .screenId=${this.screenId}></bk-key-bar>` : nothing}
       </div>

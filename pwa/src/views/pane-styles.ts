@@ -5,17 +5,16 @@ export const paneStyles = css`
   .top { flex: 0 100 auto; min-height: 0; overflow-y: auto; border-bottom: 1px solid var(--border); }
   bk-terminal { flex: 1 0 64px; }
   .dock {
-    position: relative;
+    display: flex;
     flex: 0 1 auto;
+    flex-direction: column;
     min-height: 0;
     max-height: 72%;
-    padding: 12px;
-    overflow-y: auto;
-    overscroll-behavior: contain;
-    scroll-padding: 12px;
     border-top: 1px solid var(--border);
     background: var(--surface);
   }
+  bk-pane-dock { position: relative; min-height: 0; padding: 12px; overflow-y: auto; overscroll-behavior: contain; scroll-padding: 12px; }
+  bk-key-bar { flex: none; padding: 0 12px 12px; }
   .toolbar { gap: 0; padding: 0 4px; }
   .toolbar [role='group'] { gap: 0; }
   .toolbar button { outline-offset: -2px; }
@@ -26,7 +25,7 @@ export const paneStyles = css`
   .tool label { min-height: var(--tap); }
   @media (min-width: 768px) {
     .toolbar { padding: 0 12px; }
-    .tool, .dock { padding-inline: 20px; }
-    bk-pane-dock, bk-key-bar { max-width: 760px; }
+    .tool, .dock > * { padding-inline: 20px; }
+    bk-pane-dock, bk-key-bar { max-width: 800px; }
   }
 `;

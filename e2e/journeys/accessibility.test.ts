@@ -1,0 +1,62 @@
+import axe from 'axe-core';
+import { expect } from 'vitest';
+import { openAgent } from '../fixtures/scripted-agent.ts';
+import { button, DESKTOP, goTo, PHONE, see, test } from '../support/browser.ts';
+import { sh } from '../support/world.ts';
+
+const COLOURS = `printf '\\e[30mblack \\e[2;37mfaint \\e[0;97;43mwhite on yellow\\e[0m\\n'\n`;
+
+async function violations(page) {
+  // Evaluated, since the security policy lets no script be added.
+  await page.evaluate(`if (!window.axe) { ${axe.source} }`);
+  const result = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+  return result.violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
+}
+
+test.for([
+  ['Dark', PHONE],
+  ['Light', DESKTOP],
+])('every view passes axe in the %s theme', async ([theme, device], { world, visit }) => {
+  await world.start();
+  const pane = await world.open(COLOURS + sh.ask('TYPE: text', 'PROMPT: Name?') + sh.drain);
+  await world.open(COLOURS + sh.drain);
+  await openAgent(world, { command: 'npm test' });
+  const { uid } = await pane.waiting();
+  await pane.answer({ type: 'text', value: 'Ada', prompt_id: 'an earlier one' });
+  const page = await visit({ device: { ...device, reducedMotion: 'reduce' } });
+  const check = async (view) => expect.soft(await violations(page), view).toEqual([]);
+
+  await goTo(page, '#/settings');
+  await page.getByLabel(theme).check();
+  await button(page, 'Pair another device').click();
+  await see(page, 'Copy the link');
+  await check('settings');
+
+  await goTo(page, '#/');
+  // axe does not judge the contrast of a disabled button.
+  await button(page, 'Not a question').click({ trial: true });
+  await button(page, 'Yes').click({ trial: true });
+  await check('inbox');
+
+  await goTo(page, `#/panes/${uid}`);
+  await button(page, 'Details').click();
+  await button(page, 'Key bar').click();
+  await button(page, 'Esc').click({ trial: true });
+  await check('pane');
+
+  const views = {
+    '#/panes': 'This server',
+    '#/audit': 'The question changed',
+    '#/search?q=faint': /\d match/,
+  };
+  for (const [address, text] of Object.entries(views)) {
+    await goTo(page, address);
+    await see(page, text);
+    await check(address);
+  }
+
+  await page.evaluate(() => localStorage.removeItem('beckon:1:/:access:token'));
+  await page.reload();
+  await see(page, 'Pair this device');
+  await check('pairing');
+});
