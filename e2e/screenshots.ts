@@ -1,0 +1,40 @@
+// Takes the pictures in docs/images, of the built app running the demo:
+//   node -e "import('vite').then((vite) => vite.runnerImport('./e2e/screenshots.ts'))"
+import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { button, card, DESKTOP, launchBrowser, openApp, PHONE, see } from './support/app.ts';
+import { ROOT, World } from './support/world.ts';
+
+async function capture(page: Page, name: string): Promise<void> {
+  // A server's system font is seldom like a phone's. Inter is, where it is installed.
+  await page.evaluate(() => document.documentElement.style.setProperty('--font', 'Inter, system-ui'));
+  await button(page, 'Yes').and(page.locator(':enabled')).waitFor();
+  await page.mouse.move(0, 0);
+  await page.screenshot({ path: join(ROOT, 'docs/images', name), animations: 'disabled' });
+}
+
+const world = new World();
+const browser = await launchBrowser();
+try {
+  await world.start({ tmux: false, flags: ['--demo'] });
+  const phone = await openApp(browser, world, [], { device: { ...PHONE, deviceScaleFactor: 2 } });
+  await see(phone, 'Your turn');
+  await card(phone, 'rm -rf build').waitFor();
+  await button(phone, 'Staging').tap();
+  await button(card(phone, 'to Staging?'), 'Cancel').tap();
+  await button(card(phone, 'staging database'), 'Cancel').tap();
+  await card(phone, 'staging database').waitFor({ state: 'detached' });
+  await phone.reload();
+  await capture(phone, 'inbox-phone.png');
+
+  const desktop = await openApp(browser, world, [], { device: DESKTOP });
+  await desktop
+    .getByRole('complementary')
+    .getByRole('link', { name: /fix-auth/ })
+    .click();
+  await see(desktop, 'esc to cancel');
+  await capture(desktop, 'pane-desktop.png');
+} finally {
+  await browser.close();
+  await world.close();
+}
