@@ -5,6 +5,12 @@ import type { Page } from 'playwright-core';
 import { button, card, DESKTOP, launchBrowser, openApp, PHONE, see } from './support/app.ts';
 import { ROOT, World } from './support/world.ts';
 
+/** Waits for the card to go, since the others ignore a tap while they move into its place. */
+async function answer(page: Page, question: string, option: string): Promise<void> {
+  await button(card(page, question), option).tap();
+  await card(page, question).waitFor({ state: 'detached' });
+}
+
 async function capture(page: Page, name: string): Promise<void> {
   // A server's system font is seldom like a phone's. Inter is, where it is installed.
   await page.evaluate(() => document.documentElement.style.setProperty('--font', 'Inter, system-ui'));
@@ -20,10 +26,9 @@ try {
   const phone = await openApp(browser, world, [], { device: { ...PHONE, deviceScaleFactor: 2 } });
   await see(phone, 'Your turn');
   await card(phone, 'rm -rf build').waitFor();
-  await button(phone, 'Staging').tap();
-  await button(card(phone, 'to Staging?'), 'Cancel').tap();
-  await button(card(phone, 'staging database'), 'Cancel').tap();
-  await card(phone, 'staging database').waitFor({ state: 'detached' });
+  await answer(phone, 'staging database', 'Cancel');
+  await answer(phone, 'Where should', 'Staging');
+  await answer(phone, 'to Staging?', 'Cancel');
   await phone.reload();
   await capture(phone, 'inbox-phone.png');
 
