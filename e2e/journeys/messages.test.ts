@@ -52,3 +52,16 @@ test('Ctrl-C stops a program that prints without pause, after a confirmation', a
   await button(page, 'Send Ctrl-C').tap();
   await expect.poll(() => world.read('got')).toBe('stopped\n');
 });
+
+test('Ctrl-C does not reach what opened during its confirmation', async ({ world, visit }) => {
+  await world.start();
+  const agent = await openAgent(world);
+  const page = await visit();
+  await goTo(page, `#/panes/${(await agent.pane.get()).uid}?tab=screen`);
+  await button(page, 'Ctrl-C').tap();
+  agent.show({ command: 'make' });
+  await card(page, 'make').waitFor();
+  await button(page, 'Send Ctrl-C').tap();
+  await see(page, 'The screen changed before the key arrived.');
+  expect(world.read('got')).toBe('');
+});

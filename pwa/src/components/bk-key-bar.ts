@@ -100,12 +100,12 @@ export class KeyBar extends LitElement {
   }
 
   private async pressControlC(): Promise<void> {
-    const { pane } = this;
+    // Taken before the confirmation, so that Ctrl-C cannot reach what starts or opens meanwhile.
+    const { pane, screenId } = this;
     const body = 'It stops the running program, and can make an agent quit.';
     if (!(await confirmed({ title: `Send Ctrl-C to ${labelOf(pane)}?`, body, action: 'Send Ctrl-C' })))
       return;
-    // A program worth stopping often prints without pause, so the screen of the first tap is long gone.
-    await replies.keys(pane, { screen_id: this.screenId, keys: ['C-c'] });
+    await replies.keys(pane, { screen_id: screenId, keys: ['C-c'] });
   }
 
   static override styles = [
