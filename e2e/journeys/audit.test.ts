@@ -26,3 +26,17 @@ test('the audit says who answered what, and can be filtered', async ({ world, vi
   await page.reload();
   await expect.poll(entries).toEqual([answered]);
 });
+
+test("a refusal gives its cause, on the card and in the audit, and no field's name", async ({
+  world,
+  visit,
+}) => {
+  await world.start();
+  await world.open(sh.ask('TYPE: text', 'PROMPT: Release name?') + sh.drain);
+  const page = await visit();
+  await page.getByLabel('Your answer').fill('two\nlines');
+  await button(page, 'Send').tap();
+  await see(page.locator('bk-question-card'), /Not sent This prompt reads one line/);
+  await goTo(page, '#/audit');
+  await see(page.locator('bk-audit'), /^This prompt reads one line/);
+});

@@ -1,4 +1,4 @@
-import { messageOf } from '@beckon/shared/client/errors';
+import { messageOf, withoutFields } from '@beckon/shared/client/errors';
 import type { AuditQuery } from '@beckon/shared/client/relay-client';
 import type { AuditEntry } from '@beckon/shared/protocol/input';
 import '@beckon/shared/ui/bk-context';
@@ -131,7 +131,7 @@ export class AuditView extends LitElement {
 }
 
 function renderEntry(entry: AuditEntry): TemplateResult {
-  const { action, state, reason, context } = entry;
+  const { action, state, reason, message, context } = entry;
   const { label, tone } = fateWords(action, { state });
   const hidden =
     action === 'interrupt' ? '' : html`<em class="note">not recorded, as it may be a secret</em>`;
@@ -143,7 +143,7 @@ function renderEntry(entry: AuditEntry): TemplateResult {
     ${entry.prompt ? html`<p class="asked">${entry.prompt}</p>` : nothing}
     ${context ? html`<bk-context .text=${context}></bk-context>` : nothing}
     <p><span class="note">${ACTION_WORDS[action]}</span> <span class="value">${entry.value ?? hidden}</span></p>
-    ${reason ? html`<p class="note bad">${reasonFor(reason) ?? `Refused: ${reason.replaceAll('_', ' ')}.`}</p>` : nothing}
+    ${reason ? html`<p class="note bad">${reasonFor(reason) ?? withoutFields(message ?? 'The relay refused it.')}</p>` : nothing}
     <p class="note">${entry.device} · <time datetime=${entry.at}>${clockTime(entry.at)}</time></p>
   </li>`;
 }

@@ -20,11 +20,11 @@ const SCHEMA = [
 /** Refusals are counted apart, so that a flood of them cannot push out the record of what was typed. */
 const MAX_TYPED = 100_000;
 const MAX_REFUSED = 10_000;
-/** Of a value or a context. The digest covers the whole request all the same. */
+/** Of a value, a context or a message. The digest covers the whole request all the same. */
 const MAX_TEXT_LENGTH = 4000;
 
 const AUDIT_COLUMNS =
-  'id, at, device, action, uid, pane_id, pane_name, prompt, context, reply_id, value, state, reason';
+  'id, at, device, action, uid, pane_id, pane_name, prompt, context, reply_id, value, state, reason, message';
 
 export interface Entry extends Omit<AuditEntry, 'reason'> {
   /** A keyed hash of the request, which tells a repeat from another use of the same id. */
@@ -33,10 +33,13 @@ export interface Entry extends Omit<AuditEntry, 'reason'> {
   readonly binding: 0 | 1;
   readonly prompt_id: string | null;
   readonly reason: ErrorCode | null;
-  readonly message: string | null;
 }
 
 export type NewEntry = Omit<Entry, 'id' | 'at'>;
+
+function cut(text: string | null | undefined): string | null {
+  return text?.slice(0, MAX_TEXT_LENGTH) ?? null;
+}
 
 /** Every input and every refusal. It keeps a reply from being typed twice, and is the audit log. */
 export class Ledger {
@@ -51,12 +54,12 @@ export class Ledger {
 
   /** On the disk when it returns. */
   add(entry: NewEntry): void {
-    const cut = (text: string | null): string | null => text?.slice(0, MAX_TEXT_LENGTH) ?? null;
     const row = {
       ...entry,
       at: new Date().toISOString(),
       context: cut(entry.context),
       value: cut(entry.value),
+      message: cut(entry.message),
     };
     const columns = Object.keys(row);
     const insert = `INSERT INTO replies (${columns.join()}) VALUES (${columns.map(() => '?').join()})`;
@@ -65,7 +68,7 @@ export class Ledger {
 
   setState(replyId: string, state: Entry['state'], refusal?: { code: ErrorCode; message: string }): void {
     const update = 'UPDATE replies SET state = ?, reason = ?, message = ? WHERE reply_id = ? AND binding';
-    this.#database.run(update, state, refusal?.code ?? null, refusal?.message ?? null, replyId);
+    this.#database.run(update, state, refusal?.code ?? null, cut(refusal?.message), replyId);
   }
 
   find(replyId: string): Entry | undefined {

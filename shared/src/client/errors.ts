@@ -33,7 +33,15 @@ export function isRefused(error: unknown, code: ErrorCode): boolean {
   return error instanceof Refused && error.code === code;
 }
 
+/** The relay starts a sentence with the request's field at fault, which means nothing to a person. */
+export function withoutFields(message: string): string {
+  const field = /(^|\. )[a-z][\w.]*(?:, [\w.]+)*: (.)/g;
+  return message.replace(field, (_, before: string, first: string) => before + first.toUpperCase());
+}
+
+/** An error in words for a person. */
 export function messageOf(error: unknown): string {
+  if (error instanceof Refused) return withoutFields(error.message);
   return error instanceof Error ? error.message : String(error);
 }
 

@@ -4,6 +4,10 @@ import { inputTypeSchema, replyStateSchema } from './pane.ts';
 
 const id = z.string().min(1).max(200);
 const replyId = id.optional().describe('Chosen by the client. Repeating it gets the stored outcome.');
+const replaceDraft = z
+  .string()
+  .optional()
+  .describe("The pane's `draft`, exactly, to put this in its place. The audit log keeps the old text.");
 const option = z.union([z.number(), z.string()]);
 
 export const answerRequestSchema = z.strictObject({
@@ -16,6 +20,7 @@ export const answerRequestSchema = z.strictObject({
   text: z.string().optional().describe('Goes with an option that takes text.'),
   prompt_id: id.optional().describe('Without it, the reply answers whatever is open.'),
   reply_id: replyId,
+  replace_draft: replaceDraft,
   resend: z.boolean().optional().describe('Answer again, after an answer that showed no effect.'),
 });
 export type AnswerRequest = z.infer<typeof answerRequestSchema>;
@@ -24,6 +29,11 @@ export const messageRequestSchema = z.strictObject({
   text: z.string().min(1),
   turn_id: id.optional(),
   reply_id: replyId,
+  replace_draft: replaceDraft,
+  send_draft: z
+    .boolean()
+    .optional()
+    .describe("`text` is the pane's `draft`, exactly, which is sent as it stands."),
   shell: z.boolean().optional().describe('Allows a leading `!`, which the agent runs in a shell unasked.'),
 });
 export type MessageRequest = z.infer<typeof messageRequestSchema>;
@@ -66,6 +76,7 @@ export const auditEntrySchema = z
     value: z.string().nullable().describe('What was sent, in words. Null for a secret, or what may be one.'),
     state: z.enum([...replyStateSchema.options, 'sending', 'refused']),
     reason: z.string().nullable().describe("A refusal's error code."),
+    message: z.string().nullable().describe("A refusal's cause, in words."),
   })
   .meta({ id: 'AuditEntry' });
 export type AuditEntry = z.infer<typeof auditEntrySchema>;
