@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
-import { button, DESKTOP, goTo, see, test } from '../support/browser.ts';
+import { openAgent } from '../fixtures/scripted-agent.ts';
+import { button, card, DESKTOP, goTo, see, test } from '../support/browser.ts';
 import { sh } from '../support/world.ts';
 
 const ADDRESS = `https://example.com/login?code=${'a'.repeat(150)}`;
@@ -8,11 +9,11 @@ test('a long log is followed, paged, searched and copied', async ({ world, visit
   await world.start();
   const burst = `printf '\\e[32mstep\\e[0m %d.\\n' $(seq 1500); echo '<img src=x>'; echo '${ADDRESS}'\n`;
   const pane = await world.open(`${sh.await('go')}${burst}${sh.await('more')}echo later; exec sleep 900`);
-  await pane.listed();
+  const { uid } = await pane.listed();
   world.write('go', '');
   await expect.poll(() => pane.log()).toContain('<img src=x>');
   const page = await visit({ device: { ...DESKTOP, permissions: ['clipboard-read', 'clipboard-write'] } });
-  await page.getByRole('complementary').getByRole('link', { name: /bash/ }).click();
+  await page.getByRole('complementary').locator(`a[href$="${uid}"]`).click();
   const log = page.getByRole('region', { name: 'Log' });
   await see(log, '<img src=x>');
   expect(await log.getByRole('link').getAttribute('href')).toBe(ADDRESS);
@@ -55,4 +56,28 @@ test("offline, one pane's output never stands under another's name", async ({ wo
   await see(page.getByRole('heading'), second.session);
   await see(log, 'The output loads when the relay can be reached.');
   expect(await log.innerText()).not.toContain('apples');
+});
+
+test('the log follows its end while dialogs open and close', async ({ world, visit }) => {
+  await world.start();
+  const agent = await openAgent(world);
+  const page = await visit();
+  await goTo(page, `#/panes/${(await agent.pane.get()).uid}`);
+  for (const word of ['one', 'two', 'three', 'four']) {
+    await page.getByLabel('Message to').fill(`${'a line\n'.repeat(11)}${word}`);
+    await button(page, 'Send').tap();
+    await expect.poll(() => page.getByLabel('Message to').inputValue()).toBe('');
+  }
+  const log = page.getByRole('region', { name: 'Log' });
+  const toEnd = () => log.evaluate((view) => view.scrollHeight - view.scrollTop - view.clientHeight);
+  for (const command of ['make one', 'make two']) {
+    agent.show({ command });
+    await button(card(page, command), 'Yes').tap();
+    await page.getByLabel('Message to').waitFor();
+    await expect.poll(toEnd).toBeLessThan(2);
+  }
+  expect(await button(page, 'Latest').count()).toBe(0);
+  await log.hover();
+  await page.mouse.wheel(0, -60);
+  await button(page, 'Latest').waitFor();
 });

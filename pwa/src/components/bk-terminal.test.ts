@@ -52,6 +52,29 @@ describe('the terminal', () => {
     expect(terminal.text).to.contain(`line ${MAX_LINES * 2 + 99}`);
   });
 
+  for (const height of ['200px', '300px']) {
+    it(`keeps following when its view is taller for an instant, and then ${height}`, async () => {
+      const { terminal, log, print, toEnd } = await show(100);
+      terminal.style.height = '500px';
+      // Measuring forces the layout, as a card's tap guard does.
+      expect(toEnd()).to.be.below(2);
+      terminal.style.height = height;
+      await nextFrame();
+      await nextFrame();
+      expect(log.following).to.equal(true);
+      await print(5);
+      expect(toEnd()).to.be.below(2);
+    });
+  }
+
+  it('stops following at a short turn of the wheel', async () => {
+    const { terminal, log, scrollTo } = await show(100);
+    const [scroller] = findAll(terminal, '.scroll');
+    scroller.dispatchEvent(new WheelEvent('wheel', { deltaY: -40 }));
+    await scrollTo(scroller.scrollTop - 40);
+    expect(log.following).to.equal(false);
+  });
+
   it('counts the lines above, and loads them without moving what is read', async () => {
     const { terminal, log, topOf, scrollTo } = await show(PAGE_LINES + 500);
     await scrollTo(0);

@@ -18,6 +18,8 @@ export interface Found {
 
 /** Closer to the end than this counts as at the end. */
 const END_SLACK_PX = 24;
+/** A scroll this soon after a wheel, a finger or a key is the reader's. */
+const GESTURE_MS = 500;
 
 /** A pane's log and screen. It follows the end until it is scrolled, and then holds its place. */
 @customElement('bk-terminal')
@@ -34,6 +36,8 @@ export class Terminal extends LitElement {
   private anchor: { line: string | undefined; top: number } | undefined;
   private pendingJump: number | undefined;
   private lastScrollTop = 0;
+  private gestureAt = Number.NEGATIVE_INFINITY;
+  private readonly gesture = { passive: true, handleEvent: () => this.noteGesture() };
   private readonly resizes = new ResizeObserver(() => this.keepToEnd());
 
   /** What is held of the log and the screen, without colour. */
@@ -65,7 +69,8 @@ export class Terminal extends LitElement {
     const links = findLinks(lines.map(plainText), log.latest?.cols ?? 0);
     const first = screenOnly ? (log.latest?.end ?? 0) : log.start;
     return html`
-      <div class="scroll" tabindex="0" role="region" aria-label=${screenOnly ? 'Screen' : 'Log'} @scroll=${this.onScroll}>
+      <div class="scroll" tabindex="0" role="region" aria-label=${screenOnly ? 'Screen' : 'Log'} @scroll=${this.onScroll}
+        @wheel=${this.gesture} @touchmove=${this.gesture} @keydown=${this.gesture} @mousedown=${this.gesture}>
         ${screenOnly ? nothing : this.renderAbove()}
         <div class="lines">${repeat(
           lines,
@@ -152,13 +157,25 @@ export class Terminal extends LitElement {
   private onScroll(): void {
     const { scrollTop, scrollHeight, clientHeight } = this.scroller;
     const atEnd = scrollHeight - scrollTop - clientHeight < END_SLACK_PX;
-    const wentUp = scrollTop < this.lastScrollTop;
+    const rise = this.lastScrollTop - scrollTop;
     this.lastScrollTop = scrollTop;
-    // The end also moves away when the view shrinks, which is no wish to stop following.
-    const following = atEnd ? this.log.following || this.log.below === 0 : this.log.following && !wentUp;
-    if (following === this.log.following) return;
-    this.log.following = following;
-    this.requestUpdate();
+    const { following, below } = this.log;
+    this.log.following = atEnd ? following || below === 0 : following && !this.isReaders(rise);
+    if (this.log.following !== following) this.requestUpdate();
+    else if (!atEnd) this.keepToEnd();
+  }
+
+  private noteGesture(): void {
+    this.gestureAt = performance.now();
+  }
+
+  /**
+   * The browser too scrolls up, when the view is taller for an instant, as between two cards.
+   * It cannot go further than the view can grow, so a longer jump is a screen reader's or Find's.
+   */
+  private isReaders(rise: number): boolean {
+    const byHand = performance.now() - this.gestureAt < GESTURE_MS || this.scroller.matches(':active');
+    return rise > (byHand ? 0 : innerHeight - this.scroller.clientHeight);
   }
 
   private lineElement(line: number | string | undefined): HTMLElement | null {
