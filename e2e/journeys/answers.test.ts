@@ -71,3 +71,15 @@ test('a pane that is possibly waiting can be hidden, or typed into', async ({ wo
   await button(page, 'Send').tap();
   await expect.poll(() => world.read('got')).toBe('go on\n');
 });
+
+test('a pause without a way to refuse leads to the key bar, and is continued', async ({ world, visit }) => {
+  await world.start();
+  const page = await visit();
+  await world.open(`printf 'Press Enter to continue'\n${sh.take}exec sleep 900`);
+  await button(page, 'Continue').waitFor();
+  expect(await button(page, 'Cancel').count()).toBe(0);
+  await page.getByRole('link', { name: 'the key bar' }).tap();
+  await button(page, 'Ctrl-C').waitFor();
+  await button(page, 'Continue').tap();
+  await expect.poll(() => world.read('got')).toBe('\n');
+});

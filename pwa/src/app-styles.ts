@@ -11,9 +11,9 @@ export const appStyles = css`
   }
   aside { display: flex; flex: none; width: 280px; border-right: 1px solid var(--border); }
   .detail, main { position: relative; display: flex; flex: 1; flex-direction: column; min-width: 0; min-height: 0; }
-  header.row { flex: none; gap: 4px; height: 53px; padding: 0 14px 0 4px; border-bottom: 1px solid var(--border); }
+  header.row { position: relative; flex: none; gap: 4px; height: 57px; padding: 0 14px 0 4px; border-bottom: 1px solid var(--border); }
   header button.quiet { color: var(--text); font-size: var(--size-l); }
-  h1 { font-size: var(--size-l); font-weight: 650; }
+  h1 { font-size: var(--size-l); font-weight: 650; line-height: 22px; }
   h1:focus-visible { outline: none; }
   .count {
     min-width: 22px;
@@ -41,6 +41,10 @@ export const appStyles = css`
   }
   dialog::backdrop { background: rgb(0 0 0 / 55%); }
   @keyframes slide { from { translate: -100%; } }
+  /* A toast takes the lower half of the title bar, so it covers nothing and moves no card. */
+  @media (width < 768px) {
+    header:has([showing]) :is(h1, a .count, bk-link-status) { --tap: 26px; translate: 0 -14px; }
+  }
   @media (min-width: 768px) {
     header.row { padding: 0 20px; }
   }

@@ -60,7 +60,6 @@ export class App extends LitElement {
       <div class="detail">
         ${this.renderHeader(route, wide)}
         <main><bk-warnings></bk-warnings>${this.renderView(route, wide)}</main>
-        <bk-announcer></bk-announcer>
       </div>
     `;
   }
@@ -106,6 +105,7 @@ export class App extends LitElement {
         <span class="clip">${this.viewTitle}</span> ${view === 'inbox' && count > 0 ? badge : nothing}
       </h1>
       ${view !== 'inbox' && !wide && count > 0 ? elsewhere : nothing}
+      <bk-announcer></bk-announcer>
       <bk-link-status></bk-link-status>
     </header>`;
   }

@@ -18,7 +18,7 @@ class Toasts extends Store {
     this.set(toast);
   }
 
-  /** The toast covers the title, which a new view needs more than it needs good news of the last. */
+  /** Under a new view's title, good news of the last view would seem to be about this one. */
   makeWay(): void {
     if (this.current?.tone === 'good') this.set(undefined);
   }

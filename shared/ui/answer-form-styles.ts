@@ -1,7 +1,13 @@
 import { css } from 'lit';
 
 export const answerFormStyles = css`
-  :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
+  :host, .options { display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
+  .letters { grid-template-columns: repeat(auto-fill, minmax(72px, 1fr)); }
+  .words { grid-template-columns: repeat(auto-fill, minmax(148px, 1fr)); }
+  :is(.letters, .words) button.option { flex-direction: column; justify-content: center; gap: 0; padding-inline: 4px; text-align: center; }
+  :is(.letters, .words) button .grow { flex: none; }
+  .letters label.option { gap: 6px; padding-inline: 10px; }
+  @media (width < 768px) { .long { font-size: var(--size-s); line-height: 1.3; } }
   .line { display: flex; gap: 8px; }
   .option { justify-content: start; gap: 12px; min-height: 46px; padding: 9px 14px; text-align: start; overflow-wrap: anywhere; }
   .option > .icon, .square { color: var(--secondary); }

@@ -14,10 +14,15 @@ export function writtenPart({ type, value, text }: Answer): string | undefined {
   return type === 'text' ? String(value) : text;
 }
 
+/** A pause asks for no approval. */
+export function yesWord({ pause }: Pane): string {
+  return pause ? 'Continue' : 'Approve';
+}
+
 /** An answer as the person would say it. A secret is never repeated. */
 export function answerInWords(pane: Pane, { type, value, text }: Answer): string {
   if (pane.secret) return 'A secret';
-  if (type === 'confirm') return value ? 'Approve' : 'Cancel';
+  if (type === 'confirm') return value ? yesWord(pane) : 'Cancel';
   if (type === 'text') return String(value) || 'Enter';
   const labels = [value].flat().map((option) => pane.options?.[Number(option) - 1] ?? String(option));
   const chosen = labels.join(', ') || 'None';

@@ -1,7 +1,7 @@
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
 import type { OptionDetail, Pane } from '../src/protocol/pane.ts';
-import type { Answer, AnswerDraft } from './answer.ts';
+import { type Answer, type AnswerDraft, yesWord } from './answer.ts';
 import { answerFormStyles } from './answer-form-styles.ts';
 import { baseStyles } from './base-styles.ts';
 import './bk-reply-field.ts';
@@ -9,6 +9,12 @@ import type { ReplyField } from './bk-reply-field.ts';
 import { emit } from './emit.ts';
 import { icon } from './icons.ts';
 import { revealHidden } from './pane-words.ts';
+
+const MOST_ROWS = 3;
+const FEW_LETTERS = 2;
+const SHORT_WORD = 12;
+/** A longer label is set smaller, or it would push the last option off a phone's screen. */
+const LONG_LABEL = 40;
 
 interface Option extends OptionDetail {
   readonly number: number;
@@ -53,9 +59,10 @@ export class AnswerForm extends LitElement {
 
   private renderConfirm(): TemplateResult {
     const confirm = (value: boolean) => () => this.answer({ type: 'confirm', value });
+    const cancel = html`<button class="grow refuses" ?disabled=${this.disabled} @click=${confirm(false)}>Cancel</button>`;
     return html`<div class="row">
-      <button class="grow primary" ?disabled=${this.disabled} @click=${confirm(true)}>Approve</button>
-      <button class="grow refuses" ?disabled=${this.disabled} @click=${confirm(false)}>Cancel</button>
+      <button class="grow primary" ?disabled=${this.disabled} @click=${confirm(true)}>${yesWord(this.pane)}</button>
+      ${this.pane.pause?.cancel === false ? nothing : cancel}
     </div>`;
   }
 
@@ -82,7 +89,9 @@ export class AnswerForm extends LitElement {
     // Only a request for permission has a plain "yes". Among equal choices none is urged.
     const plain = options.filter((option) => !option.refuses && !option.lasting && !option.needs_text);
     const primary = plain.length === 1 && options.some((option) => option.refuses) ? plain[0] : undefined;
-    return html`${options.map((option) => this.renderOption(option, option === primary))}`;
+    return html`<div class="options ${layoutOf(options)}">
+      ${options.map((option) => this.renderOption(option, option === primary))}
+    </div>`;
   }
 
   private renderOption(option: Option, primary: boolean): TemplateResult {
@@ -123,13 +132,13 @@ export class AnswerForm extends LitElement {
       this.ticked = next.toSorted((a, b) => a - b);
     };
     return html`
-      ${options.map(
+      <div class="options ${layoutOf(options)}">${options.map(
         (option) => html`<label class="button option ${lookOf(option)}">
           <input type="checkbox" aria-label=${option.label} aria-describedby="about-${option.number}"
             .checked=${ticked.includes(option.number)} ?disabled=${this.disabled} @change=${toggle(option.number)} />
           ${optionWords(option)}
         </label>`,
-      )}
+      )}</div>
       ${
         wordy
           ? this.renderOptionField(wordy, send)
@@ -168,6 +177,14 @@ export class AnswerForm extends LitElement {
   static override styles = [baseStyles, answerFormStyles];
 }
 
+/** Many short options share rows, so that all of them are in sight. */
+function layoutOf(options: readonly Option[]): 'rows' | 'letters' | 'words' {
+  const needsRow = (option: Option) => option.description || option.takes_text || option.needs_text;
+  const longest = Math.max(...options.map(({ label }) => label.length));
+  if (options.length <= MOST_ROWS || longest > SHORT_WORD || options.some(needsRow)) return 'rows';
+  return longest <= FEW_LETTERS ? 'letters' : 'words';
+}
+
 function lookOf({ lasting, refuses }: Option): string {
   if (lasting) return 'lasting';
   return refuses ? 'refuses' : '';
@@ -180,7 +197,7 @@ function fieldLabel({ refuses, needs_text: needsText, label }: Option): string {
 
 function optionWords({ number, label, description, lasting }: Option): TemplateResult {
   return html`
-    <span class="grow">${label}<span class="about" id="about-${number}">${description}</span></span>
+    <span class="grow ${label.length > LONG_LABEL ? 'long' : ''}">${label}<span class="about" id="about-${number}">${description}</span></span>
     <span class="tag" id="tag-${number}" ?hidden=${!lasting}>${lasting ? html`${icon('lasting')} Lasting` : nothing}</span>
   `;
 }

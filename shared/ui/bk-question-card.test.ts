@@ -70,6 +70,36 @@ describe('the question card', () => {
     expect(answers()).to.deep.equal([true, false].map((value) => ({ type: 'confirm', value })));
   });
 
+  it('goes on from a pause with Continue, and has Cancel only where that works', async () => {
+    const keys = { keysHref: '#keys' };
+    const { card, answers } = await show({ input_type: 'confirm', pause: { cancel: false } }, keys);
+    await press(card, 'Continue');
+    expect(answers()).to.deep.equal([{ type: 'confirm', value: true }]);
+    expect(findAll(card, 'button')).to.have.length(1);
+    expect(findAll(card, 'a[href="#keys"]')).to.have.length(1);
+    const other = await show({ input_type: 'confirm', pause: { cancel: true } }, keys);
+    await press(other.card, 'Cancel');
+    expect(other.answers()).to.deep.equal([{ type: 'confirm', value: false }]);
+    expect(findAll(other.card, 'a')).to.have.length(0);
+  });
+
+  it('lays many short options out as a grid', async () => {
+    const { card, answers } = await show({ input_type: 'choice', options: [...'ynqade?'] });
+    card.style.width = '366px';
+    const boxes = findAll(card, 'button').map((option) => option.getBoundingClientRect());
+    expect(new Set(boxes.map(({ top }) => top)).size).to.equal(2);
+    expect(Math.min(...boxes.flatMap(({ width, height }) => [width, height]))).to.be.at.least(44);
+    await press(card, 'd');
+    expect(answers()).to.deep.equal([{ type: 'choice', value: 5 }]);
+  });
+
+  it('leads with the folder when the session is only a number, and else names it once', async () => {
+    const numbered = await show({ session: '0', window: 'claude', cwd: '/src/shop' });
+    expect(textOf(numbered.card)).to.match(/shop · claude\s*fix\/login · tmux 0:0/);
+    expect(textOf((await show({ cwd: '/src/shop' })).card)).to.match(/web-app · claude\s*shop · fix-auth/);
+    expect(textOf((await show()).card).match(/web-app/g)).to.have.length(1);
+  });
+
   it('starts a multiple choice from the ticks on the screen', async () => {
     const options = { options: ['A', 'B', 'C'], option_details: [{}, { checked: true }, { checked: true }] };
     const { card, answers } = await show({ input_type: 'choice', multi: true, ...options });

@@ -30,7 +30,11 @@ export class QuestionCard extends LitElement {
   @property() blocked: string | undefined;
   /** Where the pane is shown. */
   @property() href: string | undefined;
-  /** For a place that already says which pane this is. */
+  /** Where the pane's log can be read, for a question of which a part is hidden. */
+  @property() logHref: string | undefined;
+  /** Where keys can be pressed, for a pause that has no Cancel. */
+  @property() keysHref: string | undefined;
+  /** For a place that already says which pane this is. Short of room, the context gives way. */
   @property({ type: Boolean, reflect: true }) bare = false;
   /** The `reply_id` of the answer without effect that the person chose to replace. */
   @state() private replacing: string | undefined;
@@ -65,22 +69,26 @@ export class QuestionCard extends LitElement {
   private renderQuestion(pane: Pane): TemplateResult {
     const spent = pane.answered !== undefined && pane.answered.reply_id !== this.replacing;
     return html`
-      <p class="prompt">${revealHidden(pane.prompt || 'The program is waiting for an answer.')}</p>
-      ${pane.context ? html`<bk-context .text=${pane.context}></bk-context>` : nothing}
-      ${pane.partial ? this.renderWarning('Part of this is hidden on the screen. There may be more than you see.') : nothing}
-      ${pane.draft ? this.renderWarning(`Text typed at the desk is in the way: “${pane.draft}”`) : nothing}
+      <p class="prompt" tabindex=${this.bare ? 0 : nothing}>${revealHidden(pane.prompt || 'The program is waiting for an answer.')}</p>
+      ${pane.context ? html`<bk-context .text=${pane.context} ?scrolls=${this.bare}></bk-context>` : nothing}
+      ${pane.partial ? this.renderWarning('Part of this is hidden on the screen.', link(this.logHref, 'Read the log')) : nothing}
+      ${pane.draft ? this.renderWarning(`Text typed at the desk is in the way: “${pane.draft}”`, link(this.href, 'Open the pane')) : nothing}
       <bk-answer-form .pane=${pane} .draft=${this.draft} ?disabled=${this.disabled || spent} ?sending=${this.sending}
         @bk-form-answer=${(event: CustomEvent<Answer>) => this.answer(pane, event.detail)}
         @bk-form-draft=${(event: CustomEvent<AnswerDraft>) => emit(this, 'bk-draft', { pane, draft: event.detail })}
       ></bk-answer-form>
+      ${pane.pause?.cancel === false ? this.renderWayOut() : nothing}
       ${spent && !this.sending && !this.blocked ? this.renderResend(pane) : this.renderFate()}
     `;
   }
 
-  private renderWarning(text: string): TemplateResult {
-    return html`<p class="row note warn">
-      ${icon('alert')}<span>${text} ${this.href ? html`<a href=${this.href}>Open the pane</a>` : nothing}</span>
-    </p>`;
+  private renderWarning(text: string, remedy: TemplateResult | typeof nothing): TemplateResult {
+    return html`<p class="row note warn">${icon('alert')}<span>${text} ${remedy}</span></p>`;
+  }
+
+  private renderWayOut(): TemplateResult | typeof nothing {
+    if (!this.keysHref) return nothing;
+    return html`<p class="note">To stop the program, press Ctrl-C in ${link(this.keysHref, 'the key bar')}.</p>`;
   }
 
   private renderFate(): TemplateResult | typeof nothing {
@@ -127,9 +135,18 @@ export class QuestionCard extends LitElement {
         background: var(--surface);
       }
       .prompt { font-size: var(--size-l); font-weight: 600; line-height: 1.35; white-space: pre-wrap; overflow-wrap: anywhere; }
-      :host([bare]) .prompt { font-size: var(--size-m); }
+      /* The padding leaves room for focus rings. */
+      :host([bare]) { display: flex; flex-direction: column; gap: 10px; min-height: 72px; margin: -4px; padding: 4px; overflow-y: auto; scroll-padding: 4px; }
+      :host([bare]) article { display: contents; }
+      :host([bare]) article > * { flex: none; }
+      :host([bare]) .prompt { max-height: 8.8em; overflow-y: auto; font-size: var(--size-m); }
+      :host([bare]) article > bk-context { flex: 0 1 auto; min-height: 42px; }
     `,
   ];
+}
+
+function link(href: string | undefined, words: string): TemplateResult | typeof nothing {
+  return href ? html`<a href=${href}>${words}</a>` : nothing;
 }
 
 declare global {

@@ -22,8 +22,17 @@ export function stateOf({ status, detail }: Pane): PaneState {
   return detail === 'complete' ? 'done' : status;
 }
 
+export function folderOf({ cwd }: Pane): string {
+  return cwd.split('/').findLast(Boolean) ?? cwd;
+}
+
+/** tmux numbers a session that was given no name, and the folder says more. */
+function projectOf(pane: Pane): string {
+  return (/^\d+$/.test(pane.session) && folderOf(pane)) || pane.session;
+}
+
 export function nameOf(pane: Pane): string {
-  return pane.name ?? pane.session;
+  return pane.name ?? projectOf(pane);
 }
 
 export function programOf(pane: Pane): string {
@@ -33,7 +42,8 @@ export function programOf(pane: Pane): string {
 /** What tells apart several agents in one repository. */
 export function placeOf(pane: Pane): string {
   const source = pane.source === 'local' ? null : pane.source;
-  const parts = [source, pane.window, pane.branch];
+  const numbered = projectOf(pane) === pane.session ? null : `tmux ${pane.session}:${pane.window_index}`;
+  const parts = [source, folderOf(pane), pane.window, pane.branch, numbered];
   const known = [nameOf(pane), programOf(pane)];
   return [...new Set(parts)].filter((part) => part && !known.includes(part)).join(' · ');
 }
@@ -46,7 +56,8 @@ export function titleOf(pane: Pane): string {
 /** Names a pane where there is room for one short line. */
 export function labelOf(pane: Pane): string {
   if (pane.name !== null) return pane.name;
-  return pane.window === pane.session ? pane.session : `${pane.session} · ${pane.window}`;
+  const project = projectOf(pane);
+  return pane.window === project ? project : `${project} · ${pane.window}`;
 }
 
 /** Shows the characters that would reorder or hide part of what is being approved. */

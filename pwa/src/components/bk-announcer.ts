@@ -5,7 +5,7 @@ import { customElement } from 'lit/decorators.js';
 import { follow, live } from '../data/index.ts';
 import { toasts } from '../toasts.ts';
 
-/** Passing news: the toast, and for a screen reader each new question. It covers only the title bar. */
+/** Passing news: the toast, and for a screen reader each new question. It has its own room in the title bar. */
 @customElement('bk-announcer')
 export class Announcer extends LitElement {
   private known = new Set<string | undefined>();
@@ -23,6 +23,7 @@ export class Announcer extends LitElement {
     if (fresh.length > 1) this.news = `${fresh.length} new questions`;
     else if (fresh[0]) this.news = `New question from ${labelOf(fresh[0])}`;
     else if (asking.length === 0) this.news = '';
+    this.toggleAttribute('showing', toasts.current !== undefined);
   }
 
   protected override render(): TemplateResult {
@@ -38,28 +39,21 @@ export class Announcer extends LitElement {
   static override styles = [
     baseStyles,
     css`
-      :host { position: absolute; inset: 7px 8px auto 48px; z-index: 2; pointer-events: none; }
+      :host { position: absolute; inset: 26px 14px 0 52px; display: grid; align-items: center; pointer-events: none; }
       .toast {
         display: -webkit-box;
-        max-width: 480px;
-        margin: 0 auto;
-        border: solid transparent;
-        border-width: 10px 14px;
-        border-radius: var(--radius);
         overflow: hidden;
-        outline: 1px solid var(--border-strong);
-        background: var(--raised);
-        box-shadow: var(--shadow);
-        font-size: var(--size-s);
+        font-size: var(--size-xs);
+        line-height: 14px;
         overflow-wrap: anywhere;
         -webkit-box-orient: vertical;
         -webkit-line-clamp: 1;
       }
-      .toast:has(.bad, .warn) { -webkit-line-clamp: 3; }
+      .toast:has(.bad, .warn) { -webkit-line-clamp: 2; }
       strong { margin-right: 4px; }
       @media (min-width: 768px) {
-        :host { right: 48px; }
-        .toast { width: fit-content; }
+        :host { position: static; max-width: 55%; }
+        .toast { margin: 0 16px; font-size: var(--size-s); line-height: 1.3; }
       }
     `,
   ];

@@ -43,10 +43,11 @@ export class Devices extends LitElement {
         ${this.pairing ? html`<bk-pairing-code .pairing=${this.pairing}></bk-pairing-code>` : nothing}
         ${
           !mayManage()
-            ? html`<p class="note">This device is read-only. Pair others with <code>beckon pair</code>.</p>`
+            ? html`<p class="note">This device is read-only. To pair others, run <code>beckon pair</code> on the server,
+                or <code>node bin/beckon.js pair</code> in the folder where you ran <code>npm start</code>.</p>`
             : html`<div class="actions">
                 <button @click=${() => this.invite('write')}>Pair another device</button>
-                <button class="quiet" @click=${() => this.invite('read')}>Pair one that only reads</button>
+                <button @click=${() => this.invite('read')}>Pair one that only reads</button>
               </div>`
         }
       </div>

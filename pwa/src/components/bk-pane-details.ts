@@ -31,7 +31,7 @@ export class PaneDetails extends LitElement {
       Model: pane.model,
       Permissions: pane.permission_mode,
       tmux: `${pane.session}:${pane.window_index} ${pane.window} (${pane.pane_id})`,
-      Active:
+      'Watched for':
         pane.status !== 'exited' && html`<bk-age since=${pane.started_at} fresh="under a minute"></bk-age>`,
       Attach: attach && html`<code>${attach}</code>`,
     };

@@ -60,7 +60,8 @@ export class PaneDock extends LitElement {
   static override styles = [
     baseStyles,
     css`
-      :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
+      :host { display: flex; flex-direction: column; gap: 10px; }
+      bk-notices { flex: 0 100 auto; min-height: 96px; overflow-y: auto; }
     `,
   ];
 }

@@ -2,7 +2,7 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { icon } from '@beckon/shared/ui/icons';
 import { paneHeadingStyles, stateMark } from '@beckon/shared/ui/pane-heading';
-import { programOf, STATE_WORDS, stateOf, titleOf } from '@beckon/shared/ui/pane-words';
+import { folderOf, programOf, STATE_WORDS, stateOf, titleOf } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { access, follow, replies } from '../data/index.ts';
@@ -23,19 +23,20 @@ export class PaneHeader extends LitElement {
     const { pane } = this;
     const { attach } = pane;
     const state = stateOf(pane);
-    const folder = pane.cwd.split('/').findLast(Boolean) ?? pane.cwd;
-    const facts = [programOf(pane), folder, pane.branch, pane.model, pane.permission_mode].filter(Boolean);
+    const facts = [programOf(pane), folderOf(pane), pane.branch, pane.model, pane.permission_mode].filter(
+      Boolean,
+    );
     const exit = pane.exit_code === undefined ? '' : `, exit code ${pane.exit_code}`;
     const summary = state === 'running' || state === 'error' ? pane.summary : titleOf(pane);
     return html`
       <div class="row">
         <span class="row" aria-hidden="true">${stateMark(state)}</span>
         <div class="grow">
-          <p class="clip"><strong>${STATE_WORDS[state]}${exit}</strong> ${summary ? `· ${summary}` : nothing}</p>
-          <p class="clip note">
-            ${facts.join(' · ')}
-            ${state === 'closed' ? nothing : html`· active <bk-age since=${pane.started_at} fresh="under a minute"></bk-age>`}
+          <p class="clip">
+            <strong>${STATE_WORDS[state]}${exit}</strong> · <bk-age since=${pane.since}></bk-age>
+            ${summary ? `· ${summary}` : nothing}
           </p>
+          <p class="clip note">${facts.join(' · ')}</p>
         </div>
         ${pane.agent && pane.status === 'running' && !access.noFreeInput ? this.renderStop(pane) : nothing}
         ${

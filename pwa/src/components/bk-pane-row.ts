@@ -30,14 +30,17 @@ export class PaneRow extends LitElement {
     const { pane } = this;
     const state = stateOf(pane);
     const heading = paneHeading(pane, paneHref(pane.uid));
-    const summary = pane.summary === pane.command ? '' : pane.summary;
+    const summary = pane.summary === pane.command ? '' : pane.summary.trim();
     if (state === 'detached') return html`${heading}<p>Out of reach. Its questions may be missing.</p>`;
+    if (state === 'running' && !summary) {
+      return html`<div class="row lone">${heading}${this.renderWrite({ compact: true })}</div>`;
+    }
     if (state === 'running') {
       return html`${heading}
         <div class="row step"><p class="grow clip note">${summary}</p>${this.renderWrite({ compact: true })}</div>`;
     }
     return html`${heading}
-      <p>${summary}</p>
+      ${summary ? html`<p>${summary}</p>` : nothing}
       <div class="actions">${this.renderWrite({ compact: false })} ${this.renderSeen()}</div>`;
   }
 
@@ -61,7 +64,8 @@ export class PaneRow extends LitElement {
     css`
       :host { padding: 6px 14px 10px; }
       p, .actions { margin: 6px 0 0 32px; overflow-wrap: anywhere; }
-      p:empty { margin-top: 0; }
+      .lone .heading { flex: 1; min-width: 0; }
+      .lone button { margin-right: -10px; }
       .actions { margin-block: 10px 4px; font-size: var(--size-s); }
       .step p { margin-top: 2px; }
       .step button { margin: -12px -10px -10px 0; }

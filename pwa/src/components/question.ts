@@ -15,6 +15,8 @@ export function questionCard(pane: Pane, { bare = false } = {}): TemplateResult 
     .lastAnswer=${typedFromHere ? sent.reply.request : undefined}
     .blocked=${access.readOnly}
     .href=${bare ? undefined : paneHref(pane.uid)}
+    .logHref=${paneHref(pane.uid, { behind: pane.prompt_id })}
+    .keysHref=${access.noFreeInput ? undefined : paneHref(pane.uid, { tab: 'screen', keys: 1 })}
     ?bare=${bare}
     @bk-answer=${({ detail }: HTMLElementEventMap['bk-answer']) => replies.answer(detail.pane, detail.answer)}
     @bk-draft=${({ detail }: HTMLElementEventMap['bk-draft']) => drafts.writeAnswer(detail.pane, detail.draft)}

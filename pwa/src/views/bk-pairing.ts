@@ -19,6 +19,7 @@ export class PairingView extends LitElement {
       <h1>Pair this device</h1>
       ${access.revoked ? html`<p class="warn" role="alert">This device's access was revoked.</p>` : nothing}
       <p class="how">Run <code>beckon pair</code> on the server, then open its link or type its code.</p>
+      <p class="how">If you use <code>npm start</code>, run <code>node bin/beckon.js pair</code> in the same folder.</p>
       <form class="stack" @submit=${this.submit}>
         <label for="code">Pairing code</label>
         <input id="code" required autocomplete="one-time-code" autocapitalize="characters" autocorrect="off"

@@ -1,7 +1,14 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { icon } from '@beckon/shared/ui/icons';
 import { stateMark } from '@beckon/shared/ui/pane-heading';
-import { type PaneState, programOf, STATE_WORDS, stateOf, titleOf } from '@beckon/shared/ui/pane-words';
+import {
+  folderOf,
+  type PaneState,
+  programOf,
+  STATE_WORDS,
+  stateOf,
+  titleOf,
+} from '@beckon/shared/ui/pane-words';
 import { PressHold } from '@beckon/shared/ui/press-hold';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
@@ -101,7 +108,8 @@ export class PaneList extends LitElement {
 
   private renderPane(pane: Pane): TemplateResult {
     const state = stateOf(pane);
-    const about = [programOf(pane), pane.branch, titleOf(pane)].filter(Boolean).join(' · ');
+    const folder = folderOf(pane) === pane.session ? '' : folderOf(pane);
+    const about = [programOf(pane), folder, pane.branch, titleOf(pane)].filter(Boolean).join(' · ');
     return html`<li>
       <a class="pane" href=${paneHref(pane.uid)} aria-current=${pane.uid === this.current ? 'page' : nothing}>
         <span aria-hidden="true">${stateMark(state)}</span>

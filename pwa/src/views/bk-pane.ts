@@ -53,6 +53,7 @@ export class PaneView extends LitElement {
     const line = this.params.get('line') ?? '';
     if (changed.has('params') && /^\d+$/.test(line))
       this.found = { line: Number(line), text: this.params.get('q') ?? '' };
+    if (changed.has('params') && this.params.has('keys')) this.keysChosen = true;
 
     const pane = live.find(this.paneId);
     // tmux reuses its ids, so the address is pinned to the pane that holds this one now.
@@ -90,10 +91,17 @@ export class PaneView extends LitElement {
       <bk-terminal .log=${this.log} .screenOnly=${this.screenOnly} .wrap=${wrap} .textSize=${textSize}
         .found=${this.found} .offline=${live.link !== 'live'}></bk-terminal>
       <div class="dock">
-        <bk-pane-dock .pane=${pane}></bk-pane-dock>
+        ${this.renderDock(pane)}
         ${showsKeys ? html`<bk-key-bar .pane=${pane} .screenId=${this.screenId}></bk-key-bar>` : nothing}
       </div>
     `;
+  }
+
+  /** `behind` names a question that has made room for the log. Any other question shows. */
+  private renderDock(pane: Pane): TemplateResult {
+    if (this.params.get('behind') !== pane.prompt_id)
+      return html`<bk-pane-dock .pane=${pane}></bk-pane-dock>`;
+    return html`<button class="return" @click=${() => this.changeParams({ behind: undefined })}>Back to the question</button>`;
   }
 
   private renderGone(): TemplateResult {
@@ -113,6 +121,7 @@ export class PaneView extends LitElement {
       @click=${() => this.showTab(screen)}>${label}</button>`;
     const toggleKeys = () => {
       this.keysChosen = !showsKeys;
+      if (this.params.has('keys')) this.changeParams({ keys: undefined });
     };
     return html`<div class="row toolbar">
       <div class="grow row" role="group" aria-label="Show">${tab('Log', false)} ${tab('Screen', true)}</div>
@@ -145,7 +154,13 @@ export class PaneView extends LitElement {
 
   private showTab(screen: boolean): void {
     this.found = undefined;
-    router.replace(paneHref(this.paneId, { tab: screen ? 'screen' : undefined }));
+    this.changeParams({ tab: screen ? 'screen' : undefined });
+  }
+
+  /** A line that the address led to is dropped, or the log would jump to it again. */
+  private changeParams(change: Record<string, string | undefined>): void {
+    const { line: _line, q: _q, ...kept } = Object.fromEntries(this.params);
+    router.replace(paneHref(this.paneId, { ...kept, ...change }));
   }
 
   private toggleTool(tool: 'find' | 'display'): void {

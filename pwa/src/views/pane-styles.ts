@@ -15,6 +15,7 @@ export const paneStyles = css`
   }
   bk-pane-dock { position: relative; min-height: 0; padding: 12px; overflow-y: auto; overscroll-behavior: contain; scroll-padding: 12px; }
   bk-key-bar { flex: none; padding: 0 12px 12px; }
+  .return { flex: none; margin: 12px; }
   .toolbar { gap: 0; padding: 0 4px; }
   .toolbar [role='group'] { gap: 0; }
   .toolbar button { outline-offset: -2px; }
