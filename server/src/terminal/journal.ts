@@ -1,5 +1,5 @@
 import { renderLine, squeeze } from './lines.ts';
-import { countReplayed, linesMissingFrom } from './overlap.ts';
+import { countReplayed, countShared, linesMissingFrom } from './overlap.ts';
 import type { Line } from './screen.ts';
 
 /** Enough to find the log's end again in a repaint or in tmux's history. */
@@ -90,12 +90,17 @@ export class Journal {
     const { wiped, held } = this.#repaint;
     this.#repaint = undefined;
     const repainted = [...held, ...screen];
-    const replayed = Math.min(countReplayed(this.recent, repainted), mostReplayed);
+    const replayed = Math.min(countReplayed(this.recent, repainted, wiped), mostReplayed);
 
     this.shownAgain = [];
-    this.addVanished(wiped, repainted);
-    for (const line of held.slice(replayed)) this.add(line);
-    this.shownAgain = repainted.slice(held.length, replayed).map((line) => squeeze(line.text));
+    // What vanished goes into the log after what stood above it, which is then not logged again.
+    const hasVanished = linesMissingFrom(repainted, wiped).length > 0;
+    const kept = hasVanished ? countShared(wiped, repainted.slice(replayed)) : { wiped: 0, repainted: 0 };
+    for (const line of wiped.slice(0, kept.wiped)) this.add(line);
+    this.addVanished(wiped.slice(kept.wiped), repainted);
+    const logged = replayed + kept.repainted;
+    for (const line of held.slice(logged)) this.add(line);
+    this.shownAgain = repainted.slice(held.length, logged).map((line) => squeeze(line.text));
   }
 
   clearPending(): void {

@@ -35,9 +35,15 @@ export function findLogEnd(
 }
 
 /** How many of the repainted lines only show the end of the log again, however they are wrapped now. */
-export function countReplayed(logged: readonly Line[], repainted: readonly Line[]): number {
+export function countReplayed(
+  logged: readonly Line[],
+  repainted: readonly Line[],
+  wiped: readonly Line[],
+): number {
   const pieces = repainted.map((line) => squeeze(line.text));
   let left = replayedLength(squeezeAll(logged), pieces);
+  if (left === 0 && countShared(wiped, repainted).wiped === 0)
+    return countScattered(squeezeAll(logged), pieces);
   let count = 0;
   for (const piece of pieces) {
     if (left === 0 || piece.length > left) break;
@@ -45,6 +51,28 @@ export function countReplayed(logged: readonly Line[], repainted: readonly Line[
     count++;
   }
   return count;
+}
+
+/** How many lines at the start of each list hold the same text, however it is wrapped. */
+export function countShared(
+  wiped: readonly Line[],
+  repainted: readonly Line[],
+): { wiped: number; repainted: number } {
+  const shared = { wiped: 0, repainted: 0 };
+  const at = { ...shared };
+  let [one, other] = ['', ''];
+  for (;;) {
+    const from = one.length <= other.length ? 'wiped' : 'repainted';
+    const line = (from === 'wiped' ? wiped : repainted)[at[from]++];
+    if (!line) return shared;
+    if (from === 'wiped') one += squeeze(line.text);
+    else other += squeeze(line.text);
+    if (!one.startsWith(other) && !other.startsWith(one)) return shared;
+    if (one === other && one !== '') {
+      Object.assign(shared, at);
+      [one, other] = ['', ''];
+    }
+  }
 }
 
 /** The lines, other than blank ones, that `shown` does not show. */
@@ -64,6 +92,23 @@ function replayedLength(logged: string, pieces: readonly string[]): number {
   if (logged.length < SURE_CHARACTERS) return 0;
   const found = repaint.indexOf(logged.slice(-SURE_CHARACTERS));
   return found < 0 ? 0 : found + SURE_CHARACTERS;
+}
+
+/**
+ * A dialog taller than the screen pushes its own top into the log. The repaint that follows lacks it, so the
+ * lines that it replays are in the log in order, but not at its very end.
+ */
+function countScattered(logged: string, pieces: readonly string[]): number {
+  let at = logged.lastIndexOf(pieces.filter(Boolean).slice(0, 2).join(''));
+  let [count, found] = [0, 0];
+  for (const [index, piece] of pieces.entries()) {
+    if (at < 0 || piece === '') continue;
+    at = logged.indexOf(piece, at);
+    if (at < 0) break;
+    at += piece.length;
+    [count, found] = [index + 1, found + 1];
+  }
+  return found > 1 ? count : 0;
 }
 
 function squeezeAll(lines: readonly Line[]): string {

@@ -70,6 +70,22 @@ test('what an agent wipes and does not repaint is kept', () => {
   expect(whole(transcript)).toEqual([...numbered(1, 3), 'fresh']);
 });
 
+test('a dialog that a repaint takes away is logged below what stood above it', () => {
+  const transcript = record(printed(['logo', 'run it', 'Proceed?', '1. Yes']), 30, 6);
+  transcript.repaints = true;
+  feed(transcript, `\x1b[H\x1b[2J${printed(['logo', 'run it', 'Refused'])}`).settle();
+  feed(transcript, printed(numbered(1, 8)));
+  expect(whole(transcript)).toEqual(['logo', 'run it', 'Proceed?', '1. Yes', 'Refused', ...numbered(1, 8)]);
+});
+
+test('the repaint after a dialog taller than the screen adds no line twice', () => {
+  const dialog = ['cat <<END', 'alpha', 'beta', 'gamma', 'END', 'Proceed?'];
+  const transcript = record(printed([...numbered(1, 5), ...dialog]), 30, 5);
+  transcript.repaints = true;
+  feed(transcript, `\x1b[H\x1b[2J${printed([...numbered(3, 5), 'Refused'])}`).settle();
+  expect(whole(transcript)).toEqual([...numbered(1, 5), ...dialog, 'Refused']);
+});
+
 const snapshot = (history, rows, more = {}) => ({
   history,
   picture: { cols: 20, rows, cursor: { x: 0, y: rows.length - 1, visible: true }, alternate: false },
