@@ -17,9 +17,19 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['e2e/**/*.test.ts'],
+          exclude: ['e2e/agents/**', '**/node_modules/**'],
           testTimeout: 120_000,
           hookTimeout: 120_000,
           expect: { poll: { timeout: 20_000, interval: 40 } },
+        },
+      },
+      {
+        test: {
+          name: 'agents',
+          include: ['e2e/agents/*.test.ts'],
+          testTimeout: 240_000,
+          hookTimeout: 120_000,
+          expect: { poll: { timeout: 60_000, interval: 100 } },
         },
       },
     ],

@@ -160,6 +160,10 @@ export class World {
   async close(): Promise<void> {
     await this.stop();
     await this.tmux('kill-server').catch(() => {});
-    rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
+    // An agent still writes to its home as it ends.
+    await until('the scratch folder to go', () => {
+      rmSync(this.dir, { recursive: true, force: true });
+      return true;
+    });
   }
 }

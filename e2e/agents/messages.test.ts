@@ -1,0 +1,61 @@
+import { describe, expect } from 'vitest';
+import { test } from './agent.ts';
+import { AGENT_NAMES } from './setups.ts';
+
+const LONG = Array.from(
+  { length: 30 },
+  (_, n) => `Line ${n + 1} of the brief, with 日本語 and a "quote";`,
+).join('\n');
+
+describe.each(AGENT_NAMES)('%s', (name) => {
+  test('messages arrive whole, and a quoted dialog is no question', async ({ launch }) => {
+    const agent = await launch(name);
+    for (const text of ['a\nb', '? what about @', LONG, 'do:quote']) {
+      await agent.say(text);
+      await expect.poll(() => agent.model.messages.at(-1)).toContain(text);
+      await agent.when('to finish', (pane) => pane.detail === 'complete');
+    }
+    expect(agent.model.messages).toHaveLength(4);
+
+    await agent.say('do:error');
+    expect((await agent.when('to fail', (pane) => pane.status === 'error')).summary).toContain('not valid');
+  });
+
+  test('a turn is interrupted, and the next message arrives alone', async ({ launch }) => {
+    const agent = await launch(name);
+    await agent.say('do:hang');
+    await expect.poll(() => agent.model.messages.at(-1)).toContain('do:hang');
+    const { turn_id } = await agent.when('to work', (pane) => pane.status === 'running');
+    expect((await agent.pane.interrupt({ turn_id })).body.state).toBe('confirmed');
+    await agent.say('Something else');
+    await expect.poll(() => agent.model.messages.at(-1).trim()).toBe('Something else');
+  });
+
+  test('a draft is in the way until it is sent or replaced', async ({ launch }) => {
+    const agent = await launch(name);
+    await agent.idle();
+    await agent.press('half a thought');
+    await agent.when('to show the draft', (pane) => pane.draft === 'half a thought');
+    expect((await agent.pane.message({ text: 'mine' })).body.error.code).toBe('draft_in_the_way');
+    await agent.say('half a thought', { send_draft: true });
+    await expect.poll(() => agent.model.messages.at(-1)).toContain('half a thought');
+
+    await agent.when('to finish', (pane) => pane.detail === 'complete');
+    await agent.world.tmux('set-buffer', 'one\ntwo', ';', 'paste-buffer', '-dp', '-t', agent.pane.id);
+    const { draft } = await agent.when('to show the draft', (pane) => pane.draft === 'one\ntwo');
+    await agent.press('Up');
+    await agent.say('mine', { replace_draft: draft });
+    await expect.poll(() => agent.model.messages.at(-1).trim()).toBe('mine');
+    expect((await agent.world.api('GET', '/audit')).body[0].context).toContain('one\ntwo');
+  });
+
+  test('a shell command runs only when asked for, and leaves the composer free', async ({ launch }) => {
+    const agent = await launch(name);
+    await agent.idle();
+    expect((await agent.pane.message({ text: '!touch ran.txt' })).status).toBe(422);
+    await agent.say('!touch ran.txt', { shell: true });
+    await expect.poll(() => agent.made('ran.txt')).toBe(true);
+    await agent.say('Hello again');
+    await expect.poll(() => agent.model.messages.at(-1)).toContain('Hello again');
+  });
+});

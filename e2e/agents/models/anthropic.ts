@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { type Api, type Model, openStream, sendJson, wordIn } from './model.ts';
+import {
+  COMMAND,
+  DATABASE,
+  DONE,
+  FEATURES,
+  GREETING,
+  LONG_COMMAND,
+  NEW_FILE,
+  PLAN,
+  SAYINGS,
+} from './scripts.ts';
+
+interface Block {
+  type: string;
+  text?: string;
+  content?: unknown;
+  name?: string;
+  input?: unknown;
+}
+
+interface Body {
+  model: string;
+  tools?: unknown[];
+  messages: { role: string; content: string | Block[] }[];
+}
+
+const say = (text: string): Block => ({ type: 'text', text });
+const call = (name: string, input: unknown): Block => ({ type: 'tool_use', name, input });
+const ask = (...questions: object[]) => call('AskUserQuestion', { questions });
+const [SINGLE, MULTI] = [
+  { ...DATABASE, multiSelect: false },
+  { ...FEATURES, multiSelect: true },
+];
+
+/** The model's messages in one turn. */
+function script(word: string, body: Body, model: Model): Block[] {
+  const planFile = /\/[\w./-]+\/plans\/[\w-]+\.md/.exec(JSON.stringify(body.messages))?.[0];
+  const scripts: Record<string, Block[]> = {
+    bash: [call('Bash', { command: COMMAND, description: 'Create the marker' })],
+    long: [call('Bash', { command: LONG_COMMAND, description: 'Run every step' })],
+    twice: ['first', 'second'].map((name) => call('Bash', { command: `touch ${name}.txt` })),
+    edit: [call('Write', { file_path: join(model.folder, NEW_FILE.name), content: NEW_FILE.content })],
+    fetch: [call('WebFetch', { url: `${model.url}/guide`, prompt: 'Summarise the guide' })],
+    ask: [ask(SINGLE)],
+    multi: [ask(MULTI)],
+    several: [ask(SINGLE, MULTI)],
+    plan: [call('Write', { file_path: planFile, content: PLAN }), call('ExitPlanMode', {})],
+  };
+  return scripts[word] ?? [say(SAYINGS[word] ?? GREETING)];
+}
+
+const blocksOf = ({ content }: Body['messages'][number]) =>
+  typeof content === 'string' ? [say(content)] : content;
+const typedIn = (message: Body['messages'][number]) =>
+  blocksOf(message).findLast(({ text }) => text && !text.trimStart().startsWith('<system-reminder>'))?.text;
+
+/** The Messages API, for Claude Code. */
+export const anthropicApi: Api<Body> = ({ path, body }, response, model) => {
+  if (path !== '/v1/messages') return sendJson(response, 200, { input_tokens: 1200 });
+  // A request without tools is one of the agent's own errands, such as naming the session.
+  if (!body.tools?.length) return stream(openStream(response), body, say('{"title":"Demo task"}'), response);
+
+  const turns = body.messages.filter(({ role }) => role !== 'system');
+  const start = turns.findLastIndex((message) => message.role === 'user' && typedIn(message));
+  const text = (turns[start] && typedIn(turns[start])) ?? '';
+  const step = turns.slice(start + 1).filter(({ role }) => role === 'assistant').length;
+  if (step === 0) model.messages.push(text);
+  const results = turns
+    .slice(-1)
+    .flatMap(blocksOf)
+    .filter(({ type }) => type === 'tool_result');
+  model.results.push(...results.map(({ content }) => JSON.stringify(content)));
+
+  const word = wordIn(text);
+  if (word === 'error') {
+    const error = { type: 'invalid_request_error', message: 'The request was not valid.' };
+    return sendJson(response, 400, { type: 'error', error });
+  }
+  const send = openStream(response);
+  if (word !== 'hang') stream(send, body, script(word, body, model)[step] ?? say(DONE), response);
+};
+
+function stream(
+  send: ReturnType<typeof openStream>,
+  { model }: Body,
+  block: Block,
+  response: { end(): void },
+) {
+  const emit = (type: string, data = {}) => send({ type, ...data }, type);
+  const id = randomUUID().replaceAll('-', '');
+  const isCall = block.type === 'tool_use';
+  const usage = { input_tokens: 1200, cache_read_input_tokens: 4000, output_tokens: 1 };
+  emit('message_start', {
+    message: { id: `msg_${id}`, type: 'message', role: 'assistant', model, content: [], usage },
+  });
+  emit('content_block_start', {
+    index: 0,
+    content_block: isCall ? { ...block, id: `toolu_${id}`, input: {} } : say(''),
+  });
+  const delta = isCall
+    ? { type: 'input_json_delta', partial_json: JSON.stringify(block.input) }
+    : { type: 'text_delta', text: block.text };
+  emit('content_block_delta', { index: 0, delta });
+  emit('content_block_stop', { index: 0 });
+  emit('message_delta', {
+    delta: { stop_reason: isCall ? 'tool_use' : 'end_turn' },
+    usage: { output_tokens: 42 },
+  });
+  emit('message_stop');
+  response.end();
+}

@@ -1,0 +1,71 @@
+import { type Api, openStream, sendJson, wordIn } from './model.ts';
+import {
+  COMMAND,
+  DATABASE,
+  DONE,
+  FEATURES,
+  GREETING,
+  LONG_COMMAND,
+  NEW_FILE,
+  PLAN,
+  SAYINGS,
+} from './scripts.ts';
+
+interface Body {
+  systemInstruction?: unknown;
+  contents: { parts: { text?: string; functionResponse?: { name: string; response: unknown } }[] }[];
+}
+
+const call = (name: string, args: unknown) => ({ functionCall: { name, args } });
+const shell = (command: string) => call('run_shell_command', { command, description: 'Run it' });
+const ask = (...questions: object[]) => call('ask_user', { questions });
+const [SINGLE, MULTI] = [
+  { ...DATABASE, type: 'choice' },
+  { ...FEATURES, type: 'choice', multiSelect: true },
+];
+
+const SCRIPTS: Record<string, object[]> = {
+  bash: [shell(COMMAND)],
+  long: [shell(LONG_COMMAND)],
+  twice: [shell('touch first.txt'), shell('touch second.txt')],
+  inner: [shell('read -p "Apply the migration? [y/N] " reply; echo "reply=$reply"')],
+  edit: [call('write_file', { file_path: NEW_FILE.name, content: NEW_FILE.content })],
+  fetch: [call('web_fetch', { prompt: 'Summarise https://docs.example.invalid/guide' })],
+  ask: [ask(SINGLE)],
+  multi: [ask(MULTI)],
+  several: [ask(SINGLE, MULTI)],
+  text: [ask({ header: 'Name', type: 'text', question: 'What is it called?', placeholder: 'A name' })],
+};
+
+const answer = (parts: object[]) => ({
+  candidates: [{ index: 0, content: { role: 'model', parts }, finishReason: 'STOP' }],
+  usageMetadata: { promptTokenCount: 1200, candidatesTokenCount: 40, totalTokenCount: 1240 },
+});
+
+/** The Gemini API, for Gemini CLI. */
+export const geminiApi: Api<Body> = ({ path, body }, response, model) => {
+  if (path.endsWith(':countTokens')) return sendJson(response, 200, { totalTokens: 1200 });
+  if (!path.endsWith(':streamGenerateContent')) return sendJson(response, 200, answer([{ text: '{}' }]));
+
+  const parts = body.contents.at(-1)?.parts ?? [];
+  const results = parts.flatMap(({ functionResponse }) => functionResponse ?? []);
+  model.results.push(...results.map((result) => JSON.stringify(result.response)));
+  // A cancelled call's result arrives together with the next message, so the last part decides.
+  const text = parts.at(-1)?.text;
+  if (text !== undefined) model.messages.push(text);
+  const word = wordIn(text ?? '');
+  if (word === 'error') {
+    return sendJson(response, 400, {
+      error: { code: 400, status: 'INVALID_ARGUMENT', message: 'The request was not valid.' },
+    });
+  }
+
+  const send = openStream(response);
+  if (word === 'hang') return;
+  const plans = /\/[\w./-]+\/plans\b/.exec(JSON.stringify(body.systemInstruction))?.[0];
+  const wrotePlan = wordIn(model.messages.at(-1) ?? '') === 'plan' && results[0]?.name === 'write_file';
+  if (word === 'plan') send(answer([call('write_file', { file_path: `${plans}/login.md`, content: PLAN })]));
+  else if (wrotePlan) send(answer([call('exit_plan_mode', { plan_filename: 'login.md' })]));
+  else send(answer(SCRIPTS[word] ?? [{ text: text === undefined ? DONE : (SAYINGS[word] ?? GREETING) }]));
+  response.end();
+};
