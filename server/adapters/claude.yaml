@@ -16,16 +16,20 @@ recognise:
     - '\bYes, I trust this folder\b'
     - '\bClaude Code running in\b'
     - "^ {2}Ask( · | {2})"
-title_decoration: "^[✳⠂⠐] +"
+title:
+  decoration: "^[✳⠂⠐] +"
+  running: "^[⠂⠐] "
 
 interrupt_keys: [Escape]
 
 composer:
+  shape: ruled
   signs: ["❯", ">"]
   # Typed first, these replace the sign and change what Enter does, so they count as a draft.
   mode_signs: ["!", "#"]
   # What stands in for a long paste.
   paste: '^!?(\[(Pasted text|Image)[^\]]*\]\s*)+$'
+  stash_key: C-s
 
 # The rows below the composer.
 footer:
@@ -52,6 +56,9 @@ transcript:
     - "^(Please run /login|OAuth token (has )?(expired|revoked))"
     - '^(Claude (AI )?usage|\S+( weekly)?) limit reached\b'
     - "^You.ve (hit|reached) your .{0,30}limit"
+  usage_limit:
+    - '^(Claude (AI )?usage|\S+( weekly)?) limit reached\b'
+    - "^You.ve (hit|reached) your .{0,30}limit"
   model:
     - '^[ ▐▛█▜▌▝▀▘]+ ((?:Opus|Sonnet|Haiku|Fable) [\d.]+)'
     - '^ {2}⎿\s+(?:Set model to|Kept model as) (\w+ [\d.]+)'
@@ -62,15 +69,16 @@ dialog:
   settle_ms: 300
   # A digit answers at once, so an Enter after it would reach the next dialog.
   digits_act: true
+  pastes: true
+  keys: { note: Tab, leave_field: Down }
   # Shown under a dialog while the composer still has the keys.
   behind_composer: '^\s*(Send or clear your message|You can answer in a moment)'
   # Part of the command, the diff or the options is out of sight.
-  hidden: '^\s*([↑↓…+] ?)+\d+ (more|lines)\b'
+  hidden: '^\s*(([↑↓…+] ?)+\d+ (more|lines)\b|…$)'
   # The header of the agent's own questions, whose ticks change as they are answered.
   tabs: '^\s*(Ask( ·| {2})|←\s|[☐☒] )'
   # The key opens a note on these options. The hint shows while the cursor is on one of them.
   note:
-    key: Tab
     hint: '\b[Tt]ab to (amend|add)\b'
     options: "^(Yes|No)$"
   # Options that are text fields.
@@ -78,6 +86,7 @@ dialog:
     - '^Type something( else)?\.?$'
     - "^Tell Claude what to change$"
     - '^Type here to tell Claude\b'
+  then_message: "^No, and tell Claude what"
   refuses:
     - '^(Type here to t|T)ell Claude what to\b'
   lasting:

@@ -15,6 +15,7 @@ export const TTY = {
 export interface Setting {
   tty?: TtyState;
   command?: string;
+  script?: string;
   title?: string;
   cols?: number;
   rows?: number;
@@ -25,5 +26,5 @@ export function printed(output: string, setting: Setting = {}): Observation {
   const { tty = TTY.line, command = 'program', title = '', cols = 80, rows = 24 } = setting;
   const xterm = new Xterm(cols, rows);
   xterm.write(output.replaceAll('\n', '\r\n'));
-  return { screen: readScreen(xterm), title, command, tty };
+  return { screen: readScreen(xterm), title, command, script: setting.script, tty };
 }

@@ -14,6 +14,7 @@ export interface QuestionParts extends Essentials, Partial<Omit<Question, keyof 
 export interface Asking {
   readonly question: Question;
   readonly draft?: string;
+  readonly reveal?: Reading['reveal'];
 }
 
 /** Fills in what a shape left out, and takes the fingerprint. */
@@ -33,7 +34,24 @@ export function makeQuestion({ identity, fieldAt, ...parts }: QuestionParts): Qu
   };
 }
 
-export function waitingOn({ question, draft }: Asking): Omit<Reading, 'agent'> {
+export function waitingOn({
+  question,
+  draft,
+  reveal = moreOptions(question),
+}: Asking): Omit<Reading, 'agent'> {
   const shown = draft && question.secret ? '•'.repeat(draft.length) : draft;
-  return { status: 'waiting_input', summary: oneLine(question.prompt), question, draft: shown || undefined };
+  return {
+    status: 'waiting_input',
+    summary: oneLine(question.prompt),
+    question,
+    draft: shown || undefined,
+    reveal,
+  };
+}
+
+/** Moves the cursor just past the last option in sight. */
+function moreOptions({ entry, options }: Question): Reading['reveal'] {
+  if (entry.kind !== 'list' || !entry.scrolls || entry.focus === undefined) return undefined;
+  const presses = Math.max(options.length - entry.focus, 1);
+  return { label: 'More options', keys: Array.from({ length: presses }, () => 'Down') };
 }

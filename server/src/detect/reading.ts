@@ -18,11 +18,15 @@ export interface Observation {
   readonly title: string;
   /** The foreground program's name. Behind `ssh` or `docker exec` it says nothing about what runs. */
   readonly command: string;
+  /** The script that it runs, if it is an interpreter: `codex` under `node`. */
+  readonly script?: string;
   readonly tty: TtyState;
 }
 
 export interface Option extends OptionDetail {
   readonly label: string;
+  /** It ends the turn, and its text goes as the next message. */
+  readonly thenMessage?: boolean;
 }
 
 /** Screen rows, both ends included. */
@@ -67,8 +71,12 @@ export interface ListEntry {
   readonly editing?: boolean;
   /** How many options stand above the Submit row, if there is one. Enter on those only ticks them. */
   readonly submitAt?: number;
-  /** Opens a note on an option that takes text. */
-  readonly noteKey?: KeyName;
+  /** The options stand side by side. */
+  readonly horizontal?: boolean;
+  /** More options come into sight as the cursor moves. */
+  readonly scrolls?: boolean;
+  /** The keys that open a note on an option, leave a multi-select's field, and submit its ticks. */
+  readonly keys?: { readonly note?: KeyName; readonly leave_field?: KeyName; readonly submit?: KeyName };
   /** It is drawn above the composer, which still has the keys. */
   readonly behindComposer?: boolean;
 }
@@ -79,6 +87,8 @@ export interface FieldEntry {
   readonly multiline: boolean;
   /** The option that turned into this field, and the prompt that stood above the options. */
   readonly of?: { readonly option: number; readonly prompt: string };
+  /** It asks what to do in place of what was just refused. */
+  readonly isReason?: boolean;
 }
 
 /** Asked in an agent's last message, and answered by the next one. */
@@ -112,12 +122,18 @@ export interface Question {
   /** How old it must be before it takes a key. */
   readonly settleMs: number;
   readonly entry: Entry;
+  /** The key that must first move the focus to it. */
+  readonly focusKey?: KeyName;
 }
 
 export interface Composer {
   readonly rows: RowRange;
   /** The draft is only the agent's stand-in for a paste, such as "[Pasted text #1]". */
   readonly holdsPaste?: boolean;
+  /** An Enter that comes sooner after a paste is taken for part of it. */
+  readonly enterPauseMs?: number;
+  /** Puts the draft aside, from where the agent brings it back. */
+  readonly stashKey?: KeyName;
 }
 
 export interface Reading {
@@ -140,4 +156,10 @@ export interface Reading {
   readonly permissionMode?: string;
   /** The keys that stop this agent's turn, pressed one after another. */
   readonly interruptKeys?: readonly KeyName[];
+  /** The error is a usage limit. These are its words, which may say when it resets. */
+  readonly usageLimit?: string;
+  /** Keys that decide nothing, and bring a folded question or further options into sight. */
+  readonly reveal?: { readonly label: string; readonly keys: readonly KeyName[] };
+  /** The rule that gave this reading, and the rows that it went by. */
+  readonly why?: { readonly rule: string; readonly rows?: RowRange };
 }

@@ -93,9 +93,10 @@ export class LivePane implements Sink {
 
   get screenId(): string {
     const { transcript } = this.#recorder;
-    return (
-      this.#programId + digest(steadyDigest(transcript.screen()), transcript.scrolled, this.state?.asking?.id)
-    );
+    // Some dialogs show their focus by colour alone.
+    const entry = JSON.stringify(this.state?.reading.question?.entry ?? null);
+    const screen = steadyDigest(transcript.screen());
+    return this.#programId + digest(screen, transcript.scrolled, this.state?.asking?.id, entry);
   }
 
   get #programId(): string {

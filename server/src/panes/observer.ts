@@ -132,9 +132,9 @@ export class Observer {
     return true;
   }
 
-  #read(screen: Screen, { tty }: Glance): Reading {
+  #read(screen: Screen, { tty, script }: Glance): Reading {
     const { title, command } = this.#feed.facts;
-    return detect({ screen, title: redactText(title), command, tty });
+    return detect({ screen, title: redactText(title), command, script, tty });
   }
 
   #gistInModel(reading: Reading, { job }: Glance): string {

@@ -64,16 +64,19 @@ export function liveView(resting: Pane, facts: PaneFacts, { reading, activity, a
     turn_id: activity.turnId,
     composer: reading.composer !== undefined,
     draft: question?.secret ? undefined : reading.draft || undefined,
+    reveal: reading.reveal && { label: reading.reveal.label, keys: [...reading.reveal.keys] },
     ...(question && asking && { prompt_id: asking.id, ...questionFields(question) }),
   };
 }
 
-function questionFields({ type, prompt, context, options, multi, secret, partial }: Question): Partial<Pane> {
+function questionFields(question: Question): Partial<Pane> {
+  const { type, prompt, context, options, multi, secret, partial, entry } = question;
+  const pause = entry.kind === 'pause' ? { cancel: entry.cancel !== undefined } : undefined;
   const choices = type === 'choice' && {
     options: options.map((option) => option.label),
     option_details: options.map(({ description, takes_text, needs_text, checked, refuses, lasting }) => {
       return { description, takes_text, needs_text, checked, refuses, lasting };
     }),
   };
-  return { input_type: type, prompt, context, ...choices, multi, secret, partial };
+  return { input_type: type, prompt, context, ...choices, multi, secret, partial, pause };
 }

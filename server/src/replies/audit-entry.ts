@@ -32,6 +32,7 @@ export function entryFor(attempt: Attempt, questions: RecentQuestions, typing?: 
   const showsWhatIsTyped = intent.action !== 'answer' && (view.composer || typing?.echoes === true);
   const isNoSecret = asked ? !asked.secret : showsWhatIsTyped;
   const isHidden = intent.wording.isText && !isNoSecret;
+  const replaced = typing && intent.replacesDraft ? view.draft : undefined;
   return {
     device: sender.device,
     action: intent.action,
@@ -43,7 +44,10 @@ export function entryFor(attempt: Attempt, questions: RecentQuestions, typing?: 
     binding: 1,
     prompt_id: intent.promptId ?? null,
     prompt: asked?.prompt ?? null,
-    context: asked?.context || null,
+    context:
+      [replaced && `In place of the text at the desk: ${replaced}`, asked?.context]
+        .filter(Boolean)
+        .join('\n\n') || null,
     value: value === null || isHidden ? null : redactText(value),
     state: 'sending',
     reason: null,

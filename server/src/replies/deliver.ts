@@ -11,6 +11,9 @@ const MAX_DESK_WAIT_MS = 10_000;
 /** How long a step waits for the screen that it needs. */
 const STEP_WAIT_MS = 3000;
 const RETRY_MS = 25;
+/** For a step that is repeated. */
+const MAX_PRESSES = 60;
+const NO_EFFECT_MS = 150;
 
 export type Delivery =
   | { readonly state: 'delivered'; readonly plan: Plan; readonly last: Moment }
@@ -29,8 +32,11 @@ export async function deliver(
   if (!start) return { state: 'unknown' };
 
   let last = start.moment;
-  for (const step of start.plan.steps.slice(1)) {
-    const result = await goOn(pane, start.plan, step);
+  for (const [index, step] of start.plan.steps.entries()) {
+    if (index === 0 && !step.until) continue;
+    const result = step.until
+      ? await repeat(pane, start.plan, step, { last, pressed: index === 0 ? 1 : 0 })
+      : await goOn(pane, start.plan, step);
     if (result === 'left_out') break;
     if (typeof result === 'string') return { state: result };
     last = result;
@@ -67,7 +73,7 @@ async function begin(
     if (step && (step.when?.(moment.reading) ?? true)) {
       if (!isStored) beforeFirstKey(plan, moment);
       isStored = true;
-      const typed = await type(moment, plan, step);
+      const typed = await type(moment, plan, step.until ? nthPress(step, 0) : step);
       if (typed !== false) return typed && { plan, moment };
     }
     deadline ??= Date.now() + STEP_WAIT_MS;
@@ -93,6 +99,40 @@ async function goOn(
     if (typed !== false) return typed ? moment : 'unknown';
   }
   return 'incomplete';
+}
+
+async function repeat(
+  pane: KnownPane,
+  plan: Plan,
+  step: Step,
+  { last, pressed }: { last: Moment; pressed: number },
+): Promise<Moment | 'left_out' | 'incomplete' | 'unknown'> {
+  // Of several keys, some may have nothing to do.
+  const patience = step.keystrokes.length > 1 ? NO_EFFECT_MS : STEP_WAIT_MS;
+  for (let before = last, count = pressed; count < MAX_PRESSES; count++) {
+    const now = await afterEffect(pane, before, count === 0 ? 0 : patience);
+    if (!now) return 'incomplete';
+    if (step.until?.(now.reading)) return before;
+    const result = await goOn(pane, plan, nthPress(step, count));
+    if (typeof result === 'string') return result;
+    before = result;
+  }
+  return 'incomplete';
+}
+
+function nthPress(step: Step, count: number): Step {
+  const at = count % step.keystrokes.length;
+  return { ...step, keystrokes: step.keystrokes.slice(at, at + 1), pauseMs: count === 0 ? step.pauseMs : 0 };
+}
+
+/** The pane once its cursor, options or draft differ from `before`, or once the wait is over. */
+async function afterEffect(pane: KnownPane, before: Moment, waitMs: number): Promise<Moment | undefined> {
+  const mark = ({ reading: { question, draft } }: Moment): string =>
+    JSON.stringify([question?.fingerprint, question?.entry, draft]);
+  for (const deadline = Date.now() + waitMs; ; await sleep(RETRY_MS)) {
+    const now = await inspect(pane).catch(() => undefined);
+    if (!now || mark(now) !== mark(before) || Date.now() >= deadline) return now;
+  }
 }
 
 async function inspect(pane: KnownPane): Promise<Moment | undefined> {

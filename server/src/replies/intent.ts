@@ -10,6 +10,8 @@ export interface Intent {
   readonly action: InputAction;
   /** The question that it answers. */
   readonly promptId?: string;
+  /** It takes the place of what was typed at the desk, which the audit must then keep. */
+  readonly replacesDraft?: boolean;
   /** The request in words, for the audit of a refusal. `isText` if a person typed it, so it may be a secret. */
   readonly wording: { readonly value: string | null; readonly isText: boolean };
   /** Throws the refusal, if this pane does not take it now. */

@@ -43,6 +43,7 @@ export class Replies implements CoreReplies {
   readonly #options: RepliesOptions;
   readonly #turns = new Turns();
   readonly #underWay = new Map<string, Promise<unknown>>();
+  readonly #handedBack = new WeakMap<KnownPane, string | undefined>();
   readonly #stopping = new AbortController();
 
   constructor(options: RepliesOptions) {
@@ -62,7 +63,8 @@ export class Replies implements CoreReplies {
   }
 
   message(id: string, request: MessageRequest, sender: Sender): Promise<ReplyOutcome> {
-    return this.#submit(id, request, sender, messageIntent(request));
+    const handedBack = (): string | undefined => this.#handedBack.get(this.#options.panes.find(id));
+    return this.#submit(id, request, sender, messageIntent(request, handedBack));
   }
 
   interrupt(id: string, request: InterruptRequest, sender: Sender): Promise<ReplyOutcome> {
@@ -146,12 +148,15 @@ export class Replies implements CoreReplies {
       });
       this.#record(attempt, delivery.state);
       if (delivery.state === 'delivered') {
-        // The next message must not find this one still in the composer.
-        if (intent.action !== 'message') endTurn();
+        // The next message must not find this one still in the composer, nor the agent still stopping.
+        if (intent.action === 'answer' || intent.action === 'keys') endTurn();
         const effect = watchForEffect(pane, delivery.plan, delivery.last, this.#stopping.signal);
         const confirmed = effect.then((showed) => showed && this.#record(attempt, 'confirmed'));
         await Promise.race([confirmed, sleep(CONFIRM_WAIT_MS, undefined, { ref: false })]);
       }
+      const wasEmpty = delivery.state === 'delivered' && !delivery.last.reading.draft;
+      const isStop = intent.action === 'interrupt' && wasEmpty;
+      this.#handedBack.set(pane, isStop ? pane.live?.state?.reading.draft : undefined);
       if (intent.action === 'answer') pane.answerChanged();
     } catch (error) {
       if (!(error instanceof RelayError)) throw error;

@@ -1,5 +1,7 @@
 import { closeSync, openSync, readdirSync, readlinkSync, readSync } from 'node:fs';
+import { basename } from 'node:path';
 import type { TtyState } from '../detect/reading.ts';
+import { isShellCommand } from '../detect/shapes/shell-prompt.ts';
 
 /*
  * What the program in a terminal's foreground is waiting for, from Linux's /proc. It is a hint: on other
@@ -30,6 +32,7 @@ const calls = CALLS[process.arch];
 const MAX_PROCESSES = 32;
 const MAX_THREADS = 24;
 
+const INTERPRETER = /^(?:node|bun|deno|python[\d.]*|ruby|perl)$/;
 const STRENGTH: readonly Input[] = ['none', 'busy', 'unknown', 'poll', 'read'];
 const buffer = Buffer.allocUnsafe(4096);
 
@@ -62,6 +65,15 @@ export function probeForeground(pid: number, tty: string): Foreground {
     }
   }
   return { group, input: stronger(input, pending.length > 0 || input === undefined ? 'unknown' : 'none') };
+}
+
+/** The script that a job runs, if its program is an interpreter: `codex` for `node /usr/bin/codex`. */
+export function scriptOf(group: number): string | undefined {
+  const [program = '', ...rest] = read(`/proc/${group}/cmdline`)?.split('\0') ?? [];
+  // A shell's options may take a file, as `--rcfile` does.
+  const script = isShellCommand(basename(program)) ? rest[0] : rest.find((word) => !word.startsWith('-'));
+  const isInterpreter = isShellCommand(basename(program)) || INTERPRETER.test(basename(program));
+  return isInterpreter && script && !script.startsWith('-') ? basename(script) : undefined;
 }
 
 function inputOf(task: string, tty: string): Input {

@@ -9,8 +9,12 @@ export const KEY_NAMES = [
   'Right',
   'Space',
   'BSpace',
+  'Delete',
   'Enter',
+  'S-Left',
   'C-c',
+  'C-f',
+  'C-k',
   'C-s',
   'C-u',
 ] as const;

@@ -52,6 +52,10 @@ export const paneSchema = z
     screen_id: z.string().describe('Changes with the screen, spinners and timers aside.'),
     composer: z.boolean().describe("An agent's composer is on screen, so a message can be sent."),
     draft: z.string().optional().describe('Text typed at the desk and not yet sent.'),
+    reveal: z
+      .object({ label: z.string(), keys: z.array(z.string()) })
+      .optional()
+      .describe('Keys that decide nothing, and bring a folded question or further options into sight.'),
     prompt_id: z.string().optional().describe('Names one asking. This and what follows: only while waiting.'),
     input_type: inputTypeSchema.optional(),
     prompt: z.string().optional(),
@@ -61,6 +65,10 @@ export const paneSchema = z
     multi: z.boolean().optional(),
     secret: z.boolean().optional(),
     partial: z.boolean().optional().describe('The screen hides part of the context or the options.'),
+    pause: z
+      .object({ cancel: z.boolean().describe('"no" is possible too.') })
+      .optional()
+      .describe('A confirm that only asks to go on, such as "Press Enter".'),
     answered: z
       .object({ reply_id: z.string(), state: replyStateSchema, device: z.string() })
       .optional()

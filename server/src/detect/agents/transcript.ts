@@ -1,19 +1,18 @@
-import type { Reading } from '../reading.ts';
 import { isBlank, type LayoutRow, paragraphs } from '../text/layout.ts';
+import { isMutedAt, isRed, styleAt, vividness } from '../text/styles.ts';
 import { oneLine } from '../text/wording.ts';
-import { unwrap } from '../text/wrapping.ts';
+import { mustHaveWrapped, unwrap } from '../text/wrapping.ts';
 import type { Adapter } from './adapter.ts';
 
-/** One message, tool call or notice: a row that starts at the edge, and the indented rows below it. */
+/** One message, tool call or notice: a row that starts at the edge or with a sign, and the rows below it. */
 export interface TranscriptEntry {
-  readonly kind: 'user' | 'agent' | 'spinner' | 'turn_end' | 'notice';
+  readonly kind: 'user' | 'agent' | 'spinner' | 'turn_end' | 'notice' | 'error' | 'other';
   readonly rows: LayoutRow[];
 }
 
-export type Activity = Pick<Reading, 'status' | 'detail' | 'summary'>;
-
 /** Text this far in is a notice that the agent aligns to the right, not part of a message. */
 const NOTICE_INDENT = 12;
+const SIGNED_KINDS = ['spinner', 'notice', 'user', 'agent', 'turn_end'] as const;
 
 export function splitTranscript(
   adapter: Adapter,
@@ -22,40 +21,18 @@ export function splitTranscript(
 ): TranscriptEntry[] {
   // The start of a long answer has scrolled away.
   const entries: TranscriptEntry[] = [{ kind: 'agent', rows: [] }];
+  const lastText = rows.findLast((row) => !isBlank(row));
   for (const row of rows) {
-    const isAside = row === rows.at(-1) && row.indent > NOTICE_INDENT && row.text.length >= cols - 3;
-    if (row.indent === 0) entries.push({ kind: kindOf(adapter, row.text), rows: [row] });
-    else if (!isAside) entries.at(-1)?.rows.push(row);
+    const current = entries.at(-1) as TranscriptEntry;
+    const isAside = row === lastText && row.indent > NOTICE_INDENT && row.text.length >= cols - 3;
+    const kind =
+      adapter.composer.shape === 'barred'
+        ? barredKind(adapter, rows, row, current)
+        : signedKind(adapter, rows, row, cols);
+    if (kind) entries.push({ kind, rows: [row] });
+    else if (!isAside) current.rows.push(row);
   }
   return entries;
-}
-
-export function readActivity(
-  adapter: Adapter,
-  entries: readonly TranscriptEntry[],
-  footerRuns: boolean,
-  cols: number,
-): Activity {
-  const { transcript } = adapter;
-  // A queued message may be drawn below the spinner.
-  const newest = entries.findLast((entry) => entry.kind !== 'user');
-  const spinner = newest?.kind === 'spinner' ? newest : undefined;
-  const last = entries.findLast((entry) => entry.kind !== 'spinner' && entry.kind !== 'turn_end');
-
-  if (spinner || footerRuns) {
-    const recent = entries.slice(-3).flatMap((entry) => paragraphs(entry.rows));
-    const tool = recent.findLast((rows) => rows.some((row) => transcript.tool_running.test(row.text)));
-    if (tool) return { status: 'running', detail: 'tool', summary: wordsOf(adapter, tool, cols) };
-    const doing = firstGroup(transcript.spinner, spinner?.rows[0]?.text ?? '');
-    return {
-      status: 'running',
-      detail: 'thinking',
-      summary: doing ?? (lastWords(adapter, last, cols) || 'Working'),
-    };
-  }
-  const error = last && errorOf(adapter, last, cols);
-  if (error) return { status: 'error', summary: oneLine(error) };
-  return { status: 'idle', summary: lastWords(adapter, last, cols) };
 }
 
 export function lastUserMessage(
@@ -64,6 +41,8 @@ export function lastUserMessage(
   cols: number,
 ): string | undefined {
   const rows = entries.findLast((entry) => entry.kind === 'user')?.rows ?? [];
+  // At the very top, a message may be half scrolled away or covered by a notice.
+  if (rows[0]?.bar !== undefined && rows[0].y < 6) return undefined;
   return wordsOf(adapter, paragraphs(rows)[0] ?? [], cols) || undefined;
 }
 
@@ -71,37 +50,8 @@ export function firstGroup(pattern: RegExp, text: string): string | undefined {
   return pattern.exec(text)?.slice(1).find(Boolean);
 }
 
-function kindOf({ transcript }: Adapter, text: string): TranscriptEntry['kind'] {
-  if (transcript.user.test(text)) return 'user';
-  if (transcript.agent.test(text)) return 'agent';
-  if (transcript.turn_end.test(text)) return 'turn_end';
-  return transcript.spinner.test(text) ? 'spinner' : 'notice';
-}
-
-function errorOf(adapter: Adapter, entry: TranscriptEntry, cols: number): string | undefined {
-  const { result, error } = adapter.transcript;
-  const resultAt = entry.rows.findLastIndex((row) => result.test(row.text));
-  const candidates = [
-    entry.kind === 'user' ? [] : entry.rows,
-    resultAt < 0 ? [] : entry.rows.slice(resultAt),
-  ];
-  return candidates
-    .map((rows) => wordsOf(adapter, paragraphs(rows)[0] ?? [], cols))
-    .find((text) => error.test(text));
-}
-
-function lastWords(adapter: Adapter, entry: TranscriptEntry | undefined, cols: number): string {
-  if (!entry) return '';
-  const resultAt = entry.rows.findLastIndex((row) => adapter.transcript.result.test(row.text));
-  if (resultAt < 0 && entry.kind === 'user') return '';
-  const rows = paragraphs(entry.rows.slice(Math.max(0, resultAt))).at(resultAt < 0 ? -1 : 0) ?? [];
-  // A banner is drawn with blocks or in a box.
-  if (entry.rows.some((row) => row.rule?.startsWith('box') || /^\s*[▀-▟]/.test(row.text))) return '';
-  return wordsOf(adapter, rows, cols);
-}
-
 /** A paragraph on one line, without its sign, and up to the result that follows it. */
-function wordsOf({ transcript }: Adapter, rows: readonly LayoutRow[], cols: number): string {
+export function wordsOf({ transcript }: Adapter, rows: readonly LayoutRow[], cols: number): string {
   const end = rows.findIndex((row, index) => index > 0 && transcript.result.test(row.text));
   const texts = rows.slice(0, end < 0 ? undefined : end).filter((row) => !isBlank(row));
   const joined = unwrap(
@@ -109,4 +59,39 @@ function wordsOf({ transcript }: Adapter, rows: readonly LayoutRow[], cols: numb
     cols,
   );
   return oneLine(joined.replace(/^[^\p{L}\p{N}]\s+/u, ''));
+}
+
+/** The kind of entry that a row starts, by its sign. */
+function signedKind(
+  { transcript }: Adapter,
+  rows: readonly LayoutRow[],
+  row: LayoutRow,
+  cols: number,
+): TranscriptEntry['kind'] | undefined {
+  if (isBlank(row) || row.depth > 0 || row.rule === 'box-bottom' || row.rule === 'solid') return undefined;
+  const kind = SIGNED_KINDS.find((name) => transcript[name].test(row.text));
+  if (kind || row.indent > 0) return kind;
+  const above = rows[row.y - 1];
+  const isWrapped = above && !isBlank(above) && !above.rule && mustHaveWrapped(above.text, row.text, cols);
+  return isWrapped && !row.rule && !/^\S /.test(row.text) ? undefined : 'other';
+}
+
+/** Where messages stand beside a bar, its colour tells whose they are. */
+function barredKind(
+  { transcript }: Adapter,
+  rows: readonly LayoutRow[],
+  row: LayoutRow,
+  current: TranscriptEntry,
+): TranscriptEntry['kind'] | undefined {
+  const isBarred = (some?: LayoutRow): boolean => some?.bar !== undefined && some.bar < 4;
+  if (!isBarred(row)) {
+    if (isBlank(row)) return undefined;
+    const kind = SIGNED_KINDS.find((name) => transcript[name].test(row.text));
+    return kind ?? (current.kind === 'agent' ? undefined : 'agent');
+  }
+  if (isBarred(rows[row.y - 1])) return undefined;
+  const colour = styleAt(row, row.bar ?? 0)?.foreground;
+  const text = rows.slice(row.y, row.y + 2).find((some) => !isBlank(some));
+  if (isRed(colour) && text && isMutedAt(text, text.indent)) return 'error';
+  return vividness(colour) > 40 ? 'user' : 'other';
 }

@@ -16,9 +16,9 @@ export function listeningOf({ tty }: Observation): Listening {
   return tty.input === 'none' ? 'deaf' : 'unknown';
 }
 
-/** A shell with its line editor on: mostly at its prompt, though `read -e` looks the same. */
-export function isEditingShell({ command, tty }: Observation): boolean {
-  return isShellCommand(command) && tty.canonical === false && tty.echo === false;
+/** A shell with its line editor on: mostly at its prompt, though a `read -e` typed there looks the same. */
+export function isEditingShell({ command, script, tty }: Observation): boolean {
+  return isShellCommand(command) && script === undefined && tty.canonical === false && tty.echo === false;
 }
 
 /** Whether a line that starts with a bare sign is rather a shell's prompt than a cue to answer. */

@@ -12,6 +12,7 @@ test.each([
   ['Ok to proceed? (y) ', 'y'],
   ['Quit anyway? (y or n) ', 'y'],
   ['Really? [y/N]\n', 'y'],
+  ['echo a?...', 'y'],
   ['Are you sure you want to continue connecting (yes/no/[fingerprint])? ', 'yes'],
   [':: Proceed with installation? [Y/n] ', 'y'],
   ['==> Continue? [y/N] ', 'y'],
@@ -24,6 +25,24 @@ test.each([
   const { question, draft } = read(output);
   expect(question).toMatchObject({ type: 'confirm', prompt: lastLine(output) });
   expect([question.entry.replies[0], draft]).toEqual([yes, undefined]);
+});
+
+test.each([79, 80])('a command line of %i columns does not hide the question below it', (width) => {
+  const command = 'bash-5.2# ./ask.sh '.padEnd(width, 'a');
+  // At the very edge readline forces the wrap, and the output starts in the wrapped row.
+  const typed = width === 80 ? `${command} \r` : `${command}\n`;
+  for (const prompt of ['Proceed? [Y/n]', "rm: remove file 'a'?", 'Branch name:']) {
+    expect(read(`${typed}${prompt} `, { command: 'bash' }).question?.prompt).toBe(prompt);
+  }
+  expect(read(`${typed}[INPUT_REQUIRED]\nTYPE: confirm\nMESSAGE: Deploy?\n`).question?.prompt).toBe(
+    'Deploy?',
+  );
+  expect(read(`${command} and why? `, { command: 'bash', tty: TTY.raw }).status).toBe('idle');
+});
+
+test("a script's prompt with its default filled in is a question", () => {
+  const reading = read('Branch: main', { command: 'bash', script: 'ask.sh', tty: TTY.raw });
+  expect(reading).toMatchObject({ question: { prompt: 'Branch:' }, draft: 'main' });
 });
 
 test.each([

@@ -7,6 +7,7 @@ import { type PrintedLine, printedLines } from '../text/printed-lines.ts';
 import { isKeyHint, oneLine } from '../text/wording.ts';
 import { readDrawnField } from './drawn-field.ts';
 import { readDrawnList } from './drawn-list.ts';
+import { withoutGluedCommand } from './glued-command.ts';
 import { findHeader } from './header.ts';
 import { isEditingShell, listeningOf } from './listening.ts';
 import { readPrintedMarker } from './printed-marker.ts';
@@ -21,7 +22,7 @@ const ANSWER_KEY = /\b(?:enter|return)\b|[⏎↵]/i;
 /** Reads a pane that shows no known agent. */
 export function readProgram(observation: Observation, layout: Layout): Omit<Reading, 'agent'> {
   const { screen, command } = observation;
-  const lines = printedLines(screen);
+  const lines = withoutGluedCommand(observation, printedLines(screen));
   const current = lines.find((line) => line.bottom >= screen.cursor.y)?.text ?? '';
   if (isAtPrompt(observation, current)) return { status: 'idle', summary: oneLine(current) };
 

@@ -11,6 +11,14 @@ export interface DialogText {
   readonly witnesses: readonly string[];
 }
 
+/** How a dialog's question is told by its title. */
+export interface Titling {
+  /** A title that asks is the question, whatever stands below it. */
+  readonly hasTitle?: boolean;
+  /** The first row of the question. */
+  readonly title?: RegExp;
+}
+
 /** Rows between two rules, which hold a command, a diff or a plan; or the prose around them. */
 interface Section {
   readonly isCode: boolean;
@@ -22,10 +30,14 @@ const DIFF_LINE = /^ *\d+ [-+ ]/;
 const LIST_LINE = /^ *(?:[-*•]|\d+[.)]) /;
 
 /** Tells the question from what it is about, in the rows of a dialog above its options. */
-export function readDialogText(layout: Layout, rows: readonly LayoutRow[]): DialogText {
+export function readDialogText(
+  layout: Layout,
+  rows: readonly LayoutRow[],
+  titling: Titling = {},
+): DialogText {
   const sections = splitSections(rows);
   const prose = sections.filter((section) => !section.isCode).flatMap((section) => paragraphs(section.rows));
-  const promptRows = findPrompt(layout, prose, rows.at(-1));
+  const promptRows = findPrompt(layout, prose, rows.at(-1), titling);
   const margin = Math.min(...rows.filter((row) => !isBlank(row) && !row.rule).map((row) => row.indent));
   const context: string[] = [];
   const identity: string[] = [];
@@ -60,7 +72,12 @@ function splitSections(rows: readonly LayoutRow[]): Section[] {
 }
 
 /** The question nearest to the options; or else the plain words right above them, the title, or a lone last line. */
-function findPrompt(layout: Layout, prose: readonly LayoutRow[][], lastRow?: LayoutRow): LayoutRow[] {
+function findPrompt(
+  layout: Layout,
+  prose: readonly LayoutRow[][],
+  lastRow: LayoutRow | undefined,
+  { hasTitle, title }: Titling,
+): LayoutRow[] {
   const sentences = prose.map((paragraph) => splitUnwrapped(layout, paragraph));
   const asks = (rows: LayoutRow[]): boolean =>
     /[?？]$/.test(withoutTimers(rows.at(-1)?.text ?? '').trimEnd());
@@ -70,7 +87,10 @@ function findPrompt(layout: Layout, prose: readonly LayoutRow[][], lastRow?: Lay
   const adjoins = (rows: LayoutRow[]): boolean =>
     rows.some((row) => row === lastRow && !isMutedAt(row, row.indent));
   const lone = sentences.at(-1)?.length === 1 ? all.at(-1) : undefined;
-  return all.findLast(asks) ?? all.find(adjoins) ?? all.find(isTitle) ?? lone ?? [];
+  const titled =
+    all.find((rows) => title?.test(rows[0]?.text ?? '')) ??
+    all.find((rows) => hasTitle && isTitle(rows) && asks(rows));
+  return titled ?? all.findLast(asks) ?? all.find(adjoins) ?? all.find(isTitle) ?? lone ?? [];
 }
 
 /** Groups the rows that one line was wrapped into, or that one bar runs along. */
@@ -85,11 +105,16 @@ function splitUnwrapped(layout: Layout, rows: readonly LayoutRow[]): LayoutRow[]
       QUOTE_BAR.test(above.text) === isBarred &&
       (isBarred ||
         (look(above, above.text.length - 1) === look(row, row.indent) &&
-          mustHaveWrapped(above.text, row.text, wrapWidth(layout, row, 2))));
+          mustHaveWrapped(above.text, row.text, wrapWidth(layout, row, 2) - slackBetween(above, row))));
     if (continues) lines.at(-1)?.push(row);
     else lines.push([row]);
   }
   return lines;
+}
+
+/** Some programs wrap well short of the edge. A sentence that plainly goes on gets the benefit. */
+function slackBetween(above: LayoutRow, row: LayoutRow): number {
+  return /[\p{L},]$/u.test(above.text) && /^\s*\p{Ll}/u.test(row.text) ? 8 : 0;
 }
 
 /** A bar down the side of a whole command is the program's; one on some of its lines is the command's own. */

@@ -59,6 +59,16 @@ export function readLinePrompt(line: string): LinePrompt | undefined {
     return { type: 'confirm', ...split(tail.length), entry: pauseEntry(tail), evidence: 'hint' };
   }
 
+  // As `xargs -p` and `find -ok` ask.
+  if (/\?\.{3} ?$|> \? $/.test(tail)) {
+    return {
+      type: 'confirm',
+      ...split(tail.length),
+      entry: { kind: 'line', replies: ['y', 'n'] },
+      evidence: 'question',
+    };
+  }
+
   const ending = lastMatch(tail, ENDING);
   const endsAt = ending ? ending.index + ending[0].length : 0;
   const isRequest = REQUEST.test(tail.slice(endsAt).trim()) && (!ending || tail.endsWith(' '));

@@ -68,7 +68,8 @@ function splitByStyle(item: ListItem, width: number, cols: number): Parts {
     const from = above ? row.indent : item.labelStart;
     const end = inLabel ? (descriptionStart(row, from, labelIsMuted) ?? text.length) : 0;
     // The terminal itself breaks a row wherever it ends.
-    const start = above && row.indent === 0 && cellWidth(above.text) >= cols ? parts.label.pop() : '';
+    const start =
+      inLabel && above && row.indent === 0 && cellWidth(above.text) >= cols ? parts.label.pop() : '';
     if (end > from) parts.label.push(start + text.slice(0, end).trimEnd());
     if (end < text.length) parts.description.push(text.slice(end));
     above = row;

@@ -3,6 +3,7 @@ import { isBlank, type Layout, type LayoutRow, wrapWidth } from '../text/layout.
 import { isMutedAt, styleAt } from '../text/styles.ts';
 import { isKeyHint } from '../text/wording.ts';
 import { mustHaveWrapped } from '../text/wrapping.ts';
+import { isHighlighted } from './highlight.ts';
 import { isRadio, isTicked, type ListRow, readListRow } from './list-row.ts';
 
 export interface ListItem extends ListRow {
@@ -72,7 +73,7 @@ function listAround(layout: Layout, rows: readonly LayoutRow[], anchor: ListRow)
   const last = items.at(-1) as ListItem;
   const submitAt = submit && heads.filter((head) => head.row.y < submit.y).length;
   const stops = submit ? heads.toSpliced(submitAt ?? 0, 0, readListRow(submit) as ListRow) : heads;
-  const pointedStop = stops.findIndex((stop) => stop.pointer);
+  const pointedStop = stops.findIndex((stop) => stop.pointer || (stop.row === submit && stop.mark));
   return {
     items,
     rows: {
@@ -87,13 +88,13 @@ function listAround(layout: Layout, rows: readonly LayoutRow[], anchor: ListRow)
 }
 
 /** The items that continue the anchor's count, going up or down. */
-function numberedItems(_: Layout, anchor: ListRow, rows: readonly LayoutRow[], step: 1 | -1): ListRow[] {
+function numberedItems(layout: Layout, anchor: ListRow, rows: readonly LayoutRow[], step: 1 | -1): ListRow[] {
   const items: ListRow[] = [];
   let wanted = (anchor.number ?? 0) + step;
   for (const row of rows) {
     const item = readListRow(row);
     if (wanted < 1 || row.rule?.startsWith('box')) break;
-    if (!item) continue;
+    if (!item || (!item.number && wrapsToEdge(layout, row))) continue;
     if (item.number === wanted && Math.abs(item.column - anchor.column) <= 1) {
       items.push(item);
       wanted += step;
@@ -148,11 +149,20 @@ function restOf(layout: Layout, head: ListRow, rows: readonly LayoutRow[], submi
     const belongs =
       head.number === undefined
         ? isDescription(row, head) || continuesAbove(layout, item, head)
-        : row.indent > head.column || (row.indent >= head.column - 1 && hangsUnderNumber(layout, row));
+        : row.indent > head.column ||
+          wrapsToEdge(layout, row) ||
+          (row.indent >= head.column - 1 && hangsUnderNumber(layout, row));
     if (!belongs) break;
     rest.push(row);
   }
   return rest;
+}
+
+/** A long row that was broken without its indentation. */
+function wrapsToEdge({ rows, cols }: Layout, row: LayoutRow): boolean {
+  const above = rows[row.y - 1];
+  if (row.indent !== 0 || !above || above.rule || !/^[\p{L}\p{N}(]/u.test(row.text)) return false;
+  return !isKeyHint(row.text) && mustHaveWrapped(above.text, row.text, cols);
 }
 
 /** Some programs start a description, or the rest of a label, under the item's number. */
@@ -165,6 +175,7 @@ function hangsUnderNumber(layout: Layout, row: LayoutRow): boolean {
 /** Where no pointer is drawn, the focus is the filled radio button, or the one label that stands out. */
 function litItem(heads: readonly ListRow[], isRadioGroup: boolean): number | undefined {
   const tests: ((head: ListRow) => boolean)[] = [
+    (head) => isHighlighted(head.row, head.row.indent),
     (head) => isRadioGroup && isTicked(head),
     (head) => styleAt(head.row, head.labelStart)?.underline === true,
     (head) => head.mark !== undefined && !isMutedAt(head.row, head.labelStart),

@@ -24,6 +24,10 @@ export function printedLines(screen: Screen): PrintedLine[] {
   return lines;
 }
 
+export function startsAfresh(text: string): boolean {
+  return STARTS_AFRESH.test(text);
+}
+
 /** A question that happens to fill its row must not take in the answer below it, or it would stay open. */
 function isEchoedAnswer(row: Row, above: Row | undefined): boolean {
   if (row.wrapped || !above) return false;
@@ -37,7 +41,7 @@ function isEchoedAnswer(row: Row, above: Row | undefined): boolean {
 function jointAbove(row: Row, above: Row | undefined, cols: number): string | undefined {
   if (!above) return undefined;
   if (row.wrapped) return '';
-  if (row.text === '' || above.text.length * 2 < cols - 1 || STARTS_AFRESH.test(row.text)) return undefined;
+  if (row.text === '' || above.text.length * 2 < cols - 1 || startsAfresh(row.text)) return undefined;
   const width = cellWidth(above.text);
   if (width < cols - 1 || /([-=*#_─━═])\1{3}$/.test(above.text.slice(-4))) return undefined;
   return width >= cols ? '' : ' ';

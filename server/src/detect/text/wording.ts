@@ -5,13 +5,20 @@ export const UNTITLED_CHOICE = 'Choose an option';
 
 const KEY = String.raw`(?:esc(?:ape)?|enter|return|space(?:bar)?|tab|arrow[- ]keys|arrows|(?:ctrl|shift|alt)[+-]\w+)`;
 const KEY_HINT = new RegExp(
-  String.raw`(?:^|[·•|(\[,] ?| {2})(?:press |use )?(?:<?${KEY}>?(?::| to | [a-z]+(?: ?[·•|]| {2}|$))|[↑↓←→⏎↵⇆]{1,2}(?:/[↓→])? \w|use arrow)`,
+  String.raw`(?:^|[·•|(\[,] ?| {2})(?:press |use )?(?:<?${KEY}>?(?::| to | [a-z]+(?: ?[·•|]| {2}|$))|[↑↓←→⏎↵⇆]{1,2}(?:/[↓→])? +[\w↑]|use arrow)`,
   'i',
 );
 
 /** A row such as "↑/↓ to navigate · enter to select", whatever its verbs. */
 export function isKeyHint(text: string): boolean {
   return KEY_HINT.test(text.trim());
+}
+
+const LEADING_KEY = new RegExp(`^(?:${KEY}(?: |$)|[↑↓←→⏎↵⇆])`);
+
+/** A piece of a row that is a key and what it does, such as "esc cancel". Buttons start with a capital. */
+export function startsWithKey(text: string): boolean {
+  return LEADING_KEY.test(text);
 }
 
 const SECRET =

@@ -28,6 +28,7 @@ export function answerIntent(
   return {
     action: 'answer',
     promptId,
+    replacesDraft: request.replace_draft !== undefined,
     wording: {
       value: [String(request.value), request.text].filter((part) => part !== undefined).join(': '),
       isText: request.text !== undefined || typeof request.value !== 'boolean',

@@ -3,11 +3,12 @@ import type { PauseEntry, Question, Reading, ToggleEntry, TtyState } from '../..
 import { RelayError } from '../../relay-error.ts';
 import { type Answer, checkAnswer, describeAnswer } from './answer-value.ts';
 import { planTicks } from './checkboxes.ts';
+import { checkDraft, clearDraft } from './draft.ts';
 import { planField } from './field.ts';
 import { planLineReply, planLineText } from './line.ts';
 import { planPick } from './list.ts';
 import { composerSteps, startsShellCommand } from './message.ts';
-import { invalid, refuseIfDraft } from './refusals.ts';
+import { invalid } from './refusals.ts';
 import type { Step } from './step.ts';
 
 export interface AnswerPlan {
@@ -21,14 +22,38 @@ export function planAnswer(reading: Reading, request: AnswerRequest, tty: TtySta
   const { question } = reading;
   if (!question) throw new RelayError('not_waiting', 'This pane is not asking anything.');
   const answer = checkAnswer(question, request);
-  refuseIfDraft(reading);
-  const [first, ...rest] = planSteps(question, answer, tty);
+  const said = describeAnswer(question, answer);
+  const { draft } = reading;
+  const isOwnField = question.entry.kind === 'line' || question.entry.kind === 'field';
+  if (isOwnField && answer.type === 'text' && draft === answer.text && !question.focusKey) {
+    return { steps: [{ keystrokes: [{ key: 'Enter' }], when: (now) => now.draft === draft }], said };
+  }
+
+  checkDraft(reading, request.replace_draft);
+  const isSame = (now: Reading): boolean => now.question?.fingerprint === question.fingerprint;
+  const before = [...takeFocus(question), ...(draft ? [moveDraftAway(reading, isSame)] : [])];
+  const [first, ...rest] = planSteps(reading, question, answer, tty);
+  if (!first) return { steps: [], said };
   // Someone may start typing at the desk between this reading and the first key.
-  const when = (now: Reading): boolean => !now.draft && (first?.when?.(now) ?? true);
-  return { steps: first ? [{ ...first, when }, ...rest] : [], said: describeAnswer(question, answer) };
+  const isReady = (now: Reading): boolean => !now.draft && (!draft || isSame(now)) && !now.question?.focusKey;
+  const when = (now: Reading): boolean => isReady(now) && (first.when?.(now) ?? true);
+  const steps = [...before, { ...first, when }, ...rest];
+  // Without the draft below it, the dialog stands in another place.
+  const moves = draft !== undefined && reading.composer !== undefined;
+  return { steps: moves ? steps.map((step) => ({ ...step, followsOn: true })) : steps, said };
 }
 
-function planSteps(question: Question, answer: Answer, tty: TtyState): Step[] {
+function takeFocus({ focusKey }: Question): Step[] {
+  return focusKey ? [{ keystrokes: [{ key: focusKey }] }] : [];
+}
+
+/** A draft that only holds a dialog back is put aside, where the agent can do that. */
+function moveDraftAway({ question, composer }: Reading, isSame: (now: Reading) => boolean): Step {
+  const stashKey = question?.entry.kind === 'list' ? composer?.stashKey : undefined;
+  return stashKey ? { keystrokes: [{ key: stashKey }] } : clearDraft(isSame);
+}
+
+function planSteps(reading: Reading, question: Question, answer: Answer, tty: TtyState): Step[] {
   const { entry } = question;
   // Replies are listed by option, or as yes and then no.
   const position =
@@ -40,7 +65,7 @@ function planSteps(question: Question, answer: Answer, tty: TtyState): Step[] {
         ? planLineReply(entry, entry.replies[position] ?? '', tty)
         : planLineText(entry, text, tty);
     case 'message':
-      return planAsMessage(text ?? entry.replies[position] ?? '');
+      return planAsMessage(text ?? entry.replies[position] ?? '', reading);
     case 'field':
       return planField(question, entry, text ?? '');
     case 'pause':
@@ -54,10 +79,10 @@ function planSteps(question: Question, answer: Answer, tty: TtyState): Step[] {
   }
 }
 
-function planAsMessage(text: string): Step[] {
+function planAsMessage(text: string, { composer }: Reading): Step[] {
   if (text.trim() === '') throw invalid('value', 'an agent cannot be sent an empty answer.');
   if (startsShellCommand(text)) throw invalid('value', 'the agent would run a leading "!" in a shell.');
-  return composerSteps(text);
+  return composerSteps(text, composer);
 }
 
 function planPause({ cancel }: PauseEntry, goOn: boolean): Step[] {

@@ -31,22 +31,54 @@ export function planTicks(
     if (!digit) focus = index;
   }
 
+  const ticksAreSet = (now: Reading): boolean => hasTicks(question, now, picks);
   if (text !== undefined && field >= 0) {
-    refuseSeveralLines(text, 'text');
-    const inField = (now: Reading): boolean => listOf(now)?.editing === true && listOf(now)?.focus === field;
-    steps.push(...move(focus, field), {
-      keystrokes: [{ paste: text }],
-      when: (now) => inField(now) && !now.draft,
-    });
-    steps.push({ keystrokes: [{ key: 'Down' }], when: (now) => inField(now) && showsText(now.draft, text) });
-    focus = field + 1;
+    steps.push(...fillOption(question, entry, { focus, field, text }));
+    focus = entry.keys?.leave_field === 'Down' ? field + 1 : field;
   }
 
+  const followsOn = steps.some((step) => step.followsOn);
+  if (submitAt === undefined && entry.scrolls && entry.keys?.leave_field) {
+    return [...steps, ...submitBelow(ticksAreSet)];
+  }
   if (submitAt !== undefined) steps.push(...move(focus, submitAt));
   const isReady = (now: Reading): boolean =>
-    hasTicks(question, now, picks) && (submitAt === undefined || listOf(now)?.focus === submitAt);
-  const followsOn = steps.some((step) => step.followsOn);
-  return [...steps, { keystrokes: [{ key: 'Enter' }], when: isReady, followsOn }];
+    ticksAreSet(now) && !listOf(now)?.editing && (submitAt === undefined || listOf(now)?.focus === submitAt);
+  const key = submitAt === undefined ? (entry.keys?.submit ?? 'Enter') : 'Enter';
+  return [...steps, { keystrokes: [{ key }], when: isReady, followsOn }];
+}
+
+/** Types into the option that is a text field, which ticks it. */
+function fillOption(
+  question: Question,
+  entry: ListEntry,
+  { focus, field, text }: { focus: number; field: number; text: string },
+): Step[] {
+  refuseSeveralLines(text, 'text');
+  const leave = entry.keys?.leave_field ?? 'Down';
+  const digit = entry.digits[field];
+  const open = leave === 'Enter' && digit ? [pressDigit(digit)] : move(focus, field);
+  const inField = (now: Reading): boolean =>
+    now.question?.prompt === question.prompt && listOf(now)?.editing === true;
+  return [
+    ...open,
+    { keystrokes: [{ paste: text }], when: (now) => inField(now) && !now.draft, followsOn: true },
+    {
+      keystrokes: [{ key: leave }],
+      when: (now) => inField(now) && showsText(now.draft, text),
+      followsOn: true,
+    },
+  ];
+}
+
+/** The Submit row is out of sight. The ticks are checked all the way down to it. */
+function submitBelow(ticksAreSet: (now: Reading) => boolean): Step[] {
+  const isOnSubmit = (now: Reading): boolean =>
+    ticksAreSet(now) && listOf(now)?.submitAt !== undefined && listOf(now)?.focus === listOf(now)?.submitAt;
+  return [
+    { keystrokes: [{ key: 'Down' }], when: ticksAreSet, until: isOnSubmit, followsOn: true },
+    { keystrokes: [{ key: 'Enter' }], when: isOnSubmit, followsOn: true },
+  ];
 }
 
 /** An option without a checkbox, such as "Chat about this", acts at once and takes no others with it. */

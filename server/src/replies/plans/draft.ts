@@ -1,6 +1,36 @@
+import type { Reading } from '../../detect/reading.ts';
+import { RelayError } from '../../relay-error.ts';
+import type { Step } from './step.ts';
+
 const INVISIBLE = /[\s\p{Cf}\p{Variation_Selector}]/gu;
 /** A field that scrolls shows only the end of its text. This much of it is no coincidence. */
 const SHORTEST_END = 20;
+
+/** A taller draft may be scrolled, so that Beckon cannot keep all of it. */
+const MOST_LINES_TO_REPLACE = 5;
+
+/** Refuses a reply that would join a draft, unless that draft is the one that the sender agreed to replace. */
+export function checkDraft({ draft, composer }: Reading, replaces: string | undefined): void {
+  if (!draft) return;
+  if (draft !== replaces) {
+    throw new RelayError('draft_in_the_way', 'Text typed at the desk is in the way. Send it, or replace it.');
+  }
+  if (composer?.holdsPaste || draft.split('\n').length > MOST_LINES_TO_REPLACE) {
+    throw new RelayError(
+      'draft_in_the_way',
+      'The text at the desk is not all in sight, so replacing would lose it.',
+    );
+  }
+}
+
+/** Empties a field, wherever its cursor is: back to the start of a line and over it, then the same forwards. */
+export function clearDraft(isField: (now: Reading) => boolean): Step {
+  return {
+    keystrokes: [{ key: 'C-u' }, { key: 'BSpace' }, { key: 'C-k' }, { key: 'Delete' }],
+    when: isField,
+    until: (now) => isField(now) && !now.draft,
+  };
+}
 
 /** Whether a field shows `text` and nothing else, however it is wrapped and wherever it is redacted. */
 export function showsText(draft: string | undefined, text: string): boolean {

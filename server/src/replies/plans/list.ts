@@ -1,6 +1,7 @@
 import type { KeyName } from '@beckon/shared/protocol/keys';
 import type { ListEntry, Question, Reading } from '../../detect/reading.ts';
 import { fillField } from './field.ts';
+import { planInstead } from './instead.ts';
 import { invalid } from './refusals.ts';
 import type { Keystroke, Step } from './step.ts';
 
@@ -10,9 +11,11 @@ const MAY_SCROLL_FROM = 5;
 /** Picks one option of a list, with the text that goes with it. */
 export function planPick(question: Question, entry: ListEntry, pick: number, text?: string): Step[] {
   const digit = entry.digits[pick];
-  if (text === undefined) {
-    return digit ? [pressDigit(digit)] : moveAndPress(question, focusOf(entry), pick, 'Enter');
-  }
+  const option = question.options[pick];
+  const choose = (): Step[] =>
+    digit ? [pressDigit(digit)] : moveAndPress(question, focusOf(entry), pick, 'Enter');
+  if (text === undefined) return choose();
+  if (option?.thenMessage) return [...choose(), ...planInstead(text)];
 
   const isField = ({ question: now }: Reading): boolean =>
     now?.entry.kind === 'field' &&
@@ -20,8 +23,8 @@ export function planPick(question: Question, entry: ListEntry, pick: number, tex
     now.entry.of.prompt === question.prompt &&
     now.context === question.context;
   const fill = fillField(text, isField).map((step) => ({ ...step, followsOn: true }));
-  if (entry.noteKey && !question.options[pick]?.needs_text) {
-    return [...moveAndPress(question, focusOf(entry), pick, entry.noteKey), ...fill];
+  if (entry.keys?.note && !option?.needs_text) {
+    return [...moveAndPress(question, focusOf(entry), pick, entry.keys.note), ...fill];
   }
   return [...(digit ? [pressDigit(digit)] : move(focusOf(entry), pick)), ...fill];
 }
@@ -30,20 +33,24 @@ export function planPick(question: Question, entry: ListEntry, pick: number, tex
 export function moveAndPress(question: Question, from: number, to: number, key: KeyName): Step[] {
   const followsOn = from !== to && (question.partial || question.options.length >= MAY_SCROLL_FROM);
   return [
-    ...move(from, to),
+    ...move(from, to, question.entry.kind === 'list' && question.entry.horizontal),
     { keystrokes: [{ key }], when: (now) => isFocused(question, now, to), followsOn },
   ];
 }
 
-export function move(from: number, to: number): Step[] {
+export function move(from: number, to: number, horizontal = false): Step[] {
   if (from === to) return [];
-  const arrow: Keystroke = { key: to > from ? 'Down' : 'Up' };
+  const [back, forth] = horizontal ? (['Left', 'Right'] as const) : (['Up', 'Down'] as const);
+  const arrow: Keystroke = { key: to > from ? forth : back };
   const keystrokes = Array.from({ length: Math.abs(to - from) }, () => arrow);
   return [{ keystrokes, when: (now) => listOf(now)?.focus === from }];
 }
 
 export function pressDigit(digit: string): Step {
-  const takesDigits = (now: Reading): boolean => listOf(now)?.focus !== undefined && !listOf(now)?.editing;
+  const takesDigits = (now: Reading): boolean => {
+    const list = listOf(now);
+    return list !== undefined && (list.focus !== undefined || list.scrolls === true) && !list.editing;
+  };
   return { keystrokes: [{ text: digit }], when: takesDigits };
 }
 

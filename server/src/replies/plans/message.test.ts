@@ -35,7 +35,7 @@ test.each([
 
 test.each(['!ls', ' \n!ls', '\u200b!ls', '\x07!ls'])('%j needs "shell"', (text) => {
   expect(() => planMessage(idle, { text })).toThrow('"shell": true');
-  expect(keysOf(planMessage(idle, { text, shell: true }))[0]).toBe('«!ls»');
+  expect(keysOf(planMessage(idle, { text, shell: true }))).toEqual(['!', '«ls»', '<Enter>']);
 });
 
 test('a message with nothing to see is refused', () => {

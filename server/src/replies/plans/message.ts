@@ -1,14 +1,16 @@
 import type { MessageRequest } from '@beckon/shared/protocol/input';
-import type { Reading } from '../../detect/reading.ts';
+import type { Composer, Reading } from '../../detect/reading.ts';
 import { RelayError } from '../../relay-error.ts';
-import { showsText } from './draft.ts';
-import { invalid, refuseIfDraft } from './refusals.ts';
-import type { Step } from './step.ts';
+import { checkDraft, clearDraft, showsText } from './draft.ts';
+import { invalid } from './refusals.ts';
+import type { Keystroke, Step } from './step.ts';
 
 const CONTROL = /[^\P{Cc}\n\t]/gu;
 const SHELL_ESCAPE = /^[\s\p{Cf}]*!/u;
 /** After a backslash Enter adds a line, and after a mention it completes the name. */
 const CAPTURES_ENTER = /(?:\\|(?:^|\s)@\S*)$/;
+/** Not every agent shows that it has changed to its shell mode. */
+const MODE_CHANGE_MS = 150;
 
 /** The keys that send a message from an agent's composer. */
 export function planMessage(reading: Reading, request: MessageRequest): Step[] {
@@ -22,8 +24,13 @@ export function planMessage(reading: Reading, request: MessageRequest): Step[] {
   if (isShell && !request.shell) {
     throw invalid('text', 'a leading "!" runs in a shell without asking. Set "shell": true to allow that.');
   }
-  refuseIfDraft(reading);
-  return composerSteps(isShell ? text.slice(text.indexOf('!')) : text);
+  if (request.send_draft) return [submitDraft(reading, request.text)];
+  checkDraft(reading, request.replace_draft);
+  const clear = reading.draft ? [clearDraft(isFree)] : [];
+  if (!isShell) return [...clear, ...composerSteps(text, reading.composer)];
+  // Pasted, the sign would reach some models as text.
+  const sign: Step = { keystrokes: [{ text: '!' }], when: (now) => isFree(now) && !now.draft };
+  return [...clear, sign, ...commandSteps(text.slice(text.indexOf('!') + 1), reading.composer)];
 }
 
 export function startsShellCommand(text: string): boolean {
@@ -31,19 +38,41 @@ export function startsShellCommand(text: string): boolean {
 }
 
 /** Enter is a step of its own: a dialog that opened after the paste would take it as a yes. */
-export function composerSteps(text: string): Step[] {
-  const isFree = (now: Reading): boolean => now.composer !== undefined && !hasDialog(now);
+export function composerSteps(text: string, composer: Composer | undefined): Step[] {
+  return [{ keystrokes: [paste(text)], when: (now) => isFree(now) && !now.draft }, submit(text, composer)];
+}
+
+export function isFree(now: Reading): boolean {
+  return now.composer !== undefined && !hasDialog(now);
+}
+
+function commandSteps(command: string, composer: Composer): Step[] {
+  const isEmpty = (now: Reading): boolean => isFree(now) && (now.draft ?? '!') === '!';
+  const { when, ...enter } = submit(command, composer);
+  const withoutSign = (now: Reading): Reading => ({ ...now, draft: now.draft?.replace(/^!/, '') });
   return [
-    {
-      keystrokes: [{ paste: CAPTURES_ENTER.test(text) ? `${text} ` : text }],
-      when: (now) => isFree(now) && !now.draft,
-    },
-    {
-      keystrokes: [{ key: 'Enter' }],
-      when: (now) => isFree(now) && (now.composer?.holdsPaste === true || showsText(now.draft, text)),
-      followsOn: true,
-    },
+    { keystrokes: [paste(command)], when: isEmpty, pauseMs: MODE_CHANGE_MS },
+    { ...enter, when: (now) => when?.(withoutSign(now)) === true },
   ];
+}
+
+function paste(text: string): Keystroke {
+  return { paste: CAPTURES_ENTER.test(text) ? `${text} ` : text };
+}
+
+function submit(text: string, composer: Composer | undefined): Step {
+  return {
+    keystrokes: [{ key: 'Enter' }],
+    when: (now) => isFree(now) && (now.composer?.holdsPaste === true || showsText(now.draft, text)),
+    pauseMs: composer?.enterPauseMs,
+    followsOn: true,
+  };
+}
+
+function submitDraft({ draft }: Reading, seen: string): Step {
+  if (draft !== seen)
+    throw new RelayError('stale_screen', 'The text at the desk has changed. Look at it again.');
+  return { keystrokes: [{ key: 'Enter' }], when: (now) => isFree(now) && now.draft === seen };
 }
 
 function hasDialog({ question }: Reading): boolean {

@@ -19,6 +19,8 @@ export interface Step {
    * If the question has gone or `when` stays false, the step is left out and the reply is still whole.
    */
   readonly optional?: boolean;
+  /** The keystrokes go one at a time, round and round, each after the last one's effect, until this holds. */
+  readonly until?: (reading: Reading) => boolean;
   /** A pause before the screen is checked, for programs that take quick keys for a paste. */
   readonly pauseMs?: number;
 }

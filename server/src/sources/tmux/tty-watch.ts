@@ -1,5 +1,5 @@
 import type { TtyState } from '../../detect/reading.ts';
-import { probeForeground } from '../foreground.ts';
+import { probeForeground, scriptOf } from '../foreground.ts';
 import type { Glance } from '../source.ts';
 import type { PaneRow } from './listing.ts';
 import type { Tmux } from './tmux.ts';
@@ -10,6 +10,8 @@ const BUSY_FOR_MS = 60;
 /** What a pane's foreground program does with its terminal. */
 export class TtyWatch {
   #last: Glance | undefined;
+  /** What the script was read under. A job may become another program. */
+  #command: string | undefined;
   #busySince: number | undefined;
 
   /** The terminal's modes are those last read, as long as the program does what it did then. */
@@ -24,14 +26,18 @@ export class TtyWatch {
     const whileBusy = (mayStillWait && last?.input) || 'none';
     const input = foreground.input === 'busy' ? whileBusy : foreground.input;
 
-    this.#last = { job, tty: last?.input === input ? last : { input } };
+    const isSameProgram = last !== undefined && this.#command === row.command;
+    const script = isSameProgram ? this.#last?.script : scriptOf(foreground.group);
+    this.#command = row.command;
+    this.#last = { job, script, tty: last?.input === input ? last : { input } };
     return this.#last;
   }
 
   async inspect(tmux: Tmux, row: PaneRow): Promise<Glance & { canKillLine: boolean }> {
     const modes = await tmux.terminalModes(row.tty);
-    const { job, tty } = this.glance(row);
-    this.#last = { job, tty: { input: tty.input, ...parseModes(modes) } };
+    this.#command = undefined;
+    const { job, script, tty } = this.glance(row);
+    this.#last = { job, script, tty: { input: tty.input, ...parseModes(modes) } };
     return {
       ...this.#last,
       canKillLine: this.#last.tty.canonical === true && /\bkill = \^U/.test(modes ?? ''),

@@ -99,7 +99,9 @@ test("keys arrive as a terminal sends them, in the program's cursor mode", async
   await type(await show('\x1b[?1h\x1b[?2004h'), [{ key: 'Up' }, { paste: 'a\nb' }, { text: '$"~\\;' }]);
   await expect
     .poll(got, WAIT)
-    .toBe('\x1b\t\x1b[Z\x1b[A\x1b[B\x1b[D\x1b[C \x7f\r\x03\x13\x15\x1bOA\x1b[200~a\nb\x1b[201~$"~\\;');
+    .toBe(
+      '\x1b\t\x1b[Z\x1b[A\x1b[B\x1b[D\x1b[C \x7f\x1b[3~\r\x1b[1;2D\x03\x06\x0b\x13\x15\x1bOA\x1b[200~a\nb\x1b[201~$"~\\;',
+    );
 });
 
 test('a capture knows which rows are wrapped', async () => {

@@ -25,7 +25,11 @@ const KEY_BYTES: Readonly<Record<KeyName, string>> = {
   Space: ' ',
   BSpace: '\x7f',
   Enter: '\r',
+  Delete: '\x1b[3~',
+  'S-Left': '\x1b[1;2D',
   'C-c': '\x03',
+  'C-f': '\x06',
+  'C-k': '\x0b',
   'C-s': '\x13',
   'C-u': '\x15',
 };
