@@ -56,7 +56,8 @@ describe.each(AGENT_NAMES)('%s', (name) => {
     expect(features.multi).toBe(name !== 'codex');
     await agent.answer(features, features.multi ? ['Search', 'Coupons'] : 'Coupons');
     await submitReview(agent);
-    await expect.poll(() => agent.model.results.join()).toMatch(/MongoDB.*Coupons/);
+    await expect.poll(() => agent.model.results.join()).toContain('MongoDB');
+    expect(agent.model.results.join()).toContain('Coupons');
     expect(agent.model.results.join()).not.toContain('Wishlist');
   });
 

@@ -18,6 +18,7 @@ title:
 composer:
   signs: [">", "*"]
   mode_signs: ["!"]
+  mode_stays: true
   placeholder: '^Type your (message|shell command)\b'
   paste: '^!?(\[(Pasted Text|Image)[^\]]*\]\s*)+$'
   enter_pause_ms: 100

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { type Api, openStream, sendJson, wordIn } from './model.ts';
 import {
   COMMAND,
@@ -12,7 +13,6 @@ import {
 } from './scripts.ts';
 
 interface Body {
-  systemInstruction?: unknown;
   contents: { parts: { text?: string; functionResponse?: { name: string; response: unknown } }[] }[];
 }
 
@@ -62,7 +62,7 @@ export const geminiApi: Api<Body> = ({ path, body }, response, model) => {
 
   const send = openStream(response);
   if (word === 'hang') return;
-  const plans = /\/[\w./-]+\/plans\b/.exec(JSON.stringify(body.systemInstruction))?.[0];
+  const plans = join(model.folder, '..', /\.gemini\/[\w./-]+\/plans\b/.exec(JSON.stringify(body))?.[0] ?? '');
   const wrotePlan = wordIn(model.messages.at(-1) ?? '') === 'plan' && results[0]?.name === 'write_file';
   if (word === 'plan') send(answer([call('write_file', { file_path: `${plans}/login.md`, content: PLAN })]));
   else if (wrotePlan) send(answer([call('exit_plan_mode', { plan_filename: 'login.md' })]));

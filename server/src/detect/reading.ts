@@ -132,6 +132,8 @@ export interface Composer {
   readonly holdsPaste?: boolean;
   /** An Enter that comes sooner after a paste is taken for part of it. */
   readonly enterPauseMs?: number;
+  /** Its shell mode outlasts a command, until `!` is typed again. */
+  readonly modeStays?: boolean;
   /** Puts the draft aside, from where the agent brings it back. */
   readonly stashKey?: KeyName;
 }

@@ -1,3 +1,5 @@
+import { basename } from 'node:path';
+import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Sender } from '../core.ts';
 import type { KnownPane } from '../panes/known-pane.ts';
 import { redactText } from '../terminal/redact.ts';
@@ -38,7 +40,7 @@ export function entryFor(attempt: Attempt, questions: RecentQuestions, typing?: 
     action: intent.action,
     uid: pane.uid,
     pane_id: pane.paneId,
-    pane_name: view.name ?? `${view.session} · ${view.window}`,
+    pane_name: view.name ?? `${placeOf(view)} · ${view.window}`,
     reply_id: replyId,
     digest,
     binding: 1,
@@ -53,4 +55,9 @@ export function entryFor(attempt: Attempt, questions: RecentQuestions, typing?: 
     reason: null,
     message: null,
   };
+}
+
+/** A session that tmux has only numbered says less than the folder. */
+function placeOf({ session, cwd }: Pane): string {
+  return (/^\d+$/.test(session) && basename(cwd)) || session;
 }

@@ -14,6 +14,8 @@ const RETRY_MS = 25;
 /** For a step that is repeated. */
 const MAX_PRESSES = 60;
 const NO_EFFECT_MS = 150;
+/** Before its first press, for the step before it to show. */
+const SETTLE_MS = 1000;
 
 export type Delivery =
   | { readonly state: 'delivered'; readonly plan: Plan; readonly last: Moment }
@@ -55,7 +57,7 @@ async function begin(
   for (let isStored = false; ; ) {
     const moment = await inspect(pane);
     if (!moment) throw intent.tooLate();
-    const plan = intent.plan(moment);
+    const plan = withoutWhatHolds(intent.plan(moment), moment);
     if (moment.sight.inputDisabled)
       throw new RelayError('input_disabled', 'Input to this pane is switched off in tmux.');
 
@@ -81,6 +83,11 @@ async function begin(
       throw new RelayError('stale_screen', 'The screen never held still enough to type into.');
     await sleep(RETRY_MS);
   }
+}
+
+function withoutWhatHolds(plan: Plan, { reading }: Moment): Plan {
+  const first = plan.steps.findIndex((step) => !step.until?.(reading));
+  return { ...plan, steps: plan.steps.slice(Math.max(first, 0)) };
 }
 
 /** Gives the moment at which the step was typed. */
@@ -110,7 +117,7 @@ async function repeat(
   // Of several keys, some may have nothing to do.
   const patience = step.keystrokes.length > 1 ? NO_EFFECT_MS : STEP_WAIT_MS;
   for (let before = last, count = pressed; count < MAX_PRESSES; count++) {
-    const now = await afterEffect(pane, before, count === 0 ? 0 : patience);
+    const now = await afterEffect(pane, before, count === 0 ? SETTLE_MS : patience);
     if (!now) return 'incomplete';
     if (step.until?.(now.reading)) return before;
     const result = await goOn(pane, plan, nthPress(step, count));

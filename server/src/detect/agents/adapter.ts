@@ -22,6 +22,7 @@ const composerSchema = z.strictObject({
   shape: z.enum(['open', 'ruled', 'barred']).default('open'),
   signs: signs.default(['>', '❯', '›']),
   mode_signs: signs.default([]),
+  mode_stays: z.boolean().default(false),
   placeholder: optionalPattern,
   paste: optionalPattern,
   enter_pause_ms: milliseconds.default(0),

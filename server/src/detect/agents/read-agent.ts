@@ -111,6 +111,7 @@ function describeComposer({ composer }: Adapter, rows: RowRange, draft = ''): Co
     rows,
     holdsPaste: composer.paste.test(draft),
     enterPauseMs: composer.enter_pause_ms,
+    modeStays: composer.mode_stays,
     stashKey: composer.stash_key,
   };
 }

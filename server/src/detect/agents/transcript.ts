@@ -73,7 +73,8 @@ function signedKind(
   if (kind || row.indent > 0) return kind;
   const above = rows[row.y - 1];
   const isWrapped = above && !isBlank(above) && !above.rule && mustHaveWrapped(above.text, row.text, cols);
-  return isWrapped && !row.rule && !/^\S /.test(row.text) ? undefined : 'other';
+  const isWrappedShort = above?.indent === 0 && !above.rule && /^[\p{Ll}(]/u.test(row.text);
+  return (isWrapped || isWrappedShort) && !row.rule && !/^\S /.test(row.text) ? undefined : 'other';
 }
 
 /** Where messages stand beside a bar, its colour tells whose they are. */

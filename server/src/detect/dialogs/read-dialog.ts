@@ -1,5 +1,6 @@
 import type { DialogRules } from '../agents/adapter.ts';
 import { type Asking, makeQuestion, type QuestionParts } from '../question.ts';
+import type { Option } from '../reading.ts';
 import { pauseEntry } from '../shapes/line-prompt.ts';
 import type { List } from '../shapes/list.ts';
 import { readOptions } from '../shapes/list-options.ts';
@@ -58,7 +59,7 @@ function readList(rules: DialogRules, frame: DialogFrame, list: List, body: Dial
     type: 'choice',
     options,
     partial: body.partial || scrolls,
-    fieldAt: list.submitAt ? list.submitAt - 1 : field?.option,
+    fieldAt: list.multi ? ownAnswerAt(list, options, field?.option) : undefined,
     multi: list.multi,
     entry: {
       kind: 'list',
@@ -72,6 +73,11 @@ function readList(rules: DialogRules, frame: DialogFrame, list: List, body: Dial
     },
   });
   return { question, draft: field?.draft };
+}
+
+/** The option whose label is whatever has been typed into it. */
+function ownAnswerAt({ submitAt }: List, options: readonly Option[], editing: number | undefined): number {
+  return submitAt ? submitAt - 1 : (editing ?? options.findIndex((option) => option.needs_text));
 }
 
 function litParts(

@@ -3,7 +3,9 @@ import { columnAt, cropRow } from './columns.ts';
 import { backgroundAt } from './styles.ts';
 import { cellWidth } from './wrapping.ts';
 
-const SCROLLBAR = /[^█▄▀▓░][█▄▀▓░]$/;
+const SCROLLBAR = /(?:^|[^█▄▀▓░])[█▄▀▓░]$/;
+/** How far from the edge it may stand. */
+const SCROLLBAR_MARGIN = 3;
 /** Programs leave a sidebar out of a narrower screen. */
 const SIDEBAR_FROM_COLS = 100;
 const SIDEBAR_LEAST_ROWS = 3;
@@ -17,7 +19,7 @@ export function withoutChrome(screen: Screen): Screen {
   const rows = screen.rows.map((row) => {
     const content = withoutToast(row, screen.cols);
     const cropped = cols < screen.cols ? cropRow(content, 0, cols) : content;
-    const hasScrollbar = SCROLLBAR.test(cropped.text) && cellWidth(cropped.text) >= cols - 1;
+    const hasScrollbar = SCROLLBAR.test(cropped.text) && cellWidth(cropped.text) >= cols - SCROLLBAR_MARGIN;
     return hasScrollbar ? cropRow(cropped, 0, cellWidth(cropped.text) - 1) : cropped;
   });
   return { ...screen, cols, rows };

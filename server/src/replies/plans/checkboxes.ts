@@ -24,44 +24,46 @@ export function planTicks(
     focus = 0;
   }
 
+  // Some programs lose a tick that comes before they have drawn the last one.
+  let isDrawn = (_: Reading): boolean => true;
   for (const [index, option] of options.entries()) {
     if (index === field || Boolean(option.checked) === picks.includes(index)) continue;
     const digit = entry.digits[index];
-    steps.push(...(digit ? [pressDigit(digit)] : moveAndPress(question, focus, index, 'Space')));
+    const ticking = digit ? [pressDigit(digit)] : moveAndPress(question, focus, index, 'Space');
+    steps.push(...ticking.map((step) => alsoWhen(step, isDrawn)));
     if (!digit) focus = index;
+    isDrawn = (now) =>
+      now.question?.options.find(({ label }) => label === option.label)?.checked !== option.checked;
   }
 
   const ticksAreSet = (now: Reading): boolean => hasTicks(question, now, picks);
-  if (text !== undefined && field >= 0) {
-    steps.push(...fillOption(question, entry, { focus, field, text }));
-    focus = entry.keys?.leave_field === 'Down' ? field + 1 : field;
-  }
+  if (text !== undefined && field >= 0) steps.push(...fillOption(question, entry, { field, text }));
 
   const followsOn = steps.some((step) => step.followsOn);
-  if (submitAt === undefined && entry.scrolls && entry.keys?.leave_field) {
-    return [...steps, ...submitBelow(ticksAreSet)];
+  if (submitAt !== undefined || (entry.scrolls && entry.keys?.leave_field === 'Down')) {
+    return [...steps, ...submitBelow(entry, ticksAreSet, followsOn || entry.scrolls === true)];
   }
-  if (submitAt !== undefined) steps.push(...move(focus, submitAt));
-  const isReady = (now: Reading): boolean =>
-    ticksAreSet(now) && !listOf(now)?.editing && (submitAt === undefined || listOf(now)?.focus === submitAt);
-  const key = submitAt === undefined ? (entry.keys?.submit ?? 'Enter') : 'Enter';
-  return [...steps, { keystrokes: [{ key }], when: isReady, followsOn }];
+  const isReady = (now: Reading): boolean => ticksAreSet(now) && !listOf(now)?.editing;
+  return [...steps, { keystrokes: [{ key: entry.keys?.submit ?? 'Enter' }], when: isReady, followsOn }];
+}
+
+function alsoWhen(step: Step, holds: (now: Reading) => boolean): Step {
+  return { ...step, when: (now) => holds(now) && (step.when?.(now) ?? true) };
 }
 
 /** Types into the option that is a text field, which ticks it. */
 function fillOption(
   question: Question,
   entry: ListEntry,
-  { focus, field, text }: { focus: number; field: number; text: string },
+  { field, text }: { field: number; text: string },
 ): Step[] {
   refuseSeveralLines(text, 'text');
   const leave = entry.keys?.leave_field ?? 'Down';
   const digit = entry.digits[field];
-  const open = leave === 'Enter' && digit ? [pressDigit(digit)] : move(focus, field);
   const inField = (now: Reading): boolean =>
     now.question?.prompt === question.prompt && listOf(now)?.editing === true;
   return [
-    ...open,
+    leave === 'Enter' && digit ? pressDigit(digit) : moveDownTo(inField),
     { keystrokes: [{ paste: text }], when: (now) => inField(now) && !now.draft, followsOn: true },
     {
       keystrokes: [{ key: leave }],
@@ -71,13 +73,19 @@ function fillOption(
   ];
 }
 
-/** The Submit row is out of sight. The ticks are checked all the way down to it. */
-function submitBelow(ticksAreSet: (now: Reading) => boolean): Step[] {
+/** In some lists a digit moves the cursor and in others not, so the screen must tell where it is. */
+function moveDownTo(isThere: (now: Reading) => boolean): Step {
+  return { keystrokes: [{ key: 'Down' }], when: (now) => now.question?.multi === true, until: isThere };
+}
+
+/** The Submit row may be out of sight. The ticks are checked all the way down to it. */
+function submitBelow(entry: ListEntry, ticksAreSet: (now: Reading) => boolean, followsOn: boolean): Step[] {
   const isOnSubmit = (now: Reading): boolean =>
     ticksAreSet(now) && listOf(now)?.submitAt !== undefined && listOf(now)?.focus === listOf(now)?.submitAt;
+  const key = (entry.focus ?? 0) > (entry.submitAt ?? Number.POSITIVE_INFINITY) ? 'Up' : 'Down';
   return [
-    { keystrokes: [{ key: 'Down' }], when: ticksAreSet, until: isOnSubmit, followsOn: true },
-    { keystrokes: [{ key: 'Enter' }], when: isOnSubmit, followsOn: true },
+    { keystrokes: [{ key }], when: ticksAreSet, until: isOnSubmit, followsOn },
+    { keystrokes: [{ key: 'Enter' }], when: isOnSubmit, followsOn },
   ];
 }
 

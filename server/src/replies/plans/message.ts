@@ -11,6 +11,7 @@ const SHELL_ESCAPE = /^[\s\p{Cf}]*!/u;
 const CAPTURES_ENTER = /(?:\\|(?:^|\s)@\S*)$/;
 /** Not every agent shows that it has changed to its shell mode. */
 const MODE_CHANGE_MS = 150;
+const LEAVE_MODE: Step = { keystrokes: [{ text: '!' }], when: isBareSign };
 
 /** The keys that send a message from an agent's composer. */
 export function planMessage(reading: Reading, request: MessageRequest): Step[] {
@@ -26,7 +27,7 @@ export function planMessage(reading: Reading, request: MessageRequest): Step[] {
   }
   if (request.send_draft) return [submitDraft(reading, request.text)];
   checkDraft(reading, request.replace_draft);
-  const clear = reading.draft ? [clearDraft(isFree)] : [];
+  const clear = reading.draft ? clearComposer(reading.draft, reading.composer) : [];
   if (!isShell) return [...clear, ...composerSteps(text, reading.composer)];
   // Pasted, the sign would reach some models as text.
   const sign: Step = { keystrokes: [{ text: '!' }], when: (now) => isFree(now) && !now.draft };
@@ -53,7 +54,17 @@ function commandSteps(command: string, composer: Composer): Step[] {
   return [
     { keystrokes: [paste(command)], when: isEmpty, pauseMs: MODE_CHANGE_MS },
     { ...enter, when: (now) => when?.(withoutSign(now)) === true },
+    ...(composer.modeStays ? [LEAVE_MODE] : []),
   ];
+}
+
+function clearComposer(draft: string, { modeStays }: Composer): Step[] {
+  if (!modeStays || !draft.startsWith('!')) return [clearDraft(isFree)];
+  return [{ ...clearDraft(isFree), until: isBareSign }, LEAVE_MODE];
+}
+
+function isBareSign(now: Reading): boolean {
+  return isFree(now) && now.draft === '!';
 }
 
 function paste(text: string): Keystroke {

@@ -19,7 +19,7 @@ export interface Step {
    * If the question has gone or `when` stays false, the step is left out and the reply is still whole.
    */
   readonly optional?: boolean;
-  /** The keystrokes go one at a time, round and round, each after the last one's effect, until this holds. */
+  /** The keystrokes go one at a time, round and round, each after the last one's effect, until this holds. None goes if it holds at once. */
   readonly until?: (reading: Reading) => boolean;
   /** A pause before the screen is checked, for programs that take quick keys for a paste. */
   readonly pauseMs?: number;
