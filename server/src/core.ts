@@ -75,6 +75,42 @@ export interface CorePanes {
   markSeen(id: string): Pane;
   /** Forgets a closed pane and its log. */
   dismiss(id: string): void;
+  session(id: string): PaneSession;
+}
+
+/** What runs in a pane. `sessionId` and `transcriptPath` are the program's own word, where it gave one. */
+export interface PaneSession {
+  readonly agent: string | null;
+  /** The leader of the foreground process group, for a pane on this machine. */
+  readonly pid?: number;
+  readonly cwd: string;
+  readonly sessionId?: string;
+  readonly transcriptPath?: string;
+  /** The newest message from the user that the screen shows. */
+  readonly lastMessage?: string;
+}
+
+/** A tool call that has no result yet. */
+export interface PendingCall {
+  readonly name: string;
+  /** The command, diff or plan. */
+  readonly text: string;
+  /** What a dialog may show beside the text: a description, a reason, a path. */
+  readonly notes?: readonly string[];
+}
+
+/** Gives all the pending calls of the pane with this `uid`. */
+export type CallProvider = (uid: string) => Promise<readonly PendingCall[]>;
+
+export interface AgentReport {
+  readonly agent: string;
+  readonly sessionId?: string;
+  readonly transcriptPath?: string;
+  /** prompted: a turn begins. working: one goes on. Left out, the report only names the session. */
+  readonly state?: 'prompted' | 'working' | 'waiting' | 'done' | 'failed';
+  readonly summary?: string;
+  /** The call that waits for approval. */
+  readonly call?: PendingCall;
 }
 
 export interface CoreLogs {

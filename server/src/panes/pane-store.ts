@@ -1,4 +1,5 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
+import type { PaneSession } from '../core.ts';
 import type { Database } from '../store/database.ts';
 
 const SCHEMA = ['CREATE TABLE panes (uid TEXT PRIMARY KEY, record TEXT NOT NULL)'];
@@ -19,6 +20,8 @@ export interface PaneRecord {
   labels: PaneLabels;
   name: string | null;
   muted: boolean;
+  /** As the program last reported it. */
+  session?: Pick<PaneSession, 'sessionId' | 'transcriptPath'>;
   endedAt?: number;
   exitCode?: number;
   /** The user dismissed it, though tmux still lists it as a dead pane. */

@@ -1,5 +1,5 @@
 import type { Pane, PanePatch } from '@beckon/shared/protocol/pane';
-import type { CoreEvent, CorePanes } from '../core.ts';
+import type { CoreEvent, CorePanes, PaneSession } from '../core.ts';
 import { RelayError } from '../relay-error.ts';
 import type { Feed, Recording, Sink, Source, SourceListener } from '../sources/source.ts';
 import { newId } from './ids.ts';
@@ -70,6 +70,13 @@ export class Panes implements CorePanes {
       throw new RelayError('still_open', 'Only a pane that has exited can be dismissed.', pane.view());
     }
     this.#dismiss(pane);
+  }
+
+  session(id: string): PaneSession {
+    const { live, record } = this.find(id);
+    const { agent, cwd } = record.labels;
+    const pid = live && !live.feed.facts.dead ? live.feed.glance().pid : undefined;
+    return { agent, pid, cwd, lastMessage: live?.state?.reading.lastMessage, ...record.session };
   }
 
   listenerFor(source: Source, options: { transient: boolean; statusChanged(): void }): SourceListener {

@@ -30,6 +30,7 @@ export function restingView(record: PaneRecord, lines: string[], detachedSince: 
   return {
     uid,
     ...labels,
+    session_id: record.session?.sessionId,
     title: '',
     name,
     attach: null,

@@ -63,6 +63,8 @@ export interface Feed {
 export interface Glance {
   /** Changes when another program takes the terminal. */
   readonly job: string;
+  /** The leader of its process group, if that is a process of this machine. */
+  readonly pid?: number;
   /** The script that the program runs, where that is known. */
   readonly script?: string;
   readonly tty: TtyState;

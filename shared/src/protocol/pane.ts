@@ -39,6 +39,7 @@ export const paneSchema = z
     command: z.string().describe('The program in the foreground.'),
     attach: z.string().nullable().describe('A shell command that opens the pane at the desk.'),
     agent: z.string().nullable(),
+    session_id: z.string().optional().describe("The agent's own id for its session, where it reported one."),
     model: z.string().optional(),
     permission_mode: z.string().optional(),
     muted: z.boolean(),

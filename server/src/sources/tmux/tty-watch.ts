@@ -29,15 +29,20 @@ export class TtyWatch {
     const isSameProgram = last !== undefined && this.#command === row.command;
     const script = isSameProgram ? this.#last?.script : scriptOf(foreground.group);
     this.#command = row.command;
-    this.#last = { job, script, tty: last?.input === input ? last : { input } };
+    this.#last = {
+      job,
+      pid: foreground.group || undefined,
+      script,
+      tty: last?.input === input ? last : { input },
+    };
     return this.#last;
   }
 
   async inspect(tmux: Tmux, row: PaneRow): Promise<Glance & { canKillLine: boolean }> {
     const modes = await tmux.terminalModes(row.tty);
     this.#command = undefined;
-    const { job, script, tty } = this.glance(row);
-    this.#last = { job, script, tty: { input: tty.input, ...parseModes(modes) } };
+    const { tty, ...program } = this.glance(row);
+    this.#last = { ...program, tty: { input: tty.input, ...parseModes(modes) } };
     return {
       ...this.#last,
       canKillLine: this.#last.tty.canonical === true && /\bkill = \^U/.test(modes ?? ''),
