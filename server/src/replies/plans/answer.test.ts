@@ -26,8 +26,8 @@ describe('keys', () => {
     ['claude/trust-folder-80x24', 2, ['<Down>', '<Enter>']],
     ['claude/onboarding-security-45x30', true, ['<Enter>']],
     ['claude/ask-free-text-80x24', 'a\r\nb', ['«a\nb»', '<Enter>']],
-    ['claude/ask-multi-80x24', [3, 'Login', 1], ['1', '3', down(4), '<Enter>']],
-    ['claude/ask-multi-ticked-80x24', [2, 3], ['1', '2', down(4), '<Enter>']],
+    ['claude/ask-multi-80x24', [3, 'Login', 1], ['1', '3', '<Down>…', '<Enter>']],
+    ['claude/ask-multi-ticked-80x24', [2, 3], ['1', '2', '<Down>…', '<Enter>']],
     ['plain/rm-i-80x24', 'yes', ['y<Enter>']],
     ['plain/read-yn-long-45x30', false, ['no<Enter>']],
     ['plain/read-n1-80x24', false, ['n']],
@@ -49,7 +49,7 @@ describe('keys', () => {
   test.each([
     ['claude/permission-bash-80x24', 'No', [down(3), '<Tab>', '«note»', '<Enter>']],
     ['claude/plan-approval-80x24', 3, ['3', '«note»', '<Enter>']],
-    ['claude/ask-multi-80x24', [1, 4], ['1', down(3), '«note»', '<Down>', '<Enter>']],
+    ['claude/ask-multi-80x24', [1, 4], ['1', '<Down>…', '«note»', '<Down>', '<Down>…', '<Enter>']],
   ])('%s takes %j with text as %j', (name, value, keys) => {
     expect(keysOf(plan(recorded(name), value, { text: 'note' }).steps)).toEqual(keys);
   });
