@@ -1,0 +1,53 @@
+import { basename, join, resolve } from 'node:path';
+import { type FoundFile, filesIn, namesIn, newestFirst, readStart } from '../files.ts';
+import { parseFields, string } from '../json.ts';
+import { lineCandidate } from '../line-transcript.ts';
+import { startTicksOf } from '../locate/process.ts';
+import { type AgentProcess, type Archive, type Candidate, MAX_CANDIDATES } from '../transcript.ts';
+import { readClaude } from './claude-reader.ts';
+
+const TRANSCRIPT = /^[\da-f-]{36}\.jsonl$/;
+const MAX_STATUS_BYTES = 16_000;
+
+/** `~/.claude/projects/FOLDER/SESSION.jsonl`, and `sessions/PID.json`, which names a process's session. */
+export const claude: Archive = {
+  async current(process) {
+    const [pid] = process.pids;
+    if (!pid) return undefined;
+    const status = parseFields(
+      await readStart(join(rootOf(process), `sessions/${pid}.json`), MAX_STATUS_BYTES),
+    );
+    // The file outlasts a killed process. Releases that keep no status in it do not note `/clear` either.
+    const ticks = await startTicksOf(pid);
+    if (!status.status || (ticks && status.procStart !== ticks)) return undefined;
+    return { candidate: (await withId(process, string(status.sessionId))).map(candidateOf)[0] };
+  },
+
+  async candidates(process, reported) {
+    const recent = (await filesIn(projectOf(process), TRANSCRIPT)).slice(0, MAX_CANDIDATES);
+    return [...(reported ? await withId(process, reported) : []), ...recent].map(candidateOf);
+  },
+};
+
+function rootOf({ env, home, cwd }: AgentProcess): string {
+  return resolve(cwd, env.CLAUDE_CONFIG_DIR || join(home, '.claude'));
+}
+
+function projectOf(process: AgentProcess): string {
+  return join(rootOf(process), 'projects', process.cwd.replace(/[^a-zA-Z\d]/g, '-'));
+}
+
+/** A session that has changed its folder, or whose folder has a very long name, is filed elsewhere. */
+async function withId(process: AgentProcess, sessionId: string): Promise<FoundFile[]> {
+  const name = `${sessionId}.jsonl`;
+  if (!TRANSCRIPT.test(name)) return [];
+  const near = await newestFirst([join(projectOf(process), name)]);
+  if (near.length > 0) return near;
+  const projects = join(rootOf(process), 'projects');
+  const found = await newestFirst((await namesIn(projects)).map((project) => join(projects, project, name)));
+  return found.slice(0, 1);
+}
+
+function candidateOf(file: FoundFile): Candidate {
+  return lineCandidate(file, basename(file.path, '.jsonl'), readClaude);
+}

@@ -1,0 +1,182 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { ConversationEntry, ConversationFacts, ToolCall } from '@beckon/shared/protocol/conversation';
+import { redactText } from '../terminal/redact.ts';
+import type { Call } from './calls.ts';
+
+/** A long plan or a new file fits. */
+export const MAX_TEXT = 64_000;
+export const MAX_OUTPUT = 8000;
+const MAX_LABEL = 200;
+/** Redaction looks this far past a cut, so that it knows a secret that the cut would halve. */
+const CUT_MARGIN = 4000;
+
+/** Days of work, in some 16 MB. Past either limit the oldest entries go. */
+export const MAX_ENTRIES = 10_000;
+const MAX_CHARACTERS = 8_000_000;
+const MAX_MCP_SERVERS = 50;
+
+export interface Held {
+  readonly entry: ConversationEntry;
+  /** When it last changed, in the transcript's own measure, so that it outlasts the relay. */
+  readonly revision: number;
+}
+
+/** Where in a transcript a record stands. */
+export interface Place {
+  readonly position: number;
+  readonly revision: number;
+  readonly at: string | undefined;
+}
+
+interface Usage {
+  readonly input: number;
+  readonly output: number;
+  readonly cost?: number;
+}
+
+/** One conversation, as an agent's reader builds it up. All text is bounded and redacted on its way in. */
+export class History {
+  /** Earlier entries exist, and are not held. */
+  truncated = false;
+  /** All changes up to this revision are held. */
+  cursor = 0;
+  /** Counts the changes since this object was made. */
+  changes = 0;
+  readonly #held = new Map<string, Held>();
+  readonly #usage = new Map<string, Usage>();
+  readonly #mcpServers = new Set<string>();
+  #facts: ConversationFacts = {};
+  #characters = 0;
+  #place: Place = { position: 0, revision: 0, at: undefined };
+  #isInFile = true;
+
+  get facts(): ConversationFacts {
+    const usage = [...this.#usage.values()];
+    const sum = (field: keyof Usage) => usage.reduce((all, one) => all + (one[field] ?? 0), 0) || undefined;
+    // The sum of a part would pass for the whole.
+    const totals = this.truncated
+      ? {}
+      : { input_tokens: sum('input'), output_tokens: sum('output'), cost_usd: sum('cost') };
+    const mcp_servers = this.#mcpServers.size > 0 ? [...this.#mcpServers].sort() : undefined;
+    return { ...totals, mcp_servers, ...this.#facts };
+  }
+
+  /** Oldest first. */
+  all(): Held[] {
+    return [...this.#held.values()].sort(
+      (a, b) => a.entry.position - b.entry.position || (a.entry.id < b.entry.id ? -1 : 1),
+    );
+  }
+
+  get(id: string): ConversationEntry | undefined {
+    return this.#held.get(id)?.entry;
+  }
+
+  /** What is added next comes from this line of a file. Its entries take the offsets that follow. */
+  atLine(offset: number, at: unknown): void {
+    this.#place = { position: offset, revision: offset + 1, at: isoTime(at) };
+    this.#isInFile = true;
+  }
+
+  /** What is added next comes from this row of a database. */
+  atRow(position: number, revision: number): void {
+    this.#place = { position, revision, at: isoTime(position) };
+    this.#isInFile = false;
+  }
+
+  say(kind: Exclude<ConversationEntry['kind'], 'tool'>, text: string, id?: string): void {
+    if (text.trim()) this.#put(id, { kind, ...clip(text.trim()) });
+  }
+
+  /** Gives the entry's id. */
+  call({ name, summary, format, text, notes }: Call, id?: string): string {
+    const words = { name: label(name), summary: label(summary), notes: notes?.map(label) };
+    const tool: ToolCall = { ...words, format, state: 'pending' };
+    return this.#put(id, { kind: 'tool', ...clip(text), tool });
+  }
+
+  /** `diff` is what the call really changed, where the result tells. */
+  finish(id: string, result: { output: string; failed: boolean; diff?: string }): void {
+    const entry = this.get(id);
+    if (!entry?.tool) return;
+    const state = result.failed ? 'failed' : 'done';
+    const tool: ToolCall = { ...entry.tool, state, output: clipOutput(result.output) || undefined };
+    if (result.diff) this.#put(id, { ...entry, ...clip(result.diff), tool: { ...tool, format: 'diff' } });
+    else this.#put(id, { ...entry, tool });
+  }
+
+  note(facts: Omit<ConversationFacts, 'mcp_servers'>): void {
+    for (const [name, value] of Object.entries(facts)) {
+      if (value) this.#facts = { ...this.#facts, [name]: typeof value === 'string' ? label(value) : value };
+    }
+    this.changes++;
+  }
+
+  /** Agents write a response's usage more than once. */
+  spend(responseId: string, usage: Usage): void {
+    if (usage.input === 0) return;
+    this.#usage.set(responseId, usage);
+    this.note({ context_tokens: usage.input + usage.output });
+    if (this.#usage.size <= MAX_ENTRIES) return;
+    this.#usage.clear();
+    this.truncated = true;
+  }
+
+  noteMcpServer(name: string | undefined): void {
+    if (name && this.#mcpServers.size < MAX_MCP_SERVERS) this.#mcpServers.add(label(name));
+  }
+
+  #put(given: string | undefined, content: Omit<ConversationEntry, 'id' | 'position'>): string {
+    const { position, revision, at } = this.#place;
+    const id = given && given.length <= MAX_LABEL ? given : `@${position}`;
+    const before = this.get(id);
+    const entry = { ...content, id, position: before?.position ?? position, at: before?.at ?? at };
+    if (this.#isInFile && !before) this.#place = { position: position + 1, revision, at };
+
+    this.#held.set(id, { entry, revision });
+    this.#characters += sizeOf(entry) - (before ? sizeOf(before) : 0);
+    this.changes++;
+    this.#makeRoom();
+    return id;
+  }
+
+  #makeRoom(): void {
+    for (const [id, { entry }] of this.#held) {
+      if (this.#held.size <= MAX_ENTRIES && this.#characters <= MAX_CHARACTERS) return;
+      this.#held.delete(id);
+      this.#characters -= sizeOf(entry);
+      this.truncated = true;
+    }
+  }
+}
+
+export function sizeOf({ text, tool }: ConversationEntry): number {
+  return text.length + (tool?.output?.length ?? 0);
+}
+
+function isoTime(at: unknown): string | undefined {
+  const time = typeof at === 'string' || typeof at === 'number' ? new Date(at) : undefined;
+  return time?.toJSON() ?? undefined;
+}
+
+/** The clone lets go of the whole text, which a slice would keep in memory. */
+function redactedStart(text: string, length: number): string {
+  return structuredClone(redactText(text.slice(0, length + CUT_MARGIN)).slice(0, length));
+}
+
+function clip(text: string): Pick<ConversationEntry, 'text' | 'clipped'> {
+  return { text: redactedStart(text, MAX_TEXT), clipped: text.length > MAX_TEXT || undefined };
+}
+
+function label(text: string): string {
+  return redactedStart(text.trim(), MAX_LABEL).replace(/\s+/g, ' ');
+}
+
+/** A command says how it ended at its end, so the middle is what goes. */
+function clipOutput(raw: string): string {
+  const text = stripVTControlCharacters(raw).trimEnd();
+  if (text.length <= MAX_OUTPUT) return redactedStart(text, MAX_OUTPUT);
+  const half = MAX_OUTPUT / 2;
+  const end = structuredClone(redactText(text.slice(-half - CUT_MARGIN)).slice(-half));
+  return `${redactedStart(text, half)}\n[${text.length - MAX_OUTPUT} characters left out]\n${end}`;
+}

@@ -1,0 +1,44 @@
+import type { History } from './history.ts';
+
+/** An agent's own record of one conversation, which Beckon only reads. */
+export interface Transcript {
+  readonly history: History;
+  /** Grows when the transcript was replaced by one in which the old cursors mean nothing. */
+  readonly generation: number;
+  /** Takes in what has been written since the last call. */
+  refresh(): Promise<void>;
+}
+
+/** A transcript that may be a pane's. */
+export interface Candidate {
+  /** Names it on this machine. */
+  readonly key: string;
+  readonly sessionId: string;
+  readonly modifiedAt: number;
+  /** `end` reads only enough to recognise it on a screen. */
+  open(extent: 'end' | 'whole'): Transcript;
+}
+
+/** The agent's process in a pane. */
+export interface AgentProcess {
+  /** It and its descendants, nearest first. Empty where the system does not tell. */
+  readonly pids: readonly number[];
+  readonly cwd: string;
+  readonly home: string;
+  readonly env: Readonly<NodeJS.ProcessEnv>;
+  /** Zero when unknown. */
+  readonly startedAt: number;
+}
+
+/** Where one agent keeps its transcripts. */
+export interface Archive {
+  /** The session that the process itself says it is in. Its transcript may not have been started yet. */
+  current?(process: AgentProcess): Promise<{ candidate: Candidate | undefined } | undefined>;
+  /** The newest of the process's folder, and the one of the `reported` session. */
+  candidates(process: AgentProcess, reported: string | undefined): Promise<Candidate[]>;
+  /** Its hooks may speak for another pane, so what they report counts only if the screen agrees. */
+  readonly misreports?: boolean;
+}
+
+/** More agents than anyone runs in one folder. */
+export const MAX_CANDIDATES = 16;
