@@ -34,10 +34,14 @@ export const replies = new Replies({
 /** Changes whenever a reply from any device may have changed the audit. */
 export const auditNews = new Signal();
 
+/** Changes whenever the conversation of a watched pane may have. */
+export const conversationNews = new Signal();
+
 export const live = new Live({
   event(event) {
     if (event.event === 'reply_update') replies.hear(event);
     if (event.event === 'reply_update' || event.event === 'snapshot') auditNews.raise();
+    if (event.event === 'conversation' || event.event === 'snapshot') conversationNews.raise();
     if (event.event === 'snapshot') void access.loadSession();
     if (event.event === 'snapshot' || event.event === 'heartbeat') {
       replies.resume();

@@ -6,12 +6,19 @@ import { OWNER } from '../access/caller.ts';
 import { storedOwnerToken } from '../access/owner-token.ts';
 import { databasePath, prepareHome } from '../config/home.ts';
 import type { Settings } from '../config/settings.ts';
+import { conversationFeature } from '../conversation/feature.ts';
 import type { Core } from '../core.ts';
 import { Demo } from '../demo/demo.ts';
 import { demoRoutes } from '../demo/routes.ts';
 import { Streams } from '../events/streams.ts';
 import { createApp } from '../http/app.ts';
 import { listen } from '../http/listen.ts';
+import { ContinuationStore } from '../limits/continuation-store.ts';
+import { Continuations } from '../limits/continuations.ts';
+import { LimitView } from '../limits/limit-view.ts';
+import { limitRoutes } from '../limits/routes.ts';
+import { Pictures } from '../pictures/pictures.ts';
+import { pictureRoutes } from '../pictures/routes.ts';
 import { startCore } from '../start-core.ts';
 import { Database } from '../store/database.ts';
 import { coreOptions } from './core-options.ts';
@@ -39,15 +46,25 @@ export async function startRelay(settings: Settings): Promise<Relay> {
   const database = new Database(databasePath(home));
   const access = new Access(database, settings.token ?? storedOwnerToken(home));
   const options = coreOptions(settings, database);
-  const core = await startCore(options);
-  const streams = new Streams(core, warn);
+  const store = new ContinuationStore(database);
+  const limitView = new LimitView(store);
+  const core = await startCore({ ...options, decorate: (pane) => limitView.decorate(pane) });
+  core.subscribe((event) => event.event === 'pane_removed' && limitView.forget(event.uid));
+  const continuations = new Continuations({ core, access, store, settings, warn });
+  const pictures = new Pictures(database, warn);
+  const conversation = conversationFeature(core);
+  const streams = new Streams(core, warn, [conversation.feed]);
   access.onRevoked((deviceId) => streams.closeFor(deviceId));
 
   const demo = new Demo(core, options.env);
   if (settings.demo) await demo.start();
 
   const appFolder = join(import.meta.dirname, '../pwa');
-  const features = [demoRoutes(demo)];
+  const features = [
+    conversation.routes, demoRoutes(demo),
+    limitRoutes(continuations),
+    pictureRoutes(pictures, core.panes, settings.input),
+  ];
   writeRelayFile(home, { url, token: access.commandToken, pid: process.pid });
   listener.serve(createApp({ settings, core, access, streams, features, appFolder, appUrl, warn }));
 
@@ -63,6 +80,8 @@ export async function startRelay(settings: Settings): Promise<Relay> {
       streams.closeAll();
       await listener.close();
       await demo.stop().catch((error: Error) => warn(`Could not end the demo: ${error.message}`));
+      pictures.stop();
+      await continuations.stop();
       await core.stop({ release });
       database.close();
       unlock();

@@ -31,6 +31,10 @@ export class Conversations {
     this.#core = core;
   }
 
+  holds(uid: string): boolean {
+    return this.#held.has(uid);
+  }
+
   async read(id: string, query: PageQuery & { conversation_id?: string }): Promise<Conversation> {
     return (await this.#refreshed(id, true)).page(query);
   }

@@ -57,9 +57,14 @@ export class Hub {
   }
 
   #snapshot(): Message {
-    const { panes, sources } = this.#core;
+    const { panes, sources, rules } = this.#core;
     return {
-      event: { event: 'snapshot', panes: panes.list(), sources: sources.list() },
+      event: {
+        event: 'snapshot',
+        panes: panes.list(),
+        sources: sources.list(),
+        rule_faults: rules.status().faults,
+      },
       id: this.#idOf(this.#sequence),
     };
   }
@@ -77,5 +82,6 @@ export class Hub {
 
 function subjectOf(event: CoreEvent): string {
   if (event.event === 'sources_update') return 'sources';
+  if (event.event === 'rules_update') return 'rules';
   return event.event === 'reply_update' ? `reply ${event.reply_id}` : `pane ${event.uid}`;
 }

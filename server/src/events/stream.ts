@@ -15,11 +15,21 @@ export interface Sink {
   close(): void;
 }
 
+/** One client's news of one watched pane. It calls its `wake` when `take` has something. */
+export interface Feed {
+  take(): Message | undefined;
+  close(): void;
+}
+
+export type FeedFactory = (pane: Pane, wake: () => void) => Feed;
+
 export interface StreamOptions {
   readonly hub: Hub;
   readonly logs: CoreLogs;
   readonly sink: Sink;
   readonly watched: readonly Pane[];
+  /** What features add to a watched pane's output. */
+  readonly features?: readonly FeedFactory[];
   readonly lastEventId: string | undefined;
 }
 
@@ -27,18 +37,22 @@ export interface StreamOptions {
 export class Stream {
   readonly #hub: Hub;
   readonly #sink: Sink;
-  readonly #feeds: OutputFeed[];
+  readonly #feeds: Feed[];
   #lastEventId: string | undefined;
   #heartbeatDue = false;
   #closed = false;
   #wake: () => void = () => {};
   #abandonSend: () => void = () => {};
 
-  constructor({ hub, logs, sink, watched, lastEventId }: StreamOptions) {
+  constructor({ hub, logs, sink, watched, features = [], lastEventId }: StreamOptions) {
     this.#hub = hub;
     this.#sink = sink;
     this.#lastEventId = lastEventId;
-    this.#feeds = watched.map((pane) => new OutputFeed(logs, pane, () => this.#wake()));
+    const wake = () => this.#wake();
+    this.#feeds = watched.flatMap((pane) => [
+      new OutputFeed(logs, pane, wake),
+      ...features.map((feedOf) => feedOf(pane, wake)),
+    ]);
   }
 
   /** Resolves when the stream has ended. */

@@ -3,7 +3,7 @@ import type { Caller } from '../access/caller.ts';
 import type { Core } from '../core.ts';
 import { RelayError } from '../relay-error.ts';
 import { Hub } from './hub.ts';
-import { type Sink, Stream } from './stream.ts';
+import { type FeedFactory, type Sink, Stream } from './stream.ts';
 
 const MAX_STREAMS = 256;
 
@@ -23,10 +23,12 @@ export class Streams {
   readonly #core: Core;
   readonly #hub: Hub;
   readonly #warn: (message: string) => void;
+  readonly #features: readonly FeedFactory[];
   readonly #callers = new Map<Stream, Caller>();
 
-  constructor(core: Core, warn: (message: string) => void) {
+  constructor(core: Core, warn: (message: string) => void, features: readonly FeedFactory[] = []) {
     this.#core = core;
+    this.#features = features;
     this.#hub = new Hub(core);
     this.#warn = warn;
   }
@@ -39,7 +41,8 @@ export class Streams {
   /** Starts a stream, which runs until either end closes it. */
   open({ caller, sink, watch, lastEventId }: StreamRequest): Stream {
     const watched = this.#findPanes(watch);
-    const stream = new Stream({ hub: this.#hub, logs: this.#core.logs, sink, watched, lastEventId });
+    const { logs } = this.#core;
+    const stream = new Stream({ hub: this.#hub, logs, sink, watched, features: this.#features, lastEventId });
     this.#callers.set(stream, caller);
     if (caller.device) {
       for (const oldest of this.#streamsOf(caller.id).slice(0, -MAX_STREAMS_PER_DEVICE)) oldest.close();

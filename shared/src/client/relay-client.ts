@@ -6,6 +6,7 @@ import type {
   RedeemRequest,
   Session,
 } from '../protocol/access.ts';
+import type { Conversation, ConversationQuery } from '../protocol/conversation.ts';
 import type { AuditEntry, ReplyOutcome } from '../protocol/input.ts';
 import type { Output, SearchResult } from '../protocol/output.ts';
 import type { Pane, PanePatch, SourceStatus } from '../protocol/pane.ts';
@@ -84,6 +85,10 @@ export class RelayClient {
 
   output(uid: string, range: { from?: number; limit: number }): Promise<Output> {
     return this.call('GET', withQuery(`${panePath(uid)}/output`, range));
+  }
+
+  conversation(uid: string, query: ConversationQuery): Promise<Conversation> {
+    return this.call('GET', withQuery(`${panePath(uid)}/conversation`, { ...query }));
   }
 
   search(query: { q: string; pane?: string; limit?: number }): Promise<SearchResult> {
