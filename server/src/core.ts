@@ -9,6 +9,7 @@ import type {
 } from '@beckon/shared/protocol/input';
 import type { Output, SearchResult } from '@beckon/shared/protocol/output';
 import type { Pane, PanePatch, SourceStatus } from '@beckon/shared/protocol/pane';
+import type { Explanation, RulesStatus } from '@beckon/shared/protocol/rules';
 import type { Database } from './store/database.ts';
 
 /**
@@ -20,6 +21,7 @@ export interface Core {
   readonly panes: CorePanes;
   readonly logs: CoreLogs;
   readonly replies: CoreReplies;
+  readonly rules: CoreRules;
   /** Listens until the returned function is called. */
   subscribe(listener: (event: CoreEvent) => void): () => void;
   /** Without `release` the pipes stay, so that the next start has lost nothing. Gives the number removed. */
@@ -28,7 +30,7 @@ export interface Core {
 
 export type CoreEvent = Extract<
   RelayEvent,
-  { event: 'pane_update' | 'pane_removed' | 'reply_update' | 'sources_update' }
+  { event: 'pane_update' | 'pane_removed' | 'reply_update' | 'sources_update' | 'rules_update' }
 >;
 
 export interface CoreOptions {
@@ -42,6 +44,8 @@ export interface CoreOptions {
   readonly input: 'all' | 'answers_only';
   /** The environment of every child process. It must hold no secret of the relay's. */
   readonly env: NodeJS.ProcessEnv;
+  /** Adds what features know to every view of a pane. It must be quick. */
+  readonly decorate?: (pane: Pane) => Pane;
   /** Reports a fault that no request is waiting to hear of. */
   readonly warn: (message: string) => void;
 }
@@ -75,6 +79,8 @@ export interface CorePanes {
   markSeen(id: string): Pane;
   /** Forgets a closed pane and its log. */
   dismiss(id: string): void;
+  /** Announces the pane, if it is there, after a change in what `decorate` adds. */
+  refresh(id: string): void;
   session(id: string): PaneSession;
 }
 
@@ -111,6 +117,11 @@ export interface AgentReport {
   readonly summary?: string;
   /** The call that waits for approval. */
   readonly call?: PendingCall;
+}
+
+export interface CoreRules {
+  status(): RulesStatus;
+  explain(id: string): Promise<Explanation>;
 }
 
 export interface CoreLogs {

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Core, CoreEvent, CoreOptions } from './core.ts';
@@ -9,6 +10,9 @@ import { Ledger } from './replies/ledger.ts';
 import { RecentQuestions } from './replies/recent-questions.ts';
 import { Replies } from './replies/replies.ts';
 import { requestDigest } from './replies/request-digest.ts';
+import { explain } from './rules/explain.ts';
+import { Rules } from './rules/rules.ts';
+import { watchFile } from './rules/watch-file.ts';
 import { Sources } from './sources/sources.ts';
 import { Database, IN_MEMORY } from './store/database.ts';
 
@@ -34,7 +38,7 @@ export function releasePipes(options: CoreOptions): Promise<number> {
 
 function assemble(given: CoreOptions): { core: Core; sources: Sources; tidy: () => Promise<void> } {
   const options = { ...given, warn: withoutRepeats(given.warn) };
-  const { database, logs: limits, home, input, warn } = options;
+  const { database, logs: limits, home, input, warn, decorate } = options;
   const listeners = new Set<(event: CoreEvent) => void>();
   const questions = new RecentQuestions();
   const emit = (event: CoreEvent): void => {
@@ -50,7 +54,18 @@ function assemble(given: CoreOptions): { core: Core; sources: Sources; tidy: () 
       return undefined;
     return { reply_id, state, device };
   };
-  const panes = new Panes({ paneStore: new PaneStore(database), logStore, answerTo, warn }, emit);
+  const rules = new Rules(join(home, 'adapters.yaml'), {
+    warn: given.warn,
+    changed() {
+      emit({ event: 'rules_update', rule_faults: rules.status().faults });
+      for (const pane of panes.all()) pane.live?.readAgain();
+    },
+  });
+  const stopWatchingRules = watchFile(rules.path, () => rules.reload());
+  const panes = new Panes(
+    { paneStore: new PaneStore(database), logStore, answerTo, rules, decorate, warn },
+    emit,
+  );
   const sources = new Sources(options, panes, emit);
   const replies = new Replies({ panes, ledger, questions, digest: requestDigest(home), input, emit, warn });
 
@@ -73,6 +88,7 @@ function assemble(given: CoreOptions): { core: Core; sources: Sources; tidy: () 
     panes,
     logs: new Logs(logStore, panes),
     replies,
+    rules: { status: () => rules.status(), explain: async (id) => explain(panes.find(id)) },
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);
@@ -80,6 +96,7 @@ function assemble(given: CoreOptions): { core: Core; sources: Sources; tidy: () 
     async stop({ release }) {
       isStopped = true;
       clearInterval(tidyTimer);
+      stopWatchingRules();
       await replies.stop();
       // Where no output may be stored, none may gather in a spool either.
       return sources.stop({ release: release || limits.keepMs === null }).finally(() => panes.stop());

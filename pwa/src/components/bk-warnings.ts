@@ -16,6 +16,7 @@ export class Warnings extends LitElement {
     const warnings = live.sources
       .filter(({ state }) => state === 'failing')
       .map(({ name, message = '' }) => `Cannot watch “${name}”, so its questions may be missing. ${message}`);
+    warnings.push(...live.ruleFaults);
     if (live.refusal) warnings.push(`The relay refuses this page. ${live.refusal}`);
     if (drafts.unsaved) warnings.push('This browser is not saving drafts. They will be gone after a reload.');
     return html`${warnings.map((text) => html`<p class="row" role="alert">${icon('alert')}<span>${text}</span></p>`)}`;

@@ -21,6 +21,8 @@ const OFFLINE_AFTER_MS = 4000;
 export class Live extends Store {
   readonly panes = new Map<string, Pane>();
   sources: readonly SourceStatus[] = [];
+  /** What of the user's adapters.yaml is not in force. */
+  ruleFaults: readonly string[] = [];
   link: Link = 'connecting';
   /** When the relay was last heard; undefined until the first snapshot. */
   heardAt: number | undefined;
@@ -68,6 +70,7 @@ export class Live extends Store {
     this.stream = undefined;
     this.panes.clear();
     this.sources = [];
+    this.ruleFaults = [];
     this.heardAt = undefined;
     this.setLink('connecting');
   }
@@ -92,6 +95,7 @@ export class Live extends Store {
       this.panes.clear();
       for (const pane of event.panes) this.panes.set(pane.uid, pane);
       this.sources = event.sources;
+      this.ruleFaults = event.rule_faults;
       this.refusal = '';
       this.setLink('live');
     } else if (event.event === 'pane_update') {
@@ -102,6 +106,9 @@ export class Live extends Store {
       this.changed();
     } else if (event.event === 'sources_update') {
       this.sources = event.sources;
+      this.changed();
+    } else if (event.event === 'rules_update') {
+      this.ruleFaults = event.rule_faults;
       this.changed();
     } else if (event.event === 'output') {
       this.watchers.get(event.uid)?.(event);

@@ -3,6 +3,8 @@ import { VERSION } from '../config/version.ts';
 
 // Each command is loaded when it runs: tmux's status line calls `status` every few seconds.
 
+const CASE_STATUSES = ['waiting_input', 'not_waiting', 'running', 'idle', 'error'];
+
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export const program = new Command('beckon')
@@ -61,6 +63,23 @@ program
   .option('--text <text>', 'the text for an option that takes some')
   .option('--resend', 'answer again, after an answer that showed no effect')
   .action(async (pane, values, flags) => (await import('./answer.ts')).answer(pane, values, flags));
+
+program
+  .command('explain')
+  .description('show how a pane is read: its screen, and which rule fired on which rows')
+  .argument('<pane>', 'its id as `beckon status` shows it, such as %3 or 3')
+  .addOption(new Option('--json', 'print it as JSON').conflicts('save'))
+  .option(
+    '--save [file]',
+    'write the screen, without secrets and names, as a case for the tests; "-" prints it',
+  )
+  .addOption(new Option('--expect <status>', "the case's right status").choices(CASE_STATUSES))
+  .addOption(new Option('--type <type>', "its question's type").choices(['text', 'choice', 'confirm']))
+  .option('--prompt <text>', 'words of its question')
+  .option('--option <label>', 'one of its options; repeatable', collect)
+  .option('--agent <name>', 'its agent, or "plain" for an ordinary program')
+  .option('--about <text>', 'what the screen shows')
+  .action(async (pane, flags) => (await import('./explain.ts')).explain(pane, flags));
 
 program
   .command('release')

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { type Config, configSchema } from './schema.ts';
 
-type FieldPath = readonly PropertyKey[];
+export type FieldPath = readonly PropertyKey[];
 
 export interface ConfigFile {
   readonly config: Config;
@@ -12,6 +12,19 @@ export interface ConfigFile {
 
 /** Reads config.yaml. A missing or empty file sets nothing; a faulty one throws, listing every fault. */
 export function readConfigFile(path: string): ConfigFile {
+  const { content, where } = readYamlFile(path);
+  const result = configSchema.safeParse(content);
+  if (result.success) return { config: result.data, where };
+
+  const faults = result.error.issues.map((issue) => {
+    const key = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];
+    return `${where([...issue.path, ...key])}: ${issue.message}`;
+  });
+  throw new Error(faults.join('\n'));
+}
+
+/** Reads a file that a person wrote. Every scalar is given as text, and a key without a value is left out. */
+export function readYamlFile(path: string): { content: unknown; where: ConfigFile['where'] } {
   const lineCounter = new LineCounter();
   const document = parseDocument(readText(path), { lineCounter, prettyErrors: false });
   const at = (offset: number) => `${path}, line ${lineCounter.linePos(offset).line}`;
@@ -35,14 +48,7 @@ export function readConfigFile(path: string): ConfigFile {
   });
 
   const withoutEmptyKeys = document.toJS({ reviver: (_, value) => value ?? undefined });
-  const result = configSchema.safeParse(withoutEmptyKeys ?? {});
-  if (result.success) return { config: result.data, where };
-
-  const faults = result.error.issues.map((issue) => {
-    const key = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];
-    return `${where([...issue.path, ...key])}: ${issue.message}`;
-  });
-  throw new Error(faults.join('\n'));
+  return { content: withoutEmptyKeys ?? {}, where };
 }
 
 /** YAML allows UTF-16, which is what Windows PowerShell writes. Decoding drops a byte order mark. */

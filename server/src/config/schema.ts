@@ -69,7 +69,7 @@ function readMegabytes(text: string): number | undefined {
   return /^\d+(\.\d+)?$/.test(text) && Number(text) > 0 ? Number(text) : undefined;
 }
 
-function readSwitch(text: string): boolean | undefined {
+export function readSwitch(text: string): boolean | undefined {
   if (/^(true|yes|on|1)$/i.test(text)) return true;
   return /^(false|no|off|0)$/i.test(text) ? false : undefined;
 }

@@ -11,6 +11,7 @@ import type { Streams } from '../events/streams.ts';
 import { logRoutes } from '../logs/routes.ts';
 import { paneRoutes } from '../panes/routes.ts';
 import { replyRoutes } from '../replies/routes.ts';
+import { ruleRoutes } from '../rules/routes.ts';
 import { sourceRoutes } from '../sources/routes.ts';
 import { errorHandler, notFound } from './errors.ts';
 import { readJsonBody } from './json-body.ts';
@@ -50,6 +51,7 @@ export function createApp(parts: AppParts): Router {
   app.route('/', paneRoutes(core.panes));
   app.route('/', logRoutes(core.logs));
   app.route('/', replyRoutes(core.replies));
+  app.route('/', ruleRoutes(core.rules));
   app.route('/', sourceRoutes(core.sources));
   app.route('/', eventRoutes(parts.streams));
   for (const feature of parts.features) app.route('/', feature);

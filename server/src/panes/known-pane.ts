@@ -3,6 +3,7 @@ import type { Pane, PanePatch } from '@beckon/shared/protocol/pane';
 import type { LogStore } from '../logs/log-store.ts';
 import type { LoggedPane } from '../logs/logs.ts';
 import { Recorder } from '../logs/recorder.ts';
+import type { Rules } from '../rules/rules.ts';
 import type { Feed } from '../sources/source.ts';
 import { parseLines } from '../terminal/capture.ts';
 import { cutLine, renderLine, withoutBlankEnd } from '../terminal/lines.ts';
@@ -20,6 +21,8 @@ const MAX_LAST_LINE_LENGTH = 400;
 export interface PaneServices {
   readonly paneStore: PaneStore;
   readonly logStore: LogStore;
+  readonly rules: Rules;
+  decorate?(pane: Pane): Pane;
   answerTo(promptId: string): Pane['answered'];
   announce(pane: Pane): void;
   warn(message: string): void;
@@ -72,6 +75,11 @@ export class KnownPane implements LoggedPane {
   }
 
   view(): Pane {
+    const view = this.#ownView();
+    return this.#services.decorate?.(view) ?? view;
+  }
+
+  #ownView(): Pane {
     const { live, record } = this;
     const resting = restingView(record, this.#lastLines(), this.#unreachableSince ?? record.startedAt);
     if (!live?.state || record.endedAt !== undefined || !this.isReachable) return resting;
@@ -82,7 +90,7 @@ export class KnownPane implements LoggedPane {
   attach(source: string, feed: Feed): LivePane {
     this.record.labels = labelsOf(source, feed.facts, this.record.labels);
     this.#save();
-    this.live = new LivePane(feed, this.recorder, {
+    this.live = new LivePane(feed, this.recorder, this.#services.rules, {
       changed: () => this.#changed(),
       output: () => this.#notify('output'),
       closed: () => this.close(),

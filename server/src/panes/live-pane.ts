@@ -1,5 +1,6 @@
 import type { Reading } from '../detect/reading.ts';
 import type { Recorder } from '../logs/recorder.ts';
+import type { Rules } from '../rules/rules.ts';
 import type { Feed, Glance, Position, Sight, Sink } from '../sources/source.ts';
 import type { Snapshot } from '../terminal/snapshot.ts';
 import { digest, steadyDigest } from '../terminal/steady.ts';
@@ -11,8 +12,6 @@ import { AT_REST_MS, Pacer, STILL_MS } from './pacer.ts';
 
 /** A silent program is checked on every third tick: it may have begun to read, or stopped. */
 const TICKS_A_LOOK = 3;
-/** An agent whose screen never rests counts as idle once it has read so for this long. */
-const IDLE_AFTER_MS = 1500;
 /** A source knows of a key press to the second. */
 const DESK_CLOCK_MS = 1000;
 
@@ -36,6 +35,8 @@ export interface Moment extends PaneState {
   readonly screenId: string | undefined;
   /** The start of every screen id for as long as this program runs. */
   readonly programId: string;
+  /** How long the desk must have been quiet before a key is sent. */
+  readonly deskQuietMs: number;
 }
 
 export interface LivePaneEvents {
@@ -55,7 +56,10 @@ export class LivePane implements Sink {
   readonly #events: LivePaneEvents;
   readonly #asking: AskingTracker;
   readonly #observer: Observer;
-  readonly #pacer = new Pacer((quietMs) => this.#look(quietMs));
+  readonly #pacer = new Pacer(
+    (quietMs) => this.#look(quietMs),
+    () => this.rules.thresholds.quiet_ms,
+  );
   #restored: PaneMemo | undefined;
   #phase: 'starting' | 'live' | 'stopped' = 'starting';
   #looked: { version: number; glance: Glance } | undefined;
@@ -69,13 +73,14 @@ export class LivePane implements Sink {
   constructor(
     readonly feed: Feed,
     recorder: Recorder<PaneMemo>,
+    readonly rules: Rules,
     events: LivePaneEvents,
   ) {
     this.#recorder = recorder;
     this.#events = events;
     this.#restored = recorder.restoredMemo;
     this.#asking = new AskingTracker(recorder.transcript, this.#restored?.asking);
-    this.#observer = new Observer(feed, recorder.transcript, this.#asking, (observed) =>
+    this.#observer = new Observer(feed, rules, recorder.transcript, this.#asking, (observed) =>
       this.#observed(observed),
     );
     recorder.transcript.repaints = Boolean(this.#restored?.activity?.agent);
@@ -114,7 +119,13 @@ export class LivePane implements Sink {
       sight,
       screenId: inStep ? this.screenId : undefined,
       programId: this.#programId,
+      deskQuietMs: this.rules.thresholds.desk_quiet_ms,
     };
+  }
+
+  /** The rules have changed. */
+  readAgain(): void {
+    if (!this.feed.facts.dead) void this.#inspectSoon();
   }
 
   markSeen(): void {
@@ -274,7 +285,7 @@ export class LivePane implements Sink {
     const seemsToStop = reading.agent !== null && reading.status === 'idle' && before?.inTurn === true;
     const now = performance.now();
     this.#idleSince = seemsToStop && !reading.draft ? (this.#idleSince ?? now) : undefined;
-    const hasStopped = this.#isStill || now - (this.#idleSince ?? now) >= IDLE_AFTER_MS;
+    const hasStopped = this.#isStill || now - (this.#idleSince ?? now) >= this.rules.thresholds.idle_ms;
     return seemsToStop && !hasStopped ? { ...reading, status: 'running' } : reading;
   }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { detect } from '../detect/detect.ts';
 import type { Reading } from '../detect/reading.ts';
+import type { Rules } from '../rules/rules.ts';
 import type { Feed, Glance, Sight } from '../sources/source.ts';
 import { redactText } from '../terminal/redact.ts';
 import type { Screen } from '../terminal/screen.ts';
@@ -33,6 +33,7 @@ export class Observer {
   version = 0;
 
   readonly #feed: Feed;
+  readonly #rules: Rules;
   readonly #transcript: Transcript;
   readonly #asking: AskingTracker;
   readonly #report: (observed: Observed) => void;
@@ -43,11 +44,13 @@ export class Observer {
 
   constructor(
     feed: Feed,
+    rules: Rules,
     transcript: Transcript,
     asking: AskingTracker,
     report: (observed: Observed) => void,
   ) {
     this.#feed = feed;
+    this.#rules = rules;
     this.#transcript = transcript;
     this.#asking = asking;
     this.#report = report;
@@ -134,7 +137,7 @@ export class Observer {
 
   #read(screen: Screen, { tty, script }: Glance): Reading {
     const { title, command } = this.#feed.facts;
-    return detect({ screen, title: redactText(title), command, script, tty });
+    return this.#rules.read({ screen, title: redactText(title), command, script, tty });
   }
 
   #gistInModel(reading: Reading, { job }: Glance): string {

@@ -12,13 +12,16 @@ export const AT_REST_MS = LOOK_AFTER_MS[3];
 /** Calls back when a pane's output has paused, again as the pause grows, and now and then if it never does. */
 export class Pacer {
   readonly #look: (quietMs: number) => void;
+  readonly #stillMs: () => number;
   #timer: NodeJS.Timeout | undefined;
   #stage = 0;
   #waitingSince: number | undefined;
   #stopped = false;
 
-  constructor(look: (quietMs: number) => void) {
+  /** The stage `STILL_MS` really comes after `stillMs`, and those after it move with it. */
+  constructor(look: (quietMs: number) => void, stillMs: () => number) {
     this.#look = look;
+    this.#stillMs = stillMs;
   }
 
   get isPending(): boolean {
@@ -53,7 +56,7 @@ export class Pacer {
         this.#enter(stage + 1);
         this.#look(quietMs);
       },
-      quietMs - (LOOK_AFTER_MS[stage - 1] ?? 0),
+      (quietMs === STILL_MS ? this.#stillMs() : quietMs) - (LOOK_AFTER_MS[stage - 1] ?? 0),
     );
   }
 }

@@ -79,6 +79,10 @@ export class Panes implements CorePanes {
     return { agent, pid, cwd, lastMessage: live?.state?.reading.lastMessage, ...record.session };
   }
 
+  refresh(id: string): void {
+    this.tryFind(id)?.answerChanged();
+  }
+
   listenerFor(source: Source, options: { transient: boolean; statusChanged(): void }): SourceListener {
     return {
       found: (feed) => this.#found(source.name, feed, options.transient),

@@ -8,6 +8,7 @@ import type { PaneState } from './live-pane.ts';
 import type { PaneLabels, PaneRecord } from './pane-store.ts';
 
 const MAX_SUMMARY_LENGTH = 300;
+const MAX_LIMIT_LENGTH = 2000;
 
 export function labelsOf(source: string, facts: PaneFacts, before?: PaneLabels): PaneLabels {
   return {
@@ -65,6 +66,7 @@ export function liveView(resting: Pane, facts: PaneFacts, { reading, activity, a
     turn_id: activity.turnId,
     composer: reading.composer !== undefined,
     draft: question?.secret ? undefined : reading.draft || undefined,
+    usage_limit: reading.usageLimit ? { text: reading.usageLimit.slice(0, MAX_LIMIT_LENGTH) } : undefined,
     reveal: reading.reveal && { label: reading.reveal.label, keys: [...reading.reveal.keys] },
     ...(question && asking && { prompt_id: asking.id, ...questionFields(question) }),
   };

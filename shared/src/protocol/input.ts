@@ -38,6 +38,19 @@ export const messageRequestSchema = z.strictObject({
 });
 export type MessageRequest = z.infer<typeof messageRequestSchema>;
 
+export const continueRequestSchema = z.strictObject({
+  turn_id: id,
+  at: z.iso.datetime({ offset: true }).optional().describe('By default a minute after `resets_at`.'),
+  text: z.string().trim().min(1).max(4000).optional().describe('By default "Continue where you left off."'),
+});
+export type ContinueRequest = z.infer<typeof continueRequestSchema>;
+
+export const pictureRequestSchema = z.strictObject({
+  data: z.base64().describe('A PNG, JPEG or WebP file of at most 750 kB, in base64.'),
+});
+export const savedPictureSchema = z.object({ path: z.string(), expires_at: z.string() });
+export type SavedPicture = z.infer<typeof savedPictureSchema>;
+
 export const interruptRequestSchema = z.strictObject({ turn_id: id, reply_id: replyId });
 export type InterruptRequest = z.infer<typeof interruptRequestSchema>;
 

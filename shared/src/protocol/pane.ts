@@ -24,6 +24,18 @@ export const optionDetailSchema = z.object({
 });
 export type OptionDetail = z.infer<typeof optionDetailSchema>;
 
+export const continuationSchema = z
+  .object({
+    at: z.string(),
+    text: z.string(),
+    device: z.string(),
+    reply_id: z.string(),
+    state: z.enum(['scheduled', 'sending', ...replyStateSchema.options, 'refused', 'dropped']),
+    reason: z.string().optional().describe('Why it was refused or dropped.'),
+  })
+  .describe('A message that the relay sends after a usage limit has reset, and what became of it.');
+export type Continuation = z.infer<typeof continuationSchema>;
+
 export const paneSchema = z
   .object({
     uid: z.string().describe('Opaque and never reused. Accepted wherever `pane_id` is.'),
@@ -57,6 +69,11 @@ export const paneSchema = z
       .object({ label: z.string(), keys: z.array(z.string()) })
       .optional()
       .describe('Keys that decide nothing, and bring a folded question or further options into sight.'),
+    usage_limit: z
+      .object({ text: z.string(), resets_at: z.string().optional(), continue_at: z.string().optional() })
+      .optional()
+      .describe("The agent's turn ended at a usage limit. `text` is its own words."),
+    continuation: continuationSchema.optional(),
     prompt_id: z.string().optional().describe('Names one asking. This and what follows: only while waiting.'),
     input_type: inputTypeSchema.optional(),
     prompt: z.string().optional(),

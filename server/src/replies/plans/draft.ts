@@ -3,6 +3,7 @@ import { RelayError } from '../../relay-error.ts';
 import type { Step } from './step.ts';
 
 const INVISIBLE = /[\s\p{Cf}\p{Variation_Selector}]/gu;
+const PICTURE_TOKEN = /\[Image#?\d+\]/g;
 /** A field that scrolls shows only the end of its text. This much of it is no coincidence. */
 const SHORTEST_END = 20;
 
@@ -40,6 +41,22 @@ export function showsText(draft: string | undefined, text: string): boolean {
   if (shown.length < whole.length && shown.length < SHORTEST_END) return false;
   const end = whole.slice(-shown.length);
   return shown.every((character, index) => character === end[index] || character === '•');
+}
+
+/** A draft's pictures, which an agent shows as a token or as a path, and the rest of it. */
+export function splitPictures(draft = '', paths: readonly string[]): { count: number; rest: string } {
+  let count = 0;
+  const counted = (): string => {
+    count++;
+    return '';
+  };
+  let rest = visible(draft).join('').replace(PICTURE_TOKEN, counted);
+  for (const path of paths) {
+    // Quoted or escaped as each agent sees fit.
+    const characters = visible(path).map((one) => `['"\\\\]*\\u{${one.codePointAt(0)?.toString(16)}}`);
+    rest = rest.replace(new RegExp(`@?${characters.join('')}['"]?`, 'u'), counted);
+  }
+  return { count, rest };
 }
 
 function visible(text: string): string[] {

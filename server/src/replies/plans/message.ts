@@ -1,7 +1,7 @@
 import type { MessageRequest } from '@beckon/shared/protocol/input';
 import type { Composer, Reading } from '../../detect/reading.ts';
 import { RelayError } from '../../relay-error.ts';
-import { checkDraft, clearDraft, showsText } from './draft.ts';
+import { checkDraft, clearDraft, showsText, splitPictures } from './draft.ts';
 import { invalid } from './refusals.ts';
 import type { Keystroke, Step } from './step.ts';
 
@@ -9,6 +9,9 @@ const CONTROL = /[^\P{Cc}\n\t]/gu;
 const SHELL_ESCAPE = /^[\s\p{Cf}]*!/u;
 /** After a backslash Enter adds a line, and after a mention it completes the name. */
 const CAPTURES_ENTER = /(?:\\|(?:^|\s)@\S*)$/;
+/** Such lines at a message's end are attached. */
+const PICTURE_LINE = /^\/.*\.(?:png|jpe?g|gif|webp)$/i;
+const PASTE_TOKEN = /^\[Pasted[^\]]*\]$/;
 /** Not every agent shows that it has changed to its shell mode. */
 const MODE_CHANGE_MS = 150;
 const LEAVE_MODE: Step = { keystrokes: [{ text: '!' }], when: isBareSign };
@@ -40,7 +43,25 @@ export function startsShellCommand(text: string): boolean {
 
 /** Enter is a step of its own: a dialog that opened after the paste would take it as a yes. */
 export function composerSteps(text: string, composer: Composer | undefined): Step[] {
+  const lines = text.trimEnd().split('\n');
+  const paths = lines.splice(lines.findLastIndex((line) => !PICTURE_LINE.test(line)) + 1);
+  if (paths.length > 0) return pictureSteps(lines.join('\n').trimEnd(), paths, composer);
   return [{ keystrokes: [paste(text)], when: (now) => isFree(now) && !now.draft }, submit(text, composer)];
+}
+
+/** An agent attaches a picture whose path is a paste of its own, as when a file is dropped on its terminal. */
+function pictureSteps(words: string, paths: readonly string[], composer: Composer | undefined): Step[] {
+  const showing = (pictures: number) => (now: Reading) => {
+    const { count, rest } = splitPictures(now.draft, paths);
+    const hasWords = words ? PASTE_TOKEN.test(rest) || showsText(rest, words) : rest === '';
+    return isFree(now) && count === pictures && hasWords;
+  };
+  const first: Step = { keystrokes: [{ paste: `${words} ` }], when: (now) => isFree(now) && !now.draft };
+  const attach = paths.map((path, index): Step => {
+    const quoted = /[^\w./-]/.test(path) ? `'${path.replaceAll("'", "'\\''")}'` : path;
+    return { keystrokes: [{ paste: quoted }], when: showing(index), followsOn: true };
+  });
+  return [...(words ? [first] : []), ...attach, { ...submit(words, composer), when: showing(paths.length) }];
 }
 
 export function isFree(now: Reading): boolean {
