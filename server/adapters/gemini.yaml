@@ -10,6 +10,8 @@ recognise:
     - '\bno sandbox\b'
     - '^\s+(Allow execution of|Answer Questions$|Apply this change\?)'
     - '\bNo, suggest changes\b'
+  # A fork that draws much the same.
+  unless: '^[Qq]wen\b'
 title:
   # Its title tells only its state and its folder.
   decoration: "^.*$"

@@ -35,11 +35,16 @@ export function readScreen(observation: Observation, adapters: readonly Adapter[
 }
 
 /** Behind `ssh` only the title and the screen tell, and one agent may quote another. The likeliest comes first. */
-function likelyAdapters(adapters: readonly Adapter[], { title }: Observation, layout: Layout): Adapter[] {
+function likelyAdapters(
+  adapters: readonly Adapter[],
+  { title, script = '' }: Observation,
+  layout: Layout,
+): Adapter[] {
   const evidence = ({ recognise }: Adapter): number =>
     (recognise.title.test(title) ? TITLE_WEIGHT : 0) +
     layout.rows.filter((row) => recognise.screen.test(row.text)).length;
   return adapters
+    .filter(({ recognise }) => !recognise.unless.test(title) && !recognise.unless.test(script))
     .map((adapter) => ({ adapter, weight: evidence(adapter) }))
     .filter(({ weight }) => weight > 0)
     .sort((one, other) => other.weight - one.weight)

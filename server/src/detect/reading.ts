@@ -73,6 +73,8 @@ export interface ListEntry {
   readonly submitAt?: number;
   /** The options stand side by side. */
   readonly horizontal?: boolean;
+  /** Radio buttons in a form: Space picks one, and only then Enter submits. */
+  readonly picksWithSpace?: boolean;
   /** More options come into sight as the cursor moves. */
   readonly scrolls?: boolean;
   /** The keys that open a note on an option, leave a multi-select's field, and submit its ticks. */

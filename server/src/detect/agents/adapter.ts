@@ -71,7 +71,12 @@ const dialogSchema = z.strictObject({
 /** `docs/adapters.md` explains each field. */
 export const adapterSchema = z.strictObject({
   name: z.string().regex(/^[a-z][a-z0-9-]*$/),
-  recognise: z.strictObject({ command: optionalPattern, title: optionalPattern, screen: optionalPattern }),
+  recognise: z.strictObject({
+    command: optionalPattern,
+    title: optionalPattern,
+    screen: optionalPattern,
+    unless: optionalPattern,
+  }),
   title: z.strictObject({ decoration: optionalPattern, running: optionalPattern }).prefault({}),
   interrupt_keys: z.array(key).min(1).default(['Escape']),
   composer: composerSchema.prefault({}),

@@ -73,7 +73,7 @@ test.each([
 ])('the %s that a dead agent left above a shell takes no keys', (_, rows) => {
   const output = `${rows.join('\n')}\ndev@box:~$ `;
   const reading = detect(printed(output, { command: 'bash', title: '✳ Claude Code', tty: TTY.raw }));
-  expect(reading).toEqual({ agent: null, status: 'idle', summary: 'dev@box:~$' });
+  expect(reading).toEqual({ agent: null, status: 'idle', summary: 'dev@box:~$', why: expect.anything() });
 });
 
 describe("a marker in an agent's message", () => {

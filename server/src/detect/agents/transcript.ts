@@ -74,7 +74,9 @@ function signedKind(
   const above = rows[row.y - 1];
   const isWrapped = above && !isBlank(above) && !above.rule && mustHaveWrapped(above.text, row.text, cols);
   const isWrappedShort = above?.indent === 0 && !above.rule && /^[\p{Ll}(]/u.test(row.text);
-  return (isWrapped || isWrappedShort) && !row.rule && !/^\S /.test(row.text) ? undefined : 'other';
+  return (isWrapped || isWrappedShort) && !row.rule && !/^[^\p{L}\p{N}] /u.test(row.text)
+    ? undefined
+    : 'other';
 }
 
 /** Where messages stand beside a bar, its colour tells whose they are. */

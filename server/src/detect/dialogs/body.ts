@@ -26,20 +26,25 @@ export function readBody(rules: DialogRules, frame: DialogFrame): DialogBody {
   const tabs = tabRows(rules, above);
   // A picker's search field is no part of its question.
   const isSearch = (row: LayoutRow): boolean => frame.edge === 'overlay' && holdsCursor(layout, row);
-  const isFieldEdge = (row: LayoutRow): boolean => row === above.at(-1) && row.rule === 'box-top';
+  const isFieldEdge = (row: LayoutRow): boolean =>
+    row === above.at(-1) && row.rule !== undefined && row.rule !== 'box-bottom' && frame.edge !== 'rule';
   const rows = above
     .filter(
       (row) => !tabs.includes(row) && !SCROLL_ARROW.test(row.text) && !isSearch(row) && !isFieldEdge(row),
     )
     .map((row) => (frame.edge === 'overlay' ? { ...row, text: row.text.replace(CLOSE_HINT, '') } : row));
-  const text = readDialogText(layout, rows, { hasTitle: frame.edge !== 'rule', title: rules.title });
+  const text = readDialogText(layout, rows, {
+    hasTitle: frame.edge !== 'rule' && control.kind !== 'field',
+    title: rules.title,
+  });
   const hidden = [...above, ...below].filter((row) => rules.hidden.test(row.text));
   // Two commands that end alike may differ in how much of them is hidden.
   const marginalia = [...tabs, ...hidden].map((row) => row.text.replace(/[✔✓☐☒□]/g, '')).join('');
   const isFull = frame.edge === 'panel' && control.kind === 'lit' && isFilled(rules, frame);
   return {
     ...text,
-    prompt: text.prompt.replace(/^[△?] +/, '') || frame.title || (tabs.length > 0 ? REVIEW : UNTITLED_CHOICE),
+    prompt:
+      text.prompt.replace(/^[△?] +| ╱+$/g, '') || frame.title || (tabs.length > 0 ? REVIEW : UNTITLED_CHOICE),
     context: text.prompt && frame.title ? `${frame.title}\n${text.context}`.trim() : text.context,
     identity: `${text.identity}\n${withoutSpaces(marginalia)}`,
     partial: frame.cutOff || hidden.length > 0 || isFull,

@@ -4,7 +4,8 @@ import type { Option } from '../reading.ts';
 import { pauseEntry } from '../shapes/line-prompt.ts';
 import type { List } from '../shapes/list.ts';
 import { readOptions } from '../shapes/list-options.ts';
-import type { LitChoices } from '../shapes/lit-choices.ts';
+import { isRadio } from '../shapes/list-row.ts';
+import { isButtonRow, type LitChoices } from '../shapes/lit-choices.ts';
 import { asksForSecret } from '../text/wording.ts';
 import { type DialogBody, readBody } from './body.ts';
 import type { DialogFrame } from './frame.ts';
@@ -26,7 +27,7 @@ export function readDialog(rules: DialogRules, frame: DialogFrame): Asking {
     case 'page':
       return { question: makeQuestion({ ...body, type: 'confirm', entry: pauseEntry(control.hint) }) };
     case 'field': {
-      const secret = asksForSecret(body.prompt) || /^[*•]+$/.test(control.draft);
+      const secret = asksForSecret(`${frame.title ?? ''} ${body.prompt}`) || /^[*•]+$/.test(control.draft);
       const isReason = rules.reason_field.test(body.prompt);
       const entry = { kind: 'field', multiline: rules.pastes && !secret, isReason } as const;
       return { question: makeQuestion({ ...body, type: 'text', secret, entry }), draft: control.draft };
@@ -68,6 +69,7 @@ function readList(rules: DialogRules, frame: DialogFrame, list: List, body: Dial
       editing: field !== undefined,
       submitAt: list.submitAt,
       scrolls,
+      picksWithSpace: !list.multi && list.items.every(isRadio) && frame.below.some(isButtonRow),
       keys: rules.keys,
       behindComposer: frame.behindComposer,
     },

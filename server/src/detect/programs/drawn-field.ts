@@ -10,7 +10,7 @@ const MASKED = /toggle visibility|\[(?:input is )?(?:hidden|masked)\]/i;
 const MASK = /^[*•▪●]+$/;
 const DRAWN_CURSOR = /[█_]$/;
 const RADIO_PAIR = /^\s*[●○] .+ \/ [●○] /;
-const WORD_PAIR = /^(no|off|yes|on) \/ (?:no|off|yes|on)$/i;
+const WORD_PAIR = /^(\p{L}[\p{L} ]{0,20}) \/ \p{L}[\p{L} ]{0,20}$/u;
 /** A hint or a validation message may stand under a field. */
 const MOST_ROWS_BELOW = 2;
 const SETTLE_MS = 100;
@@ -68,7 +68,7 @@ function readInline(layout: Layout, header: Header, below: readonly LayoutRow[])
   const rest = row.text.slice(start) + (cursor.y > row.y ? (layout.rows[cursor.y]?.text ?? '') : '');
 
   const pair = WORD_PAIR.exec(rest);
-  if (pair) {
+  if (pair && row.runs.some((run) => run.start >= start && run.style.underline)) {
     const firstIsLit = styleAt(row, start)?.underline === true;
     const value = firstIsLit === /^(?:yes|on)$/i.test(pair[1] ?? '');
     return { type: 'confirm', entry: { kind: 'toggle', value, flip: firstIsLit ? 'Right' : 'Left' } };

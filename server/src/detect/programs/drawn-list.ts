@@ -4,7 +4,9 @@ import { findList, type List } from '../shapes/list.ts';
 import { readOptions } from '../shapes/list-options.ts';
 import { POINTERS } from '../shapes/list-row.ts';
 import { isShellPrompt, startsWithSign } from '../shapes/shell-prompt.ts';
+import { withSoftTicks } from '../shapes/soft-ticks.ts';
 import { isBlank, type Layout, type LayoutRow } from '../text/layout.ts';
+import { styleAt } from '../text/styles.ts';
 import { isKeyHint, UNTITLED_CHOICE } from '../text/wording.ts';
 import { findHeader } from './header.ts';
 
@@ -33,28 +35,56 @@ export function readDrawnList(layout: Layout): Asking | undefined {
   if (cursor.visible && !(header && cursor.y >= header.top && cursor.y <= list.rows.bottom + 1))
     return undefined;
   if (list.focus === undefined && !header && !hasHint) return undefined;
-  if (!header && !hasHint && !(isNumbered && list.items[0]?.row.depth) && !/[?:？：]$/.test(text.prompt)) {
-    return undefined;
-  }
+  const isTitled = text.prompt !== '' && isStyled(list) && (below.length <= 1 || !below.some(isWork));
+  const isBoxedMenu = isNumbered && (list.items[0]?.row.depth ?? 0) > 0;
+  if (!header && !hasHint && !isBoxedMenu && !isTitled && !/[?:？：]$/.test(text.prompt)) return undefined;
+  // A message or a draft of several lines has a sign too, but its lines are drawn alike.
+  const isPlain =
+    !header &&
+    !isNumbered &&
+    !list.multi &&
+    !isStyled(list) &&
+    !below.some(offersMoves) &&
+    !/[?:？：]$/.test(text.prompt);
+  if (isPlain || (!header && !isNumbered && below.some(isWork))) return undefined;
 
   const around = [layout.rows[list.rows.top - 1], ...below.slice(0, 2)];
+  const scrolls = list.scrolls || around.some((row) => MORE_ITEMS.test(row?.text ?? ''));
   const question = makeQuestion({
     ...text,
     type: 'choice',
     prompt: text.prompt || UNTITLED_CHOICE,
-    options: readOptions(layout, list),
-    multi: list.multi,
-    partial: list.scrolls || around.some((row) => MORE_ITEMS.test(row?.text ?? '')),
+    ...withSoftTicks(
+      readOptions(layout, list),
+      list.items.map((item) => item.row),
+      list.multi,
+    ),
+    partial: scrolls,
     form: 'dialog',
     rows: { top: header?.top ?? above[0]?.y ?? list.rows.top, bottom: list.rows.bottom },
     settleMs: SETTLE_MS,
-    entry: { kind: 'list', focus: list.focus, digits: [], submitAt: list.submitAt },
+    entry: { kind: 'list', focus: list.focus, digits: [], submitAt: list.submitAt, scrolls },
   });
   return { question };
 }
 
+/** The option that has the focus is drawn unlike the others, which the lines of a message are not. */
+function isStyled({ items, focus = -1 }: List): boolean {
+  const looks = items.map(({ row, labelStart }) => styleAt(row, labelStart));
+  return looks[focus] !== undefined && looks.filter((look) => look === looks[focus]).length === 1;
+}
+
+function offersMoves({ text }: LayoutRow): boolean {
+  return /[↑↓]|\barrow|\bnavigate\b/i.test(text) && !/\bhistory\b/i.test(text);
+}
+
+/** A spinner, or the hint that goes with one. */
+export function isWork({ text }: LayoutRow): boolean {
+  return /^\s*[\u2800-\u28ff]|\bto (?:interrupt|stop)\b/.test(text);
+}
+
 /** A prompt or a composer below a list shows that the list is only quoted, or was answered. */
-function takesInput(row: LayoutRow): boolean {
+export function takesInput(row: LayoutRow): boolean {
   const text = row.text.trim();
   return (
     startsWithSign(text) || isShellPrompt(row.text) || /^[?◆◇✔] \S/.test(row.text) || text.startsWith('╹')

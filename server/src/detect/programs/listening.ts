@@ -17,7 +17,9 @@ export function listeningOf({ tty }: Observation): Listening {
 }
 
 /** A shell with its line editor on: mostly at its prompt, though a `read -e` typed there looks the same. */
-export function isEditingShell({ command, script, tty }: Observation): boolean {
+export function isEditingShell({ command, script, tty, screen }: Observation): boolean {
+  // A shell that only started the program, as `sh -c` does, still gives the pane its name.
+  if (screen.alternate || !screen.cursor.visible) return false;
   return isShellCommand(command) && script === undefined && tty.canonical === false && tty.echo === false;
 }
 

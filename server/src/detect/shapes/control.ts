@@ -1,8 +1,9 @@
 import type { RowRange } from '../reading.ts';
 import { isBlank, type Layout, type LayoutRow } from '../text/layout.ts';
 import { isKeyHint } from '../text/wording.ts';
+import { isHighlighted } from './highlight.ts';
 import { findList, findNumberedList, type List } from './list.ts';
-import { findLitList, isButtonRow, type LitChoices, readButtons } from './lit-choices.ts';
+import { findLitList, findStackedButtons, isButtonRow, type LitChoices, readButtons } from './lit-choices.ts';
 import { findTextField, type TextField } from './text-field.ts';
 
 /** The part of a dialog that takes the keys. */
@@ -26,11 +27,10 @@ export function findControl(
   const texts = rows.filter((row) => !isBlank(row) && !row.rule);
   // The first row is a title, or tabs, which look like buttons.
   const ending = texts.slice(1).slice(-MOST_HINT_ROWS - 1);
-  const buttons = ending.map(readButtons).findLast(Boolean);
+  const buttons = ending.map(readButtons).findLast(Boolean) ?? findStackedButtons(rows);
   const list = findList(layout, range, pointers) ?? findNumberedList(layout, range);
   // Bracketed buttons stay lit beside a list or a field that has the keys. Other buttons stand below a diff.
-  if (buttons && !ending.some(isButtonRow) && buttons.focus >= 0 && !hasPointer(list))
-    return { kind: 'lit', ...buttons };
+  if (buttons && !ending.some(isButtonRow) && !hasPointer(list)) return { kind: 'lit', ...buttons };
   if (list?.focus !== undefined) return { kind: 'list', ...list };
 
   const lit = findLitList(layout, rows);
@@ -42,7 +42,8 @@ export function findControl(
   if (field && !(lit && lit.rows.top > field.rows.bottom)) return { kind: 'field', ...field };
   const choices = lit ?? buttons;
   if (choices) return { kind: 'lit', ...choices };
-  return findPage(texts);
+  // Enter would take whatever is lit, so a page has nothing lit below its tabs.
+  return texts.slice(1).some((row) => isHighlighted(row, row.indent)) ? undefined : findPage(texts);
 }
 
 function hasPointer(list: List | undefined): boolean {

@@ -90,7 +90,9 @@ function findPrompt(
   const titled =
     all.find((rows) => title?.test(rows[0]?.text ?? '')) ??
     all.find((rows) => hasTitle && isTitle(rows) && asks(rows));
-  return titled ?? all.findLast(asks) ?? all.find(adjoins) ?? all.find(isTitle) ?? lone ?? [];
+  return (
+    titled ?? all.findLast(asks) ?? all.find(adjoins) ?? all.find(isTitle) ?? (hasTitle ? all[0] : lone) ?? []
+  );
 }
 
 /** Groups the rows that one line was wrapped into, or that one bar runs along. */

@@ -4,7 +4,7 @@ import { backgroundAt, type Colour, vividness } from '../text/styles.ts';
 /** Whether the text at `index` has another background than its row begins with. */
 export function isHighlighted(row: LayoutRow, index: number): boolean {
   const background = backgroundAt(row, index);
-  return background !== undefined && background !== backgroundAt(row, row.bar ?? 0);
+  return background !== undefined && background !== backgroundAt(row, row.side ?? 0);
 }
 
 /** Which of several backgrounds marks the focus: the only one unlike `base`, or else the one that stands out. */

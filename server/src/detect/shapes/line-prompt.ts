@@ -27,7 +27,7 @@ const KEY_LIST = new RegExp(
   'g',
 );
 const ASKS_FOR_PATH = /\b(?:path|dir|directory|folder|file|location|prefix|branch|url):? $/i;
-const PACKED_KEYS = /\[((?:yn|ny)[a-z?]{1,8})\][ ?:]{1,3}/gi;
+const PACKED_KEYS = /[[(]((?:yn|ny)[a-z?]{1,8})[\])](?:[ ?:]{1,3}|$)/gi;
 const KEY_IN_WORD =
   /(?<=^|[\s/,(])([a-z]{0,12})[[(]([a-z])[\])]([a-z' -]{0,30}?[a-z])(?= ?[,/:?)]| or | [[(]|\s*$)/gi;
 const PAUSE = /\b(?:press|hit) (?:the )?[<[]?(?:enter|return|any key)\b/i;

@@ -7,7 +7,8 @@ import type { List, ListItem } from './list.ts';
 import { isTicked } from './list-row.ts';
 
 const SHORTCUT = /(?:^| )\((?:[a-z]|esc|tab|enter|(?:shift|ctrl|alt) ?\+ ?\w+)\)$/;
-const CURRENT_TICK = / *[✔✓](?= |$)/g;
+/** The tick on the current setting, and the arrows of a scrollbar. */
+const CURRENT_TICK = / *[✔✓](?= |$)| {3,}[\^v]$/g;
 
 interface Parts {
   readonly label: string[];

@@ -44,5 +44,5 @@ export function isTicked(item: ListRow): boolean {
 }
 
 export function isRadio(item: ListRow): boolean {
-  return item.mark === '●' || item.mark === '○';
+  return /^[●○(]/.test(item.mark ?? '');
 }

@@ -80,7 +80,7 @@ function listAround(layout: Layout, rows: readonly LayoutRow[], anchor: ListRow)
       top: (heads[0] as ListRow).row.y,
       bottom: Math.max((last.rest.at(-1) ?? last.row).y, submit?.y ?? 0),
     },
-    focus: pointedStop >= 0 ? pointedStop : litItem(heads, isRadioGroup),
+    focus: pointedStop >= 0 ? pointedStop : litItem(layout, heads, isRadioGroup),
     multi,
     submitAt,
     scrolls: heads.some((head) => head.scrolls) || (heads[0]?.number ?? 1) > 1,
@@ -173,9 +173,14 @@ function hangsUnderNumber(layout: Layout, row: LayoutRow): boolean {
 }
 
 /** Where no pointer is drawn, the focus is the filled radio button, or the one label that stands out. */
-function litItem(heads: readonly ListRow[], isRadioGroup: boolean): number | undefined {
+function litItem({ cursor }: Layout, heads: readonly ListRow[], isRadioGroup: boolean): number | undefined {
   const tests: ((head: ListRow) => boolean)[] = [
     (head) => isHighlighted(head.row, head.row.indent),
+    (head) =>
+      head.row.depth > 0 &&
+      head.row.y === cursor.y &&
+      head.mark !== undefined &&
+      cursor.index <= head.labelStart,
     (head) => isRadioGroup && isTicked(head),
     (head) => styleAt(head.row, head.labelStart)?.underline === true,
     (head) => head.mark !== undefined && !isMutedAt(head.row, head.labelStart),

@@ -36,6 +36,22 @@ export function readButtons(row: LayoutRow): LitChoices | undefined {
   return { options, focus, rows: { top: row.y, bottom: row.y }, horizontal: true };
 }
 
+/** Buttons that a narrow dialog has put one below the other. They still take Left and Right. */
+export function findStackedButtons(rows: readonly LayoutRow[]): LitChoices | undefined {
+  const isButton = (row: LayoutRow): boolean =>
+    !isBlank(row) && isHighlighted(row, row.indent) && row.text.length - row.indent <= LONGEST_BUTTON;
+  const end = rows.findLastIndex(isButton) + 1;
+  const stack = rows.slice(rows.findLastIndex((row, index) => index < end && !isButton(row)) + 1, end);
+  const focus = litBackground(
+    stack.map((row) => backgroundAt(row, row.indent)),
+    undefined,
+  );
+  if (stack.length < 2 || focus === undefined || !rows.slice(end).some((row) => /[←⇆]/.test(row.text)))
+    return undefined;
+  const options = stack.map(({ text }) => ({ label: text.trim(), ...meaningOf(text.trim()) }));
+  return { options, focus, rows: { top: stack[0]?.y ?? 0, bottom: stack.at(-1)?.y ?? 0 }, horizontal: true };
+}
+
 /** A row of bracketed buttons, whether or not one has the focus. */
 export function isButtonRow(row: LayoutRow): boolean {
   return !isBlank(row) && row.text.replace(BRACKETED, '').trim() === '';
@@ -49,19 +65,27 @@ function baseIndex(first: RegExpExecArray, second: RegExpExecArray | undefined):
 /** A list in which one row is lit, perhaps in groups under bold headings. */
 export function findLitList(layout: Layout, rows: readonly LayoutRow[]): LitChoices | undefined {
   const labelStart = (row: LayoutRow): number => readListRow(row)?.labelStart ?? -1;
+  const standsOut = (row: LayoutRow, index: number): boolean =>
+    row.side === undefined
+      ? styleAt(row, index)?.inverse === true ||
+        styleAt(row, index)?.underline === true ||
+        isHighlighted(row, index)
+      : isHighlighted(row, index);
   const isLit = (row: LayoutRow): boolean =>
-    labelStart(row) >= 0 && isHighlighted(row, labelStart(row)) && isHighlighted(row, row.text.length - 1);
+    labelStart(row) >= 0 && standsOut(row, labelStart(row)) && standsOut(row, row.text.length - 1);
   const [anchor, ...others] = rows.filter((row) => isLit(row) && !isButtonRow(row));
   if (!anchor || others.length > 0) return undefined;
 
   const isHeading = (row?: LayoutRow): boolean =>
     row !== undefined &&
     row !== anchor &&
+    row.depth === 0 &&
     row.y > (rows[0]?.y ?? 0) &&
     styleAt(row, row.indent)?.bold === true;
   const isSearch = (row: LayoutRow): boolean =>
     row !== anchor && layout.cursor.visible && layout.cursor.y === row.y;
   const belongs = (row: LayoutRow): boolean => {
+    if (row.y === rows[0]?.y && row !== anchor) return false;
     if (isBlank(row)) return isHeading(layout.rows[row.y + 1]);
     return (
       labelStart(row) === labelStart(anchor) &&
@@ -76,7 +100,10 @@ export function findLitList(layout: Layout, rows: readonly LayoutRow[]): LitChoi
   const items = block.filter((row) => !isHeading(row));
 
   const options = items.map((row) => {
-    const [label = '', ...rest] = row.text.slice(labelStart(row)).split(/ {2,}/);
+    const [label = '', ...rest] = row.text
+      .slice(labelStart(row))
+      .replace(/^\d+\.? +(?=\S)/, '')
+      .split(/ {2,}/);
     const description = rest.filter((part) => !SHORTCUT.test(part)).join(' ');
     return { label, ...(description && { description }), ...meaningOf(label) };
   });

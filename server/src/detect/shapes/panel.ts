@@ -26,11 +26,16 @@ export function findPanel(layout: Layout): Panel | undefined {
   const above = rows.slice(0, last.y);
   if (last.bar !== undefined) {
     const edge = above.findLastIndex((row) => row.bar !== last.bar);
-    return { rows: rows.slice(edge + 1, last.y + 1), below, title: '', cutOff: edge < 0 };
+    return {
+      rows: rows.slice(edge + 1, last.y + 1),
+      below,
+      title: '',
+      cutOff: edge < 0 && rows.length >= layout.height - 1,
+    };
   }
   const edge = above.findLast((row) => row.depth === 0 && row.rule === 'box-top');
   const inside = rows.slice((edge?.y ?? -1) + 1, last.depth > 0 ? last.y + 1 : last.y);
-  const title = edge?.text.replace(/[\u2500-\u257f]/g, '').trim() ?? '';
+  const title = edge?.text.replace(/[\u2500-\u257f|]/g, '').trim() ?? '';
   return { rows: inside, below, title, cutOff: edge === undefined };
 }
 

@@ -3,7 +3,7 @@ import { columnAt, cropRow } from './columns.ts';
 import { backgroundAt } from './styles.ts';
 import { cellWidth } from './wrapping.ts';
 
-const SCROLLBAR = /(?:^|[^█▄▀▓░])[█▄▀▓░]$/;
+const SCROLLBAR = /(?:^|[^█▄▀▓░])[█▄▀▓░]$|^[^┃]+┃$/;
 /** How far from the edge it may stand. */
 const SCROLLBAR_MARGIN = 3;
 /** Programs leave a sidebar out of a narrower screen. */

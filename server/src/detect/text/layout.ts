@@ -13,6 +13,8 @@ export interface LayoutRow extends Line {
   readonly depth: number;
   /** The column of a heavy bar that runs down its left side, in place of a box. */
   readonly bar?: number;
+  /** Where the innermost side or bar stands, whose background is that of the dialog. */
+  readonly side?: number;
 }
 
 /** A screen as a program that draws dialogs laid it out. */
@@ -65,17 +67,19 @@ function layOutRow(row: Row, y: number, cols: number): LayoutRow {
   let indent = text.search(/\S/);
   let depth = 0;
   let bar: number | undefined;
+  let innermost: number | undefined;
   while (indent >= 0 && bar === undefined && SIDES.includes(text.charAt(indent))) {
     const side = text.charAt(indent);
     const closed = text.length - 1 > indent && text.endsWith(side);
     if (!closed && depth === 0 && BARS.includes(side)) bar = indent;
     // A thin bar on the left alone is a frame at the screen's edge, and a quotation anywhere else.
     else if (!closed && (indent > 0 || depth > 0)) break;
+    innermost = indent;
     text = (' '.repeat(indent + 1) + text.slice(indent + 1, closed ? -1 : undefined)).trimEnd();
     indent = text.search(/\S/);
     if (closed) depth++;
   }
-  return { y, text, runs: row.runs, indent, depth, bar, rule: ruleOf(text, indent, cols) };
+  return { y, text, runs: row.runs, indent, depth, bar, side: innermost, rule: ruleOf(text, indent, cols) };
 }
 
 function ruleOf(text: string, indent: number, cols: number): LayoutRow['rule'] {
@@ -84,7 +88,8 @@ function ruleOf(text: string, indent: number, cols: number): LayoutRow['rule'] {
   if (line.length < SHORTEST_RULE) return undefined;
   if (/^[╭┌╔].*[─═][╮┐╗]$/.test(line)) return 'box-top';
   if (/^[╰└╚][─═].*[╯┘╝]$/.test(line)) return 'box-bottom';
+  if (/^├─+┤$/.test(line)) return 'solid';
   if (cellWidth(line) < cols * 0.6) return undefined;
   if (/^[╌┄]+$/.test(line)) return 'dashed';
-  return /^[─━▔═]{2}.*[─━▔═]$|^(?:▄+|▀+|├─+┤)$/.test(line) ? 'solid' : undefined;
+  return /^[─━▔═]{2}.*[─━▔═]$|^(?:▄+|▀+)$/.test(line) ? 'solid' : undefined;
 }

@@ -41,6 +41,13 @@ describe('keys', () => {
     ['plain/inquirer-input-80x24', 'shop', ['shop', '<Enter>']],
     ['plain/inquirer-select-80x24', 3, [down(2), '<Enter>']],
     ['plain/clack-confirm-80x24', false, ['n']],
+    ['codex/command-approval-80x24', 1, ['1']],
+    ['codex/trust-folder-80x24', 1, ['<Enter>']],
+    ['gemini/shell-awaiting-input-80x24', true, ['<Tab>', 'y<Enter>']],
+    ['opencode/command-approval-moved-80x24', 'Allow once', ['<Left>', '<Enter>']],
+    ['opencode/question-multi-80x24', [1, 3], ['1', '3', '<Tab>']],
+    ['libraries/whiptail-radio-80x24', 2, ['<Down>', '<Space>', '<Enter>']],
+    ['strangers/copilot-bash-80x24', 3, [down(2), '<Enter>']],
     ['plain/clack-multiselect-80x24', [2], ['<Down>', '<Space>', '<Enter>']],
   ])('%s takes %j as %j', (name, value, keys) => {
     expect(keysOf(plan(recorded(name), value).steps)).toEqual(keys);

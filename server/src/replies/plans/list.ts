@@ -14,6 +14,10 @@ export function planPick(question: Question, entry: ListEntry, pick: number, tex
   const option = question.options[pick];
   const choose = (): Step[] =>
     digit ? [pressDigit(digit)] : moveAndPress(question, focusOf(entry), pick, 'Enter');
+  if (entry.picksWithSpace) {
+    const submit: Step = { keystrokes: [{ key: 'Enter' }], when: (now) => isFocused(question, now, pick) };
+    return [...moveAndPress(question, focusOf(entry), pick, 'Space'), submit];
+  }
   if (text === undefined) return choose();
   if (option?.thenMessage) return [...choose(), ...planInstead(text)];
 
