@@ -1,14 +1,7 @@
-import { stripVTControlCharacters } from 'node:util';
+import { isDeepStrictEqual } from 'node:util';
 import type { ConversationEntry, ConversationFacts, ToolCall } from '@beckon/shared/protocol/conversation';
-import { redactText } from '../terminal/redact.ts';
 import type { Call } from './calls.ts';
-
-/** A long plan or a new file fits. */
-export const MAX_TEXT = 64_000;
-export const MAX_OUTPUT = 8000;
-const MAX_LABEL = 200;
-/** Redaction looks this far past a cut, so that it knows a secret that the cut would halve. */
-const CUT_MARGIN = 4000;
+import { clip, clipOutput, label, MAX_LABEL } from './clip.ts';
 
 /** Days of work, in some 16 MB. Past either limit the oldest entries go. */
 export const MAX_ENTRIES = 10_000;
@@ -27,6 +20,15 @@ export interface Place {
   readonly revision: number;
   readonly at: string | undefined;
 }
+
+export interface Result {
+  readonly output: string;
+  readonly failed: boolean;
+  /** What the call really changed, where the result tells. */
+  readonly diff?: string;
+}
+
+type Content = Omit<ConversationEntry, 'id' | 'position'>;
 
 interface Usage {
   readonly input: number;
@@ -73,8 +75,8 @@ export class History {
   }
 
   /** What is added next comes from this line of a file. Its entries take the offsets that follow. */
-  atLine(offset: number, at: unknown): void {
-    this.#place = { position: offset, revision: offset + 1, at: isoTime(at) };
+  atLine(offset: number, at: unknown, revision = offset + 1): void {
+    this.#place = { position: offset, revision, at: isoTime(at) };
     this.#isInFile = true;
   }
 
@@ -89,32 +91,28 @@ export class History {
   }
 
   /** Gives the entry's id. */
-  call({ name, summary, format, text, notes }: Call, id?: string): string {
+  call({ name, summary, format, text, notes }: Call, id?: string, result?: Result): string {
     const words = { name: label(name), summary: label(summary), notes: notes?.map(label) };
-    const tool: ToolCall = { ...words, format, state: 'pending' };
-    return this.#put(id, { kind: 'tool', ...clip(text), tool });
+    const content: Content = { kind: 'tool', ...clip(text), tool: { ...words, format, state: 'pending' } };
+    return this.#put(id, result ? withResult(content, result) : content);
   }
 
-  /** `diff` is what the call really changed, where the result tells. */
-  finish(id: string, result: { output: string; failed: boolean; diff?: string }): void {
+  finish(id: string, result: Result): void {
     const entry = this.get(id);
-    if (!entry?.tool) return;
-    const state = result.failed ? 'failed' : 'done';
-    const tool: ToolCall = { ...entry.tool, state, output: clipOutput(result.output) || undefined };
-    if (result.diff) this.#put(id, { ...entry, ...clip(result.diff), tool: { ...tool, format: 'diff' } });
-    else this.#put(id, { ...entry, tool });
+    if (entry?.tool) this.#put(id, withResult(entry, result));
   }
 
   note(facts: Omit<ConversationFacts, 'mcp_servers'>): void {
+    const before = this.#facts;
     for (const [name, value] of Object.entries(facts)) {
       if (value) this.#facts = { ...this.#facts, [name]: typeof value === 'string' ? label(value) : value };
     }
-    this.changes++;
+    if (!isDeepStrictEqual(before, this.#facts)) this.changes++;
   }
 
   /** Agents write a response's usage more than once. */
   spend(responseId: string, usage: Usage): void {
-    if (usage.input === 0) return;
+    if (usage.input === 0 || isDeepStrictEqual(usage, this.#usage.get(responseId))) return;
     this.#usage.set(responseId, usage);
     this.note({ context_tokens: usage.input + usage.output });
     if (this.#usage.size <= MAX_ENTRIES) return;
@@ -126,13 +124,14 @@ export class History {
     if (name && this.#mcpServers.size < MAX_MCP_SERVERS) this.#mcpServers.add(label(name));
   }
 
-  #put(given: string | undefined, content: Omit<ConversationEntry, 'id' | 'position'>): string {
+  #put(given: string | undefined, content: Content): string {
     const { position, revision, at } = this.#place;
     const id = given && given.length <= MAX_LABEL ? given : `@${position}`;
     const before = this.get(id);
     const entry = { ...content, id, position: before?.position ?? position, at: before?.at ?? at };
     if (this.#isInFile && !before) this.#place = { position: position + 1, revision, at };
 
+    if (isDeepStrictEqual(entry, before)) return id;
     this.#held.set(id, { entry, revision });
     this.#characters += sizeOf(entry) - (before ? sizeOf(before) : 0);
     this.changes++;
@@ -154,29 +153,13 @@ export function sizeOf({ text, tool }: ConversationEntry): number {
   return text.length + (tool?.output?.length ?? 0);
 }
 
+function withResult(content: Content, { output, failed, diff }: Result): Content {
+  if (!content.tool) return content;
+  const tool: ToolCall = { ...content.tool, state: failed ? 'failed' : 'done', output: clipOutput(output) };
+  return diff ? { ...content, ...clip(diff), tool: { ...tool, format: 'diff' } } : { ...content, tool };
+}
+
 function isoTime(at: unknown): string | undefined {
   const time = typeof at === 'string' || typeof at === 'number' ? new Date(at) : undefined;
   return time?.toJSON() ?? undefined;
-}
-
-/** The clone lets go of the whole text, which a slice would keep in memory. */
-function redactedStart(text: string, length: number): string {
-  return structuredClone(redactText(text.slice(0, length + CUT_MARGIN)).slice(0, length));
-}
-
-function clip(text: string): Pick<ConversationEntry, 'text' | 'clipped'> {
-  return { text: redactedStart(text, MAX_TEXT), clipped: text.length > MAX_TEXT || undefined };
-}
-
-function label(text: string): string {
-  return redactedStart(text.trim(), MAX_LABEL).replace(/\s+/g, ' ');
-}
-
-/** A command says how it ended at its end, so the middle is what goes. */
-function clipOutput(raw: string): string {
-  const text = stripVTControlCharacters(raw).trimEnd();
-  if (text.length <= MAX_OUTPUT) return redactedStart(text, MAX_OUTPUT);
-  const half = MAX_OUTPUT / 2;
-  const end = structuredClone(redactText(text.slice(-half - CUT_MARGIN)).slice(-half));
-  return `${redactedStart(text, half)}\n[${text.length - MAX_OUTPUT} characters left out]\n${end}`;
 }

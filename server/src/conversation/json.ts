@@ -34,3 +34,15 @@ export function textOf(content: unknown): string {
   });
   return texts.filter(Boolean).join('\n');
 }
+
+export function inTag(text: string, tag: string): string {
+  const start = text.indexOf(`<${tag}>`);
+  const end = text.lastIndexOf(`</${tag}>`);
+  return start < 0 || end < start ? '' : text.slice(start + tag.length + 2, end);
+}
+
+/** An error's own words, where an agent has recorded the service's whole response. */
+export function errorText(text: string): string {
+  const response = parseFields(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
+  return string(fields(response.error).message) || text;
+}

@@ -15,13 +15,15 @@ export interface Candidate {
   readonly key: string;
   readonly sessionId: string;
   readonly modifiedAt: number;
+  /** The pane's process has it open, so it is the pane's or was. */
+  readonly isHeld?: boolean;
   /** `end` reads only enough to recognise it on a screen. */
   open(extent: 'end' | 'whole'): Transcript;
 }
 
 /** The agent's process in a pane. */
 export interface AgentProcess {
-  /** It and its descendants, nearest first. Empty where the system does not tell. */
+  /** It and its descendants in the same job, nearest first. Empty where the system does not tell. */
   readonly pids: readonly number[];
   readonly cwd: string;
   readonly home: string;
@@ -34,7 +36,7 @@ export interface AgentProcess {
 export interface Archive {
   /** The session that the process itself says it is in. Its transcript may not have been started yet. */
   current?(process: AgentProcess): Promise<{ candidate: Candidate | undefined } | undefined>;
-  /** The newest of the process's folder, and the one of the `reported` session. */
+  /** That of the `reported` session, and those of the process's folder, last written first. */
   candidates(process: AgentProcess, reported: string | undefined): Promise<Candidate[]>;
   /** Its hooks may speak for another pane, so what they report counts only if the screen agrees. */
   readonly misreports?: boolean;
@@ -42,3 +44,6 @@ export interface Archive {
 
 /** More agents than anyone runs in one folder. */
 export const MAX_CANDIDATES = 16;
+
+/** Where revisions are times, the cursor stays this far back: a change may be written after its time is taken. */
+export const SETTLE_MS = 2000;

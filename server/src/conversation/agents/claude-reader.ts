@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { describeCall, mcpServerOf } from '../calls.ts';
 import type { History } from '../history.ts';
-import { count, type Fields, fields, list, string, textOf } from '../json.ts';
+import { count, type Fields, fields, inTag, list, string, textOf } from '../json.ts';
 import type { Reader } from '../line-transcript.ts';
 
 /** Claude Code writes a line for each block of a message, and some twenty kinds of line for itself. */
@@ -99,12 +99,6 @@ class ClaudeReader {
     if (attachment.type !== 'deferred_tools_delta') return;
     for (const name of list(attachment.addedNames)) this.#history.noteMcpServer(mcpServerOf(string(name)));
   }
-}
-
-function inTag(text: string, tag: string): string {
-  const start = text.indexOf(`<${tag}>`);
-  const end = text.lastIndexOf(`</${tag}>`);
-  return start < 0 || end < start ? '' : text.slice(start + tag.length + 2, end);
 }
 
 function withoutReminders(text: string): string {

@@ -72,13 +72,14 @@ export class Locator {
     // An agent at rest shows its last words, so without them it has started afresh.
     const isAtRest = pane.composer && pane.status === 'idle' && pane.draft === undefined;
     if (sighted.length === 0 && isAtRest) return 'none';
-    if (sighted.length === 0 && proven) return proven;
+    const known = candidates.find(({ isHeld }) => isHeld) ?? proven;
+    if (sighted.length === 0 && known) return known;
     if (sighted.length === 0) sighted = this.#sight(candidates, [...lines, ...screen], pane);
     if (sighted.length === 0) return 'none';
 
     const leaders = leadersOf(sighted, process.startedAt);
     const [winner] = leaders;
-    if (winner && leaders.length === 1) {
+    if (winner && (leaders.length === 1 || winner.isHeld)) {
       const rivals = candidates.filter(({ key }) => this.#ends.get(key)?.history.all().length);
       this.#proof = { pid, key: winner.key, rivals: new Set(rivals.map(({ key }) => key)) };
       return winner;

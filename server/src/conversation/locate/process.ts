@@ -32,9 +32,7 @@ export async function agentProcess({ agent, pid, cwd }: PaneSession): Promise<Ag
 
 /** When a process started, counted from the boot. With its id, this names it for good. */
 export async function startTicksOf(pid: number): Promise<string | undefined> {
-  const stat = await read(`/proc/${pid}/stat`);
-  // The name, in brackets, may hold anything.
-  return stat.slice(stat.lastIndexOf(')') + 2).split(' ')[19];
+  return (await statOf(pid))[19];
 }
 
 export async function openFilesOf(pid: number): Promise<string[]> {
@@ -47,7 +45,10 @@ async function withDescendants(leader: number): Promise<number[]> {
   // The loop also visits what is added meanwhile.
   for (const pid of pids) {
     const children = (await read(`/proc/${pid}/task/${pid}/children`)).split(' ').filter(Boolean);
-    pids.push(...children.slice(0, MAX_PROCESSES - pids.length).map(Number));
+    for (const child of children.slice(0, MAX_PROCESSES - pids.length).map(Number)) {
+      // A server that has left the job may work for other panes too.
+      if ((await statOf(child))[2] === String(leader)) pids.push(child);
+    }
   }
   return pids;
 }
@@ -58,6 +59,12 @@ async function programNames(pid: number): Promise<string[]> {
     .split('\0')
     .map((word) => basename(word));
   return /^(?:node|bun)$/.test(program) ? rest : [program];
+}
+
+/** The fields after the name, which is in brackets and may hold anything. */
+async function statOf(pid: number): Promise<string[]> {
+  const stat = await read(`/proc/${pid}/stat`);
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
 }
 
 async function environmentOf(pid: number): Promise<NodeJS.ProcessEnv | undefined> {
