@@ -16,6 +16,7 @@ recognise:
     - '^ {2}\d+% context left\b'
     - '^[•◦] \S.* \(\d+[ms].* • esc to'
     - "^ {2}Press enter to confirm or esc to (cancel|go)"
+    - "^ ?⏎ send "
     - '^■ Conversation interrupted\b'
     - "^• Queued follow-up"
 title:
@@ -24,7 +25,7 @@ title:
   running: '^[\u2800-\u28ff] '
 
 composer:
-  signs: ["›"]
+  signs: ["›", "▌"]
   mode_signs: ["!"]
   paste: '^!?(\[(Pasted Content|Image)[^\]]*\]\s*)+$'
 
@@ -35,8 +36,10 @@ footer:
 
 transcript:
   user: "^› "
-  agent: "^[•?] "
-  spinner: '^[•◦] (.+?) \((?:\d+[hms] ?)+(?:•|…|$)'
+  agent: "^[•?>] "
+  spinner:
+    - '^[•◦] (.+?) \((?:\d+[hms] ?)+(?:•|…|$)'
+    - '^ {1,2}(\S.*?) \(\d+s • Esc to interrupt\)$'
   tool_running: '^\s*[▸•◦] Running '
   turn_end: "^( {2}|[▸─] )Worked for "
   notice: '^(⚠|• (Queued follow-up|Messages to be submitted)| {2}(└ )?Tip: | +\d+ background terminal)'

@@ -99,9 +99,11 @@ async function goOn(
   if (step.pauseMs) await sleep(step.pauseMs);
   for (const deadline = Date.now() + STEP_WAIT_MS; Date.now() <= deadline; await sleep(RETRY_MS)) {
     const moment = await inspect(pane).catch(() => undefined);
-    if (step.optional && (!moment || plan.holds?.(moment, step) === false)) return 'left_out';
+    const isReady = moment !== undefined && step.when?.(moment.reading) !== false;
+    const holds = moment !== undefined && plan.holds?.(moment, step) !== false;
+    if (step.optional && !holds && !isReady) return 'left_out';
     if (!moment || untilDeskIsQuiet(moment) > 0) break;
-    if (plan.holds?.(moment, step) === false || step.when?.(moment.reading) === false) continue;
+    if (!isReady || !(holds || step.optional)) continue;
     const typed = await type(moment, plan, step);
     if (typed !== false) return typed ? moment : 'unknown';
   }
@@ -120,6 +122,7 @@ async function repeat(
     const now = await afterEffect(pane, before, count === 0 ? SETTLE_MS : patience);
     if (!now) return 'incomplete';
     if (step.until?.(now.reading)) return before;
+    if (count > 0 && step.keystrokes.length === 1 && markOf(now) === markOf(before)) return 'incomplete';
     const result = await goOn(pane, plan, nthPress(step, count));
     if (typeof result === 'string') return result;
     before = result;
@@ -134,12 +137,14 @@ function nthPress(step: Step, count: number): Step {
 
 /** The pane once its cursor, options or draft differ from `before`, or once the wait is over. */
 async function afterEffect(pane: KnownPane, before: Moment, waitMs: number): Promise<Moment | undefined> {
-  const mark = ({ reading: { question, draft } }: Moment): string =>
-    JSON.stringify([question?.fingerprint, question?.entry, draft]);
   for (const deadline = Date.now() + waitMs; ; await sleep(RETRY_MS)) {
     const now = await inspect(pane).catch(() => undefined);
-    if (!now || mark(now) !== mark(before) || Date.now() >= deadline) return now;
+    if (!now || markOf(now) !== markOf(before) || Date.now() >= deadline) return now;
   }
+}
+
+function markOf({ reading: { question, draft } }: Moment): string {
+  return JSON.stringify([question?.fingerprint, question?.entry, draft]);
 }
 
 async function inspect(pane: KnownPane): Promise<Moment | undefined> {

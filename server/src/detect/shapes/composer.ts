@@ -62,15 +62,17 @@ export function findOpenComposer(
     depth === 0 &&
     signs.includes(text.charAt(indent)) &&
     text.charAt(indent + 1).trim() === '';
-  const first = layout.rows.findLast((row) => !isBlank(row) && isSigned(row));
+  const startsBar = ({ y, bar }: LayoutRow): boolean =>
+    signs.includes('▌') && bar === 0 && layout.rows[y - 1]?.bar !== 0;
+  const first = layout.rows.findLast((row) => !isBlank(row) && (isSigned(row) || startsBar(row)));
   if (!first) return undefined;
-  const textStart = first.indent + 2;
+  const textStart = (first.bar ?? first.indent) + 2;
   const rest = layout.rows.slice(first.y);
   const outside = rest.findIndex((row) => row !== first && !isBlank(row) && row.indent < textStart);
   const candidates = rest.slice(0, outside < 0 ? undefined : outside);
   const isMenu = /^\d+\. /.test(first.text.slice(textStart)) && !layout.cursor.visible;
   const cursorRow =
-    isMenu || styleAt(first, first.indent)?.dim
+    isMenu || (isSigned(first) && styleAt(first, first.indent)?.dim)
       ? undefined
       : candidates.find((row) => holdsCursor(layout, row, textStart));
   if (!cursorRow && !placeholder.test(first.text.slice(textStart).trim())) return undefined;
@@ -80,7 +82,7 @@ export function findOpenComposer(
   const [top, bottom] = [ruleAbove(layout, first.y), first.y + inside.length - 1];
   return {
     rows: { top, bottom },
-    sign: first.text.charAt(first.indent),
+    sign: first.text.charAt(textStart - 2),
     draft: readDraft(layout, inside, textStart, isMuted),
     hasCursor: cursorRow !== undefined,
     footer: [...layout.rows.slice(top + 1, first.y), ...layout.rows.slice(bottom + 1)],

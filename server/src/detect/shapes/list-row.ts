@@ -17,7 +17,7 @@ export interface ListRow {
 export const POINTERS = ['❯', '›', '>', '▸', '▶', '►', '➤', '➜', '→', '»'];
 
 const ITEM =
-  /^(?:([❯›>▸▶►➤➜→»↑↓]|●(?= +\d+\. ))( *))?(?:(\d{1,3})[.)](?: +|$|(?=\p{Lu}\p{Ll})))?(?:(\[[ xX✔✓*•]\]|\([ *•xo]\)|[◯◉○●◻◼□■☐☑☒⬡⬢]) +|[✔✓] +)?/u;
+  /^(?:([❯›>▸▶►➤➜→»↑↓]|●(?= +\d+\. ))( *))?(?:(\d{1,3})[.)](?: +|$|(?=\p{Lu}\p{Ll})))?(?:(\[[ xX✔✓*•]\]|\([ *•xo]\)|[◯◉○●◻◼□■☐☑☒⬡⬢]) +|[✔✓] +|• )?/u;
 const TICKED = /[xX✔✓*•o◉●◼■☑☒⬢]/;
 
 export function readListRow(row: LayoutRow): ListRow | undefined {

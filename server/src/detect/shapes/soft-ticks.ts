@@ -15,7 +15,7 @@ export function withSoftTicks(
   const ticked = options.map(({ label, description }, index) => {
     const tick = ticks[index];
     const checked = tick?.[1] !== '•' && !isMutedAt(rows[index] as LayoutRow, tick?.indices?.[1]?.[0] ?? 0);
-    return { label: label.replace(/^• /, ''), description, checked };
+    return { label, description, checked };
   });
   return { options: ticked, multi: true };
 }

@@ -15,7 +15,7 @@ function plan(observation, value, rest = {}) {
 }
 
 const refusal = (code, words) => expect.objectContaining({ code, message: expect.stringContaining(words) });
-const down = (times) => '<Down>'.repeat(times);
+const down = (times) => Array(times).fill('<Down>');
 
 describe('keys', () => {
   test.each([
@@ -39,7 +39,7 @@ describe('keys', () => {
     ['plain/marker-choice-80x24', 2, ['2<Enter>']],
     ['plain/npm-init-name-45x30', '', ['<Enter>']],
     ['plain/inquirer-input-80x24', 'shop', ['shop', '<Enter>']],
-    ['plain/inquirer-select-80x24', 3, [down(2), '<Enter>']],
+    ['plain/inquirer-select-80x24', 3, [...down(2), '<Enter>']],
     ['plain/clack-confirm-80x24', false, ['n']],
     ['codex/command-approval-80x24', 1, ['1']],
     ['codex/trust-folder-80x24', 1, ['<Enter>']],
@@ -47,14 +47,14 @@ describe('keys', () => {
     ['opencode/command-approval-moved-80x24', 'Allow once', ['<Left>', '<Enter>']],
     ['opencode/question-multi-80x24', [1, 3], ['1', '3', '<Tab>']],
     ['libraries/whiptail-radio-80x24', 2, ['<Down>', '<Space>', '<Enter>']],
-    ['strangers/copilot-bash-80x24', 3, [down(2), '<Enter>']],
+    ['strangers/copilot-bash-80x24', 3, [...down(2), '<Enter>']],
     ['plain/clack-multiselect-80x24', [2], ['<Down>', '<Space>', '<Enter>']],
   ])('%s takes %j as %j', (name, value, keys) => {
     expect(keysOf(plan(recorded(name), value).steps)).toEqual(keys);
   });
 
   test.each([
-    ['claude/permission-bash-80x24', 'No', [down(3), '<Tab>', '«note»', '<Enter>']],
+    ['claude/permission-bash-80x24', 'No', [...down(3), '<Tab>', '«note»', '<Enter>']],
     ['claude/plan-approval-80x24', 3, ['3', '«note»', '<Enter>']],
     ['claude/ask-multi-80x24', [1, 4], ['1', '<Down>…', '«note»', '<Down>', '<Down>…', '<Enter>']],
   ])('%s takes %j with text as %j', (name, value, keys) => {
@@ -89,7 +89,7 @@ describe('keys', () => {
 
 describe('guards', () => {
   test('a note is pasted only into its own field, and Enter waits for it to show', () => {
-    const [, tab, paste, enter] = plan(recorded('claude/permission-bash-80x24'), 'No', {
+    const [, , , tab, paste, enter] = plan(recorded('claude/permission-bash-80x24'), 'No', {
       text: 'note',
     }).steps;
     const [dialog, field] = [

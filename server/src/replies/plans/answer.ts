@@ -62,7 +62,7 @@ function planSteps(reading: Reading, question: Question, answer: Answer, tty: Tt
   switch (entry.kind) {
     case 'line':
       return text === undefined
-        ? planLineReply(entry, entry.replies[position] ?? '', tty)
+        ? planLineReply(question, entry, entry.replies[position] ?? '', tty)
         : planLineText(entry, text, tty);
     case 'message':
       return planAsMessage(text ?? entry.replies[position] ?? '', reading);

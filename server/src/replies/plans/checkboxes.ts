@@ -20,7 +20,7 @@ export function planTicks(
   const steps: Step[] = [];
   let focus = focusOf(entry);
   if (entry.editing) {
-    steps.push(...move(focus, 0));
+    steps.push(...move(question, focus, 0));
     focus = 0;
   }
 

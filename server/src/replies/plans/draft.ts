@@ -3,7 +3,7 @@ import { RelayError } from '../../relay-error.ts';
 import type { Step } from './step.ts';
 
 const INVISIBLE = /[\s\p{Cf}\p{Variation_Selector}]/gu;
-const PICTURE_TOKEN = /\[Image#?\d+\]/g;
+const PICTURE_TOKEN = /\[Image[^\]]{1,40}\]/g;
 /** A field that scrolls shows only the end of its text. This much of it is no coincidence. */
 const SHORTEST_END = 20;
 

@@ -1,4 +1,4 @@
-import type { LineEntry, TtyState } from '../../detect/reading.ts';
+import type { LineEntry, Question, TtyState } from '../../detect/reading.ts';
 import { invalid } from './refusals.ts';
 import type { Keystroke, Step } from './step.ts';
 
@@ -25,7 +25,7 @@ export function planLineText(entry: LineEntry, text: string, tty: TtyState): Ste
 }
 
 /** Types one of the replies that a prompt offers, with Enter only if the program waits for it. */
-export function planLineReply(entry: LineEntry, reply: string, tty: TtyState): Step[] {
+export function planLineReply(question: Question, entry: LineEntry, reply: string, tty: TtyState): Step[] {
   if (readsSingleKeys(tty)) {
     const key = reply === 'yes' || reply === 'no' ? reply.charAt(0) : reply;
     return [{ keystrokes: [{ text: key }] }];
@@ -35,7 +35,12 @@ export function planLineReply(entry: LineEntry, reply: string, tty: TtyState): S
   // A line editor shows the key and waits; a program that acts on it leaves no draft behind.
   return [
     { keystrokes: [{ text: reply }] },
-    { keystrokes: [ENTER], pauseMs: ONE_KEY_PAUSE_MS, optional: true, when: (now) => now.draft === reply },
+    {
+      keystrokes: [ENTER],
+      pauseMs: ONE_KEY_PAUSE_MS,
+      optional: true,
+      when: (now) => now.draft === reply && now.question?.fingerprint === question.fingerprint,
+    },
   ];
 }
 

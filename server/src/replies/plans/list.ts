@@ -3,7 +3,7 @@ import type { ListEntry, Question, Reading } from '../../detect/reading.ts';
 import { fillField } from './field.ts';
 import { planInstead } from './instead.ts';
 import { invalid } from './refusals.ts';
-import type { Keystroke, Step } from './step.ts';
+import type { Step } from './step.ts';
 
 /** Lists this long may scroll as their cursor moves, which changes the options in sight. */
 const MAY_SCROLL_FROM = 5;
@@ -21,33 +21,45 @@ export function planPick(question: Question, entry: ListEntry, pick: number, tex
   if (text === undefined) return choose();
   if (option?.thenMessage) return [...choose(), ...planInstead(text)];
 
-  const isField = ({ question: now }: Reading): boolean =>
-    now?.entry.kind === 'field' &&
-    now.entry.of?.option === pick &&
-    now.entry.of.prompt === question.prompt &&
-    now.context === question.context;
+  const isField = (now: Reading): boolean => isInField(question, now, pick);
   const fill = fillField(text, isField).map((step) => ({ ...step, followsOn: true }));
   if (entry.keys?.note && !option?.needs_text) {
     return [...moveAndPress(question, focusOf(entry), pick, entry.keys.note), ...fill];
   }
-  return [...(digit ? [pressDigit(digit)] : move(focusOf(entry), pick)), ...fill];
+  return [...(digit ? [pressDigit(digit)] : move(question, focusOf(entry), pick)), ...fill];
 }
 
 /** Moves the cursor, and presses the key only once the cursor shows on that option. */
 export function moveAndPress(question: Question, from: number, to: number, key: KeyName): Step[] {
-  const followsOn = from !== to && (question.partial || question.options.length >= MAY_SCROLL_FROM);
+  const followsOn = from !== to && mayScroll(question);
   return [
-    ...move(from, to, question.entry.kind === 'list' && question.entry.horizontal),
+    ...move(question, from, to),
     { keystrokes: [{ key }], when: (now) => isFocused(question, now, to), followsOn },
   ];
 }
 
-export function move(from: number, to: number, horizontal = false): Step[] {
-  if (from === to) return [];
-  const [back, forth] = horizontal ? (['Left', 'Right'] as const) : (['Up', 'Down'] as const);
-  const arrow: Keystroke = { key: to > from ? forth : back };
-  const keystrokes = Array.from({ length: Math.abs(to - from) }, () => arrow);
-  return [{ keystrokes, when: (now) => listOf(now)?.focus === from }];
+/** One arrow at a time, since some programs take only the first of several that come together. */
+export function move(question: Question, from: number, to: number): Step[] {
+  const isHorizontal = question.entry.kind === 'list' && question.entry.horizontal;
+  const [back, forth] = isHorizontal ? (['Left', 'Right'] as const) : (['Up', 'Down'] as const);
+  const direction = Math.sign(to - from);
+  return Array.from({ length: Math.abs(to - from) }, (_, count) => ({
+    keystrokes: [{ key: direction > 0 ? forth : back }],
+    when: (now) =>
+      isFocused(question, now, from + count * direction) ||
+      isInField(question, now, from + count * direction),
+    // Passing over a text field changes the question for a moment.
+    followsOn: count > 0 && (mayScroll(question) || question.options.some((option) => option.needs_text)),
+  }));
+}
+
+function mayScroll({ partial, options }: Question): boolean {
+  return partial || options.length >= MAY_SCROLL_FROM;
+}
+
+function isInField(asked: Question, { question: now }: Reading, option: number): boolean {
+  const of = now?.entry.kind === 'field' ? now.entry.of : undefined;
+  return of?.option === option && of.prompt === asked.prompt && now?.context === asked.context;
 }
 
 export function pressDigit(digit: string): Step {

@@ -51,10 +51,12 @@ export function composerSteps(text: string, composer: Composer | undefined): Ste
 
 /** An agent attaches a picture whose path is a paste of its own, as when a file is dropped on its terminal. */
 function pictureSteps(words: string, paths: readonly string[], composer: Composer | undefined): Step[] {
+  // The words may themselves quote a token.
+  const written = splitPictures(words, paths);
   const showing = (pictures: number) => (now: Reading) => {
     const { count, rest } = splitPictures(now.draft, paths);
-    const hasWords = words ? PASTE_TOKEN.test(rest) || showsText(rest, words) : rest === '';
-    return isFree(now) && count === pictures && hasWords;
+    const hasWords = written.rest ? PASTE_TOKEN.test(rest) || showsText(rest, written.rest) : rest === '';
+    return isFree(now) && hasWords && count >= pictures && count <= pictures + written.count;
   };
   const first: Step = { keystrokes: [{ paste: `${words} ` }], when: (now) => isFree(now) && !now.draft };
   const attach = paths.map((path, index): Step => {

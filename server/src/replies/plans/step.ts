@@ -16,7 +16,7 @@ export interface Step {
   readonly followsOn?: boolean;
   /**
    * The step before may have been enough, as where only the screen can tell whether a key needs Enter.
-   * If the question has gone or `when` stays false, the step is left out and the reply is still whole.
+   * If the asking has ended and `when` is false, the step is left out and the reply is still whole.
    */
   readonly optional?: boolean;
   /** The keystrokes go one at a time, round and round, each after the last one's effect, until this holds. None goes if it holds at once. */
