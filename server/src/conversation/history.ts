@@ -7,6 +7,7 @@ import { clip, clipOutput, label, MAX_LABEL } from './clip.ts';
 export const MAX_ENTRIES = 10_000;
 const MAX_CHARACTERS = 8_000_000;
 const MAX_MCP_SERVERS = 50;
+const MAX_OVERTAKEN = 8;
 
 export interface Held {
   readonly entry: ConversationEntry;
@@ -49,6 +50,7 @@ export class History {
   readonly #mcpServers = new Set<string>();
   #facts: ConversationFacts = {};
   #characters = 0;
+  #newest: ConversationEntry[] = [];
   #place: Place = { position: 0, revision: 0, at: undefined };
   #isInFile = true;
 
@@ -78,6 +80,14 @@ export class History {
   atLine(offset: number, at: unknown, revision = offset + 1): void {
     this.#place = { position: offset, revision, at: isoTime(at) };
     this.#isInFile = true;
+  }
+
+  /** Puts what is added next above the few entries before it whose time is later. */
+  backdate(): void {
+    const { at } = this.#place;
+    const later = this.#newest.find((entry) => at && entry.at && entry.at > at);
+    // That offset is the newline of the line before, which no entry has.
+    if (later?.position) this.#place = { ...this.#place, position: later.position - 1 };
   }
 
   /** What is added next comes from this row of a database. */
@@ -132,6 +142,7 @@ export class History {
     if (this.#isInFile && !before) this.#place = { position: position + 1, revision, at };
 
     if (isDeepStrictEqual(entry, before)) return id;
+    if (!before) this.#newest = [...this.#newest, entry].slice(-MAX_OVERTAKEN);
     this.#held.set(id, { entry, revision });
     this.#characters += sizeOf(entry) - (before ? sizeOf(before) : 0);
     this.changes++;

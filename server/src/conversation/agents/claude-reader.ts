@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { describeCall, mcpServerOf } from '../calls.ts';
 import type { History } from '../history.ts';
-import { count, type Fields, fields, inTag, list, string, textOf } from '../json.ts';
+import { count, errorText, type Fields, fields, inTag, list, string, textOf } from '../json.ts';
 import type { Reader } from '../line-transcript.ts';
 
 /** Claude Code writes a line for each block of a message, and some twenty kinds of line for itself. */
@@ -34,7 +34,7 @@ class ClaudeReader {
 
   #assistant(record: Fields, message: Fields): void {
     const history = this.#history;
-    if (record.isApiErrorMessage === true) history.say('error', textOf(message.content));
+    if (record.isApiErrorMessage === true) history.say('error', errorText(textOf(message.content)));
     if (record.isApiErrorMessage === true || message.model === '<synthetic>') return;
 
     const usage = fields(message.usage);
@@ -61,6 +61,8 @@ class ClaudeReader {
       this.#history.finish(string(result.tool_use_id), { output: withoutReminders(output), failed, diff });
     }
     if (results.length === 0) this.#noteRewind(string(record.parentUuid));
+    // Some releases write a quick first answer before its prompt.
+    if (this.#promptParents.size <= 1) this.#history.backdate();
     this.#typed(textOf(content));
   }
 

@@ -10,6 +10,7 @@ const RECENT_ENTRIES = 60;
 const MAX_LINES = 100;
 /** The screen must show one of the newest few: a transcript that has gone on is another pane's. */
 const NEWEST_ENTRIES = 4;
+const END_MARKS = 5;
 /** Shorter ones turn up by chance. Longer ones may be broken by a side bar. */
 const MARK_LENGTH = { least: 6, most: 40 };
 /** So that a word or two of an agent's own greeting prove nothing. */
@@ -35,18 +36,35 @@ export function sight(
   const recent = entries
     .filter(({ kind }) => kind !== 'thinking' && kind !== 'notice')
     .slice(-RECENT_ENTRIES);
-  const shown = recent.map((entry) =>
-    marksOf(entry).filter((mark) => screen.includes(mark) && !ignored.includes(mark)),
-  );
-  if (shown.slice(-NEWEST_ENTRIES).flat().length === 0) return undefined;
-  const marks = new Map(shown.flat().map((mark) => [mark, screen.lastIndexOf(mark)]));
+  const isShown = (mark: string) => screen.includes(mark) && !ignored.includes(mark);
+  if (!recent.slice(-NEWEST_ENTRIES).some((entry) => isInSight(entry, isShown))) return undefined;
+  const shown = recent.flatMap(marksOf).filter(isShown);
+  const marks = new Map(shown.map((mark) => [mark, screen.lastIndexOf(mark)]));
   if ([...marks.keys()].join('').length < MIN_LETTERS) return undefined;
   return { marks, letters: lettersOf(recent.flatMap(linesOf).join('')) };
+}
+
+/** Those that hold the user's newest message on the screen, unless none does, as when it is shown folded. */
+export function withMessage<One extends { sighting: Sighting }>(
+  all: readonly One[],
+  message = '',
+): readonly One[] {
+  const mark = lettersOf(message).slice(0, MARK_LENGTH.most);
+  const holders = all.filter(({ sighting }) => sighting.letters.includes(mark));
+  return holders.length > 0 ? holders : all;
 }
 
 /** Whether the screen shows words that only `one` has, below all that only `other` has. */
 export function outweighs(one: Sighting, other: Sighting): boolean {
   return lastOwnMark(one, other) > lastOwnMark(other, one);
+}
+
+/** A message must show its end. One line of it may be a quotation of what every screen has. */
+function isInSight(entry: ConversationEntry, isShown: (mark: string) => boolean): boolean {
+  const marks = marksOf(entry);
+  if (entry.tool) return marks.some(isShown);
+  const last = marks.slice(-END_MARKS);
+  return last.filter(isShown).length > last.length / 2;
 }
 
 function lastOwnMark({ marks }: Sighting, other: Sighting): number {

@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Pane } from '@beckon/shared/protocol/pane';
-import type { Core } from '../../core.ts';
+import type { Core, PaneSession } from '../../core.ts';
 import { ARCHIVES } from '../agents/archives.ts';
 import type { AgentProcess, Candidate, Transcript } from '../transcript.ts';
-import { lettersOf, outweighs, type Sighting, sight } from './evidence.ts';
+import { lettersOf, outweighs, type Sighting, sight, withMessage } from './evidence.ts';
 import { agentProcess } from './process.ts';
 
 export type Location = Candidate | 'none' | 'unsure';
@@ -58,12 +58,16 @@ export class Locator {
     const candidates = [...new Map(found.map((one) => [one.key, one])).values()];
     const reported = candidates.find(({ sessionId }) => sessionId === session.sessionId);
     await this.#readEnds(candidates);
-    const location = this.#judge(candidates, process, session.pid);
+    const location = this.#judge(candidates, process, session);
     if (location !== 'none' && location !== 'unsure') return location;
     return reported && !archive.misreports ? reported : location;
   }
 
-  #judge(candidates: readonly Candidate[], process: AgentProcess, pid: number | undefined): Location {
+  #judge(
+    candidates: readonly Candidate[],
+    process: AgentProcess,
+    { pid, lastMessage }: PaneSession,
+  ): Location {
     const pane = this.#core.panes.get(this.#uid);
     const { screen, lines } = this.#core.logs.read(this.#uid, { limit: LOG_LINES });
     const proven = candidates.find(({ key }) => key === this.#proof?.key);
@@ -77,7 +81,7 @@ export class Locator {
     if (sighted.length === 0) sighted = this.#sight(candidates, [...lines, ...screen], pane);
     if (sighted.length === 0) return 'none';
 
-    const leaders = leadersOf(sighted, process.startedAt);
+    const leaders = leadersOf(withMessage(sighted, lastMessage), process.startedAt);
     const [winner] = leaders;
     if (winner && (leaders.length === 1 || winner.isHeld)) {
       const rivals = candidates.filter(({ key }) => this.#ends.get(key)?.history.all().length);

@@ -11,6 +11,8 @@ const MAX_PROCESSES = 16;
 const MAX_OPEN_FILES = 500;
 /** The unit of times in /proc, whatever the kernel's own. */
 const TICK_MS = 10;
+/** The clocks of processes and of files are coarse. Too early a start only leaves more in doubt. */
+const CLOCK_SLACK_MS = 1000;
 
 export async function agentProcess({ agent, pid, cwd }: PaneSession): Promise<AgentProcess> {
   const family = pid ? await withDescendants(pid) : [];
@@ -26,7 +28,7 @@ export async function agentProcess({ agent, pid, cwd }: PaneSession): Promise<Ag
     env,
     cwd: (own && (await readlink(`/proc/${own}/cwd`).catch(() => ''))) || cwd,
     home: env.HOME ?? homedir(),
-    startedAt: ticks ? Date.now() - uptime() * 1000 + Number(ticks) * TICK_MS : 0,
+    startedAt: ticks ? Date.now() - uptime() * 1000 + Number(ticks) * TICK_MS - CLOCK_SLACK_MS : 0,
   };
 }
 
