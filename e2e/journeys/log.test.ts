@@ -27,14 +27,14 @@ test('a long log is followed, paged, searched and copied', async ({ world, visit
   await see(log.locator('.found'), 'step 7.');
   await button(page, 'Latest').click();
   await see(log, 'later');
+  await button(page, 'Text size, wrapping and copying').click();
   await button(page, 'Copy the text').click();
   await see(page, 'Copied');
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain('step 1499.\nstep 1500.\n');
 
   const overflows = () => log.evaluate((element) => element.scrollWidth > element.clientWidth);
   expect(await overflows()).toBe(false);
-  await button(page, 'Text size and wrapping').click();
-  await page.getByLabel('Wrap long lines').uncheck();
+  await page.getByLabel('Wrap lines').uncheck();
   await expect.poll(overflows).toBe(true);
 
   await goTo(page, '#/search');

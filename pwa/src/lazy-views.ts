@@ -2,6 +2,7 @@ import { html, nothing, type ReactiveControllerHost } from 'lit';
 
 const LOADERS = {
   pane: () => import('./views/bk-pane.ts'),
+  conversation: () => import('./components/conversation/bk-conversation.ts'),
   search: () => import('./views/bk-search.ts'),
   audit: () => import('./views/bk-audit.ts'),
   settings: () => import('./views/bk-settings.ts'),

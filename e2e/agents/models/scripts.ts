@@ -27,5 +27,13 @@ export const FEATURES = {
 /** Replies that are only text. `do:hang` gives none at all, so that the turn can be interrupted. */
 export const SAYINGS: Record<string, string> = {
   quote: 'It printed:\n\n```\nDo you want to proceed?\n❯ 1. Yes\n  2. No\n\nEsc to cancel\n```',
+  report: [
+    '## The health check is in',
+    '`GET /health` now answers **before** the database is up, as [the guide](https://example.com/probes) asks.',
+    "```js\napp.get('/health', (c) => c.json({ status: 'ok' }));\n```",
+    '| Route | Median |\n| --- | ---: |\n| `/health` | 2 ms |\n| `/orders` | 41 ms |',
+    '- [x] Add the route\n- [ ] Point the load balancer at it',
+    'Shall I open a pull request?',
+  ].join('\n\n'),
   marker: '[INPUT_REQUIRED]\nTYPE: confirm\nMESSAGE: Deploy to production?',
 };

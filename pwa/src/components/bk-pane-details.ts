@@ -1,3 +1,4 @@
+import type { ConversationFacts } from '@beckon/shared/protocol/conversation';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import '@beckon/shared/ui/bk-age';
@@ -10,11 +11,14 @@ import { access, follow, relay } from '../data/index.ts';
 import { hrefOf } from '../router.ts';
 import { attempt } from '../toasts.ts';
 import { ask } from './bk-dialog.ts';
+import { describeFacts } from './conversation/facts.ts';
+import { explain } from './on-demand.ts';
 
 /** All that is known of a pane, and what can be done with it short of typing. */
 @customElement('bk-pane-details')
 export class PaneDetails extends LitElement {
   @property({ attribute: false }) pane!: Pane;
+  @property({ attribute: false }) facts: ConversationFacts = {};
 
   constructor() {
     super();
@@ -28,8 +32,9 @@ export class PaneDetails extends LitElement {
       Title: titleOf(pane),
       Folder: pane.cwd,
       Branch: pane.branch,
-      Model: pane.model,
+      Model: pane.model ?? this.facts.model,
       Permissions: pane.permission_mode,
+      ...describeFacts(this.facts),
       tmux: `${pane.session}:${pane.window_index} ${pane.window} (${pane.pane_id})`,
       'Watched for':
         pane.status !== 'exited' && html`<bk-age since=${pane.started_at} fresh="under a minute"></bk-age>`,
@@ -41,6 +46,7 @@ export class PaneDetails extends LitElement {
         ${attach ? html`<button @click=${() => copyAttach(attach)}>${icon('copy')} Attach</button>` : nothing}
         ${access.readOnly ? nothing : this.renderChanges(pane)}
         <a class="button" href=${hrefOf('audit', { pane: pane.uid })}>${icon('audit')} Audit</a>
+        ${pane.status === 'exited' ? nothing : html`<button @click=${() => explain(pane)}>Wrong?</button>`}
       </div>
     `;
   }
@@ -65,7 +71,7 @@ export class PaneDetails extends LitElement {
   ];
 }
 
-export function copyAttach(command: string): Promise<void> {
+export function copyAttach(command: string): Promise<boolean> {
   return copy(command, 'Run it on the server to open this pane.');
 }
 

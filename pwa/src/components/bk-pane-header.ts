@@ -1,3 +1,4 @@
+import type { ConversationFacts } from '@beckon/shared/protocol/conversation';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { icon } from '@beckon/shared/ui/icons';
@@ -7,11 +8,13 @@ import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { access, follow, replies } from '../data/index.ts';
 import { copyAttach } from './bk-pane-details.ts';
+import { contextUsed, costOf } from './conversation/facts.ts';
 
 /** What a pane is and what it is doing, with Stop. The details unfold below. */
 @customElement('bk-pane-header')
 export class PaneHeader extends LitElement {
   @property({ attribute: false }) pane!: Pane;
+  @property({ attribute: false }) facts: ConversationFacts = {};
   @state() private unfolded = false;
 
   constructor() {
@@ -23,9 +26,9 @@ export class PaneHeader extends LitElement {
     const { pane } = this;
     const { attach } = pane;
     const state = stateOf(pane);
-    const facts = [programOf(pane), folderOf(pane), pane.branch, pane.model, pane.permission_mode].filter(
-      Boolean,
-    );
+    const setup = [pane.model ?? this.facts.model, pane.permission_mode];
+    const usage = [contextUsed(this.facts), costOf(this.facts)];
+    const facts = [programOf(pane), folderOf(pane), pane.branch, ...setup, ...usage].filter(Boolean);
     const exit = pane.exit_code === undefined ? '' : `, exit code ${pane.exit_code}`;
     const summary = state === 'running' || state === 'error' ? pane.summary : titleOf(pane);
     return html`
@@ -47,7 +50,7 @@ export class PaneHeader extends LitElement {
         <button class="quiet square" aria-label="Details" title="Details" aria-expanded=${this.unfolded}
           @click=${this.toggle}>${icon('more')}</button>
       </div>
-      ${this.unfolded ? html`<bk-pane-details .pane=${pane}></bk-pane-details>` : nothing}
+      ${this.unfolded ? html`<bk-pane-details .pane=${pane} .facts=${this.facts}></bk-pane-details>` : nothing}
     `;
   }
 

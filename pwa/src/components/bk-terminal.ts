@@ -9,17 +9,13 @@ import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { PaneLog } from '../data/pane-log.ts';
 import { follow } from '../data/store.ts';
+import { EndFollower } from './end-follower.ts';
 
 /** A line to show, and the text in it to highlight. */
 export interface Found {
   readonly line: number;
   readonly text: string;
 }
-
-/** Closer to the end than this counts as at the end. */
-const END_SLACK_PX = 24;
-/** A scroll this soon after a wheel, a finger or a key is the reader's. */
-const GESTURE_MS = 500;
 
 /** A pane's log and screen. It follows the end until it is scrolled, and then holds its place. */
 @customElement('bk-terminal')
@@ -35,10 +31,11 @@ export class Terminal extends LitElement {
   /** The topmost line in view before an update, and where it stood. */
   private anchor: { line: string | undefined; top: number } | undefined;
   private pendingJump: number | undefined;
-  private lastScrollTop = 0;
-  private gestureAt = Number.NEGATIVE_INFINITY;
-  private readonly gesture = { passive: true, handleEvent: () => this.noteGesture() };
-  private readonly resizes = new ResizeObserver(() => this.keepToEnd());
+  private readonly end = new EndFollower(this, {
+    scroller: () => this.scroller,
+    content: () => this.log,
+    reachesEnd: () => this.log.below === 0,
+  });
 
   /** What is held of the log and the screen, without colour. */
   get text(): string {
@@ -48,12 +45,6 @@ export class Terminal extends LitElement {
   override connectedCallback(): void {
     if (!this.hasUpdated) follow(this, this.log);
     super.connectedCallback();
-    this.resizes.observe(this);
-  }
-
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    this.resizes.disconnect();
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
@@ -65,12 +56,13 @@ export class Terminal extends LitElement {
 
   protected override render(): TemplateResult {
     const { log, screenOnly } = this;
+    const { gesture, onScroll } = this.end;
     const lines = this.shownLines();
     const links = findLinks(lines.map(plainText), log.latest?.cols ?? 0);
     const first = screenOnly ? (log.latest?.end ?? 0) : log.start;
     return html`
-      <div class="scroll" tabindex="0" role="region" aria-label=${screenOnly ? 'Screen' : 'Log'} @scroll=${this.onScroll}
-        @wheel=${this.gesture} @touchmove=${this.gesture} @keydown=${this.gesture} @mousedown=${this.gesture}>
+      <div class="scroll" tabindex="0" role="region" aria-label=${screenOnly ? 'Screen' : 'Log'} @scroll=${onScroll}
+        @wheel=${gesture} @touchmove=${gesture} @keydown=${gesture} @mousedown=${gesture}>
         ${screenOnly ? nothing : this.renderAbove()}
         <div class="lines">${repeat(
           lines,
@@ -95,7 +87,7 @@ export class Terminal extends LitElement {
       const top = this.lineElement(this.anchor.line)?.getBoundingClientRect().top ?? this.anchor.top;
       if (top !== this.anchor.top) this.scroller.scrollTop += top - this.anchor.top;
     }
-    this.keepToEnd();
+    this.end.keepToEnd();
   }
 
   private shownLines(): readonly string[] {
@@ -146,36 +138,6 @@ export class Terminal extends LitElement {
   private toEnd(): void {
     void this.log.follow();
     this.requestUpdate();
-  }
-
-  private keepToEnd(): void {
-    if (!this.hasUpdated || !this.log.following) return;
-    this.scroller.scrollTop = this.scroller.scrollHeight;
-    this.lastScrollTop = this.scroller.scrollTop;
-  }
-
-  private onScroll(): void {
-    const { scrollTop, scrollHeight, clientHeight } = this.scroller;
-    const atEnd = scrollHeight - scrollTop - clientHeight < END_SLACK_PX;
-    const rise = this.lastScrollTop - scrollTop;
-    this.lastScrollTop = scrollTop;
-    const { following, below } = this.log;
-    this.log.following = atEnd ? following || below === 0 : following && !this.isReaders(rise);
-    if (this.log.following !== following) this.requestUpdate();
-    else if (!atEnd) this.keepToEnd();
-  }
-
-  private noteGesture(): void {
-    this.gestureAt = performance.now();
-  }
-
-  /**
-   * The browser too scrolls up, when the view is taller for an instant, as between two cards.
-   * It cannot go further than the view can grow, so a longer jump is a screen reader's or Find's.
-   */
-  private isReaders(rise: number): boolean {
-    const byHand = performance.now() - this.gestureAt < GESTURE_MS || this.scroller.matches(':active');
-    return rise > (byHand ? 0 : innerHeight - this.scroller.clientHeight);
   }
 
   private lineElement(line: number | string | undefined): HTMLElement | null {

@@ -1,6 +1,8 @@
 // All that the app knows, and every way it has of reaching the relay or the browser's storage.
 import type { AuditQuery, RelayClient } from '@beckon/shared/client/relay-client';
 import type { PairingRequest } from '@beckon/shared/protocol/access';
+import type { ContinueRequest } from '@beckon/shared/protocol/input';
+import type { ConversationQuery } from '@beckon/shared/protocol/conversation';
 import type { PanePatch } from '@beckon/shared/protocol/pane';
 import { fateWords } from '@beckon/shared/ui/fate';
 import { toasts } from '../toasts.ts';
@@ -54,8 +56,14 @@ export const live = new Live({
 /** Requests whose results no store holds. */
 export const relay = {
   output: (uid: string, range: { from?: number; limit: number }) => access.client.output(uid, range),
+  conversation: (uid: string, query: ConversationQuery) => access.client.conversation(uid, query),
   search: (q: string, pane?: string) => access.client.search({ q, pane, limit: 200 }),
   audit: (query: AuditQuery) => access.client.audit(query),
+  pane: (uid: string) => access.client.pane(uid),
+  explain: (uid: string) => access.client.explain(uid),
+  savePicture: (uid: string, base64: string) => access.client.savePicture(uid, base64),
+  continueLater: (uid: string, request: ContinueRequest) => access.client.continueLater(uid, request),
+  removeContinuation: (uid: string) => access.client.removeContinuation(uid),
   updatePane: (uid: string, patch: PanePatch) => access.client.updatePane(uid, patch),
   markSeen: (uid: string) => access.client.markSeen(uid),
   dismissPane: (uid: string) => access.client.dismissPane(uid),

@@ -10,11 +10,14 @@ import '../components/bk-pane-dock.ts';
 import '../components/bk-pane-header.ts';
 import '../components/bk-terminal.ts';
 import type { Found, Terminal } from '../components/bk-terminal.ts';
-import { access, follow, live, preferences, relay } from '../data/index.ts';
+import { access, conversationNews, follow, live, preferences, relay } from '../data/index.ts';
+import { PaneConversation } from '../data/pane-conversation.ts';
 import { PaneLog } from '../data/pane-log.ts';
+import { LazyViews } from '../lazy-views.ts';
 import { paneHref, router } from '../router.ts';
 import { viewStyles } from '../view-styles.ts';
 import { paneStyles } from './pane-styles.ts';
+import { TAB_LABELS, type Tab, tabOf, tabsOf } from './pane-tabs.ts';
 
 const TEXT_SIZES = { smallest: 8, largest: 22 };
 
@@ -31,22 +34,25 @@ export class PaneView extends LitElement {
   @state() private screenId = '';
   @query('bk-terminal') private terminal?: Terminal;
   private readonly log = new PaneLog((range) => relay.output(this.paneId, range));
+  private readonly conversation = new PaneConversation((query) => relay.conversation(this.paneId, query));
+  private readonly lazy = new LazyViews(this);
   private pane: Pane | undefined;
-  private stopWatching: (() => void) | undefined;
+  private stops: (() => void)[] | undefined;
 
   constructor() {
     super();
-    follow(this, access, live, preferences);
+    follow(this, access, live, preferences, this.conversation);
   }
 
-  private get screenOnly(): boolean {
-    return this.params.get('tab') === 'screen';
+  private get tab(): Tab | undefined {
+    const { state, error } = this.conversation;
+    return this.pane && tabOf(this.pane, this.params, state ?? (error ? 'none' : undefined));
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    this.stopWatching?.();
-    this.stopWatching = undefined;
+    for (const stop of this.stops ?? []) stop();
+    this.stops = undefined;
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
@@ -65,36 +71,55 @@ export class PaneView extends LitElement {
     const before = this.pane;
     this.pane = pane;
     if (!pane || !this.isConnected) return;
-    this.stopWatching ??= live.watch(pane.uid, (output) => {
-      this.log.take(output);
-      this.screenId = output.screen_id;
-    });
+    this.stops ??= [
+      conversationNews.subscribe(() => this.syncConversation()),
+      live.watch(pane.uid, (output) => {
+        this.log.take(output);
+        this.screenId = output.screen_id;
+      }),
+    ];
     if (pane === before) return;
+    if (pane.agent !== before?.agent) this.syncConversation();
     if (pane.screen_id !== before?.screen_id) this.screenId = pane.screen_id;
     const unseen = stateOf(pane) === 'done' || pane.status === 'error';
     // If this fails, the pane just stays unseen.
     if (unseen && !document.hidden && !access.readOnly) relay.markSeen(pane.uid).catch(() => {});
   }
 
+  private syncConversation(): void {
+    if (!document.hidden && (this.pane?.agent || this.conversation.id)) void this.conversation.sync();
+  }
+
   protected override render(): TemplateResult | typeof nothing {
     const { pane } = this;
     if (!pane) return live.loaded && !live.find(this.paneId) ? this.renderGone() : nothing;
-    const { wrap, textSize } = preferences.values;
     const hasKeys = !access.noFreeInput && (takesKeys(pane) || pane.status === 'running');
-    const wantsKeys = stateOf(pane) === 'maybe' || (this.screenOnly && pane.status !== 'waiting_input');
+    const wantsKeys = stateOf(pane) === 'maybe' || (this.tab === 'screen' && pane.status !== 'waiting_input');
     const showsKeys = hasKeys && (this.keysChosen ?? wantsKeys);
     return html`
       <div class="top">
-        <bk-pane-header .pane=${pane}></bk-pane-header>
-        ${this.renderToolbar(hasKeys, showsKeys)} ${this.renderTool()}
+        <bk-pane-header .pane=${pane} .facts=${this.conversation.facts}></bk-pane-header>
+        ${this.renderToolbar(pane, hasKeys, showsKeys)} ${this.renderTool()}
       </div>
-      <bk-terminal .log=${this.log} .screenOnly=${this.screenOnly} .wrap=${wrap} .textSize=${textSize}
-        .found=${this.found} .offline=${live.link !== 'live'}></bk-terminal>
+      <div class="output">${this.renderOutput(pane)}</div>
       <div class="dock">
         ${this.renderDock(pane)}
         ${showsKeys ? html`<bk-key-bar .pane=${pane} .screenId=${this.screenId}></bk-key-bar>` : nothing}
       </div>
     `;
+  }
+
+  private renderOutput(pane: Pane): unknown {
+    const { tab } = this;
+    const { wrap, textSize } = preferences.values;
+    if (tab === undefined) return nothing;
+    if (tab !== 'conversation') {
+      return html`<bk-terminal .log=${this.log} .screenOnly=${tab === 'screen'} .wrap=${wrap} .textSize=${textSize}
+        .found=${this.found} .offline=${live.link !== 'live'}></bk-terminal>`;
+    }
+    const screenHref = paneHref(pane.uid, { tab: 'screen' });
+    const view = html`<bk-conversation .conversation=${this.conversation} .pane=${pane} .screenHref=${screenHref}></bk-conversation>`;
+    return this.lazy.render('conversation', view);
   }
 
   /** `behind` names a question that has made room for the log. Any other question shows. */
@@ -113,23 +138,19 @@ export class PaneView extends LitElement {
     </div>`;
   }
 
-  private renderToolbar(hasKeys: boolean, showsKeys: boolean): TemplateResult {
-    const tab = (
-      label: string,
-      screen: boolean,
-    ) => html`<button class="tab" aria-pressed=${screen === this.screenOnly}
-      @click=${() => this.showTab(screen)}>${label}</button>`;
+  private renderToolbar(pane: Pane, hasKeys: boolean, showsKeys: boolean): TemplateResult {
+    const tab = (name: Tab) => html`<button class="tab" aria-pressed=${name === this.tab}
+      @click=${() => this.showTab(name)}>${TAB_LABELS[name]}</button>`;
+    const isTerminal = this.tab === 'log' || this.tab === 'screen';
     const toggleKeys = () => {
       this.keysChosen = !showsKeys;
       if (this.params.has('keys')) this.changeParams({ keys: undefined });
     };
     return html`<div class="row toolbar">
-      <div class="grow row" role="group" aria-label="Show">${tab('Log', false)} ${tab('Screen', true)}</div>
+      <div class="grow row" role="group" aria-label="Show">${tabsOf(pane).map(tab)}</div>
       <button class="quiet square" aria-label="Search" title="Search" aria-expanded=${this.tool === 'find'}
         @click=${() => this.toggleTool('find')}>${icon('search')}</button>
-      <button class="quiet square" aria-label="Copy the text" title="Copy the text"
-        @click=${() => copy(this.terminal?.text ?? '', 'The lines that are loaded here')}>${icon('copy')}</button>
-      <button class="quiet square" aria-label="Text size and wrapping" title="Text size and wrapping"
+      <button class="quiet square" aria-label="Text size, wrapping and copying" title="Text size, wrapping and copying" ?hidden=${!isTerminal}
         aria-expanded=${this.tool === 'display'} @click=${() => this.toggleTool('display')}>${icon('wrap')}</button>
       <button class="quiet square" aria-label="Key bar" title="Key bar" aria-expanded=${showsKeys}
         ?hidden=${!hasKeys} @click=${toggleKeys}>${icon('keys')}</button>
@@ -138,6 +159,7 @@ export class PaneView extends LitElement {
 
   private renderTool(): TemplateResult | typeof nothing {
     if (this.tool === undefined) return nothing;
+    if (this.tab === 'conversation') return this.tool === 'find' ? this.renderFilter() : nothing;
     if (this.tool === 'find')
       return html`<bk-find-bar class="tool" .uid=${this.paneId} @bk-found=${this.onFound}></bk-find-bar>`;
     const { wrap, textSize } = preferences.values;
@@ -147,14 +169,26 @@ export class PaneView extends LitElement {
       <button class="square" aria-label="Larger text" ?disabled=${textSize >= TEXT_SIZES.largest} @click=${resize(1)}>A+</button>
       <span class="note grow">${textSize} px</span>
       <label class="row">
-        <input type="checkbox" .checked=${wrap} @change=${() => preferences.choose('wrap', !wrap)} /> Wrap long lines
+        <input type="checkbox" .checked=${wrap} @change=${() => preferences.choose('wrap', !wrap)} /> Wrap lines
       </label>
+      <button class="square" aria-label="Copy the text" title="Copy the text"
+        @click=${() => copy(this.terminal?.text ?? '', 'The lines that are loaded here')}>${icon('copy')}</button>
     </div>`;
   }
 
-  private showTab(screen: boolean): void {
+  private renderFilter(): TemplateResult {
+    const search = (event: Event) => this.conversation.search((event.target as HTMLInputElement).value);
+    return html`<div class="tool"><input class="filter" type="search" aria-label="Search the conversation" maxlength="1000"
+      placeholder="Search the conversation" autocapitalize="off" autocorrect="off" @input=${search} /></div>`;
+  }
+
+  private showTab(tab: Tab): void {
     this.found = undefined;
-    this.changeParams({ tab: screen ? 'screen' : undefined });
+    if (this.tab === 'conversation' && tab !== this.tab) {
+      void this.conversation.search('');
+      void this.log.follow();
+    }
+    this.changeParams({ tab });
   }
 
   /** A line that the address led to is dropped, or the log would jump to it again. */
@@ -163,14 +197,17 @@ export class PaneView extends LitElement {
     router.replace(paneHref(this.paneId, { ...kept, ...change }));
   }
 
-  private toggleTool(tool: 'find' | 'display'): void {
+  private async toggleTool(tool: 'find' | 'display'): Promise<void> {
     this.tool = this.tool === tool ? undefined : tool;
-    if (this.tool === 'find') this.showTab(false);
+    void this.conversation.search('');
+    if (this.tool === 'find') this.showTab(this.tab === 'conversation' ? 'conversation' : 'log');
     else this.found = undefined;
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>('.filter')?.focus();
   }
 
   private onFound(event: CustomEvent<Found>): void {
-    if (this.screenOnly) this.showTab(false);
+    if (this.tab !== 'log') this.showTab('log');
     this.found = event.detail;
   }
 
