@@ -11,6 +11,7 @@ export const answerFormStyles = css`
   .line { display: flex; gap: 8px; }
   .option { justify-content: start; gap: 12px; min-height: 46px; padding: 9px 14px; text-align: start; overflow-wrap: anywhere; }
   .option > .icon, .square { color: var(--secondary); }
+  .instead { flex: none; padding: 0 10px; font-size: var(--size-s); }
   .about { display: block; font-size: var(--size-s); font-weight: 400; }
   .option:not(.primary) .about { color: var(--secondary); }
   :is(button, .button).refuses { border-color: color-mix(in srgb, var(--error) 45%, transparent); background: none; color: var(--error); }

@@ -1,7 +1,7 @@
 import type { AnswerRequest } from '../src/protocol/input.ts';
 import type { Pane } from '../src/protocol/pane.ts';
 
-export type Answer = Pick<AnswerRequest, 'type' | 'value' | 'text' | 'resend'>;
+export type Answer = Pick<AnswerRequest, 'type' | 'value' | 'text' | 'resend' | 'replace_draft'>;
 
 /** An answer being written. `option` is the number of the option that the text goes with. */
 export interface AnswerDraft {

@@ -107,15 +107,17 @@ export class AnswerForm extends LitElement {
           @click=${needsText ? openField : choose}>
           ${optionWords(option)} ${needsText ? icon('edit') : nothing}
         </button>
-        ${
-          option.takes_text && !needsText
-            ? html`<button class="square" aria-label=${fieldLabel(option)} title=${fieldLabel(option)}
-                aria-expanded=${open} ?disabled=${this.disabled} @click=${openField}>${icon('edit')}</button>`
-            : nothing
-        }
+        ${option.takes_text && !needsText ? this.renderOpener(option, open) : nothing}
       </div>
       ${open ? this.renderOptionField(option, choose) : nothing}
     `;
+  }
+
+  private renderOpener(option: Option, open: boolean): TemplateResult {
+    const label = option.refuses ? 'Do this instead' : fieldLabel(option);
+    return html`<button class=${option.refuses ? 'instead' : 'square'} aria-label=${label} title=${fieldLabel(option)}
+      aria-expanded=${open} ?disabled=${this.disabled} @click=${() => this.openField(option.number)}>
+      ${option.refuses ? `${label}…` : icon('edit')}</button>`;
   }
 
   private renderMulti(): TemplateResult {

@@ -43,7 +43,7 @@ describe('the question card', () => {
 
   it('sends text with the option that it was written for, and with no other', async () => {
     const { card, answers } = await show(PERMISSION);
-    await press(card, 'Say what to do instead');
+    await press(card, 'Do this instead');
     await write(card, 'Use make clean');
     await press(card, 'Send');
     await press(card, 'Yes');

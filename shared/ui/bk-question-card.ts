@@ -6,6 +6,7 @@ import { type Answer, type AnswerDraft, answerInWords } from './answer.ts';
 import { baseStyles } from './base-styles.ts';
 import './bk-answer-form.ts';
 import './bk-context.ts';
+import './bk-desk-draft.ts';
 import { emit } from './emit.ts';
 import { type Fate, fateWords } from './fate.ts';
 import { icon } from './icons.ts';
@@ -32,10 +33,14 @@ export class QuestionCard extends LitElement {
   @property() href: string | undefined;
   /** Where the pane's log can be read, for a question of which a part is hidden. */
   @property() logHref: string | undefined;
-  /** Where keys can be pressed, for a pause that has no Cancel. */
+  /** Where keys can be pressed, for a pause that has no Cancel. Without it, no key is offered. */
   @property() keysHref: string | undefined;
   /** For a place that already says which pane this is. Short of room, the context gives way. */
   @property({ type: Boolean, reflect: true }) bare = false;
+  /** Offers "Wrong?", which sends `bk-explain`. */
+  @property({ type: Boolean }) explainable = false;
+  /** The text at the desk that the person chose to replace. */
+  @state() private overriding: string | undefined;
   /** The `reply_id` of the answer without effect that the person chose to replace. */
   @state() private replacing: string | undefined;
 
@@ -69,17 +74,36 @@ export class QuestionCard extends LitElement {
   private renderQuestion(pane: Pane): TemplateResult {
     const spent = pane.answered !== undefined && pane.answered.reply_id !== this.replacing;
     return html`
-      <p class="prompt" tabindex=${this.bare ? 0 : nothing}>${revealHidden(pane.prompt || 'The program is waiting for an answer.')}</p>
+      <div class="asks">
+        <p class="prompt grow" tabindex=${this.bare ? 0 : nothing}>${revealHidden(pane.prompt || 'The program is waiting for an answer.')}</p>
+        ${this.explainable ? html`<button class="quiet wrong" @click=${() => emit(this, 'bk-explain', pane)}>Wrong?</button>` : nothing}
+      </div>
       ${pane.context ? html`<bk-context .text=${pane.context} ?scrolls=${this.bare}></bk-context>` : nothing}
       ${pane.partial ? this.renderWarning('Part of this is hidden on the screen.', link(this.logHref, 'Read the log')) : nothing}
-      ${pane.draft ? this.renderWarning(`Text typed at the desk is in the way: “${pane.draft}”`, link(this.href, 'Open the pane')) : nothing}
+      ${pane.draft ? this.renderDeskDraft(pane, this.disabled || spent) : nothing}
       <bk-answer-form .pane=${pane} .draft=${this.draft} ?disabled=${this.disabled || spent} ?sending=${this.sending}
         @bk-form-answer=${(event: CustomEvent<Answer>) => this.answer(pane, event.detail)}
         @bk-form-draft=${(event: CustomEvent<AnswerDraft>) => emit(this, 'bk-draft', { pane, draft: event.detail })}
       ></bk-answer-form>
+      ${pane.reveal && this.keysHref ? html`<button class="quiet" ?disabled=${this.disabled} @click=${() => emit(this, 'bk-reveal', pane)}>${pane.reveal.label}</button>` : nothing}
       ${pane.pause?.cancel === false ? this.renderWayOut() : nothing}
       ${spent && !this.sending && !this.blocked ? this.renderResend(pane) : this.renderFate()}
     `;
+  }
+
+  private renderDeskDraft(pane: Pane, disabled: boolean): TemplateResult {
+    const takesText = pane.input_type === 'text';
+    const replace = ({ detail }: CustomEvent<string>) => {
+      const written = takesText ? this.draft?.text : undefined;
+      this.overriding = !written && this.overriding === detail ? undefined : detail;
+      if (written) this.answer(pane, { type: 'text', value: written });
+    };
+    const send = ({ detail }: CustomEvent<string>) => {
+      this.overriding = undefined;
+      this.answer(pane, { type: 'text', value: detail });
+    };
+    return html`<bk-desk-draft .text=${pane.draft ?? ''} ?sendable=${takesText} ?disabled=${disabled}
+      ?replacing=${this.overriding === pane.draft} @bk-send-draft=${send} @bk-replace-draft=${replace}></bk-desk-draft>`;
   }
 
   private renderWarning(text: string, remedy: TemplateResult | typeof nothing): TemplateResult {
@@ -121,7 +145,11 @@ export class QuestionCard extends LitElement {
   private answer(pane: Pane, answer: Answer): void {
     // Asked again here: while a finger is down, the buttons are not redrawn as disabled.
     if (this.disabled) return;
-    emit(this, 'bk-answer', { pane, answer: pane.answered ? { ...answer, resend: true } : answer });
+    const replaces = pane.draft && pane.draft === this.overriding ? { replace_draft: pane.draft } : {};
+    emit(this, 'bk-answer', {
+      pane,
+      answer: { ...answer, ...replaces, ...(pane.answered && { resend: true }) },
+    });
   }
 
   static override styles = [
@@ -135,6 +163,8 @@ export class QuestionCard extends LitElement {
         background: var(--surface);
       }
       .prompt { font-size: var(--size-l); font-weight: 600; line-height: 1.35; white-space: pre-wrap; overflow-wrap: anywhere; }
+      .asks { display: flex; align-items: start; gap: 4px; }
+      button.wrong { margin: -10px -8px -10px 0; padding: 0 8px; font-size: var(--size-s); font-weight: 400; }
       /* The padding leaves room for focus rings. */
       :host([bare]) { display: flex; flex-direction: column; gap: 10px; min-height: 72px; margin: -4px; padding: 4px; overflow-y: auto; scroll-padding: 4px; }
       :host([bare]) article { display: contents; }
@@ -155,6 +185,8 @@ declare global {
   }
   interface HTMLElementEventMap {
     'bk-answer': CustomEvent<{ pane: Pane; answer: Answer }>;
+    'bk-explain': CustomEvent<Pane>;
+    'bk-reveal': CustomEvent<Pane>;
     'bk-draft': CustomEvent<{ pane: Pane; draft: AnswerDraft }>;
   }
 }

@@ -1,23 +1,36 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
+import '@beckon/shared/ui/bk-desk-draft';
 import '@beckon/shared/ui/bk-reply-field';
 import type { ReplyField } from '@beckon/shared/ui/bk-reply-field';
 import { icon } from '@beckon/shared/ui/icons';
 import { labelOf, titleOf } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
-import { customElement, property, query } from 'lit/decorators.js';
+import { customElement, property, query, state } from 'lit/decorators.js';
+import type { Picture } from '../data/drafts.ts';
 import { access, drafts, follow, replies } from '../data/index.ts';
-import { confirmed } from './bk-dialog.ts';
+import { attachPictures } from './on-demand.ts';
+import { type SendOptions, sendMessage } from './send-message.ts';
 
 /** A message to one agent's composer. The text stays in the field until it has been typed there. */
 @customElement('bk-message-bar')
 export class MessageBar extends LitElement {
   @property({ attribute: false }) pane!: Pane;
+  /** The text at the desk that the person chose to replace. */
+  @state() private replacing: string | undefined;
+  @state() private attaching = false;
+  @state() private sending = false;
   @query('bk-reply-field') private field?: ReplyField;
+  @query('input') private chooser?: HTMLInputElement;
 
   constructor() {
     super();
     follow(this, access, drafts, replies);
+    this.addEventListener('paste', (event) => this.takeFiles(event, event.clipboardData));
+    this.addEventListener('drop', (event) => this.takeFiles(event, event.dataTransfer));
+    this.addEventListener('dragover', (event) => {
+      if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+    });
   }
 
   override async focus(): Promise<void> {
@@ -25,26 +38,90 @@ export class MessageBar extends LitElement {
     await this.field?.focus();
   }
 
+  private get pending(): boolean {
+    return this.sending || replies.isPending(this.pane.uid, 'message');
+  }
+
   protected override render(): TemplateResult {
-    const { pane } = this;
-    const pending = replies.isPending(pane.uid, 'message');
-    const obstacle = access.noFreeInput ?? obstacleIn(pane);
-    const hint =
-      obstacle ?? (pane.draft ? `Text typed at the desk is in the way: “${pane.draft}”` : undefined);
+    const { pane, pending } = this;
+    const pictures = drafts.pictures(pane.uid);
+    const obstacle = access.noFreeInput ?? obstacleIn(pane, pictures);
+    const disabled = obstacle !== undefined || this.attaching;
+    const hasMessage = drafts.whole(pane.uid).trim() !== '';
     return html`
       <div class="row note">
         ${icon('reply')}
         <p class="grow clip">To <strong>${labelOf(pane)}</strong> ${titleOf(pane) && `· ${titleOf(pane)}`}</p>
-        <span role="status">${pending ? 'Sending' : ''}</span>
+        <span role="status">${pending ? 'Sending' : this.attaching ? 'Attaching' : ''}</span>
         <slot></slot>
       </div>
-      ${hint && !pending ? html`<p class="note warn">${hint}</p>` : nothing}
-      <bk-reply-field kind="prose" label="Message to ${labelOf(pane)}" placeholder="Message…"
-        .value=${drafts.message(pane.uid)} ?disabled=${obstacle !== undefined} ?locked=${pending}
-        @bk-edit=${(event: CustomEvent<string>) => drafts.writeMessage(pane, event.detail)}
-        @bk-send=${(event: CustomEvent<string>) => send(pane, event.detail)}
-      ></bk-reply-field>
+      ${obstacle && !pending ? html`<p class="note warn">${obstacle}</p>` : nothing}
+      ${pane.draft && !disabled && !pending && pane.status !== 'waiting_input' ? this.renderDeskDraft(pane, hasMessage) : nothing}
+      <div class="actions" ?hidden=${pictures.length === 0}>${pictures.map((picture, index) => this.renderPicture(picture, index))}</div>
+      <div class="row write">
+        <button class="quiet square" aria-label="Attach a picture" title="Attach a picture"
+          ?disabled=${pending || this.attaching || !!access.noFreeInput} @click=${() => this.chooser?.click()}>${icon('picture')}</button>
+        <input type="file" accept="image/*" multiple hidden @change=${this.takeChosen} />
+        <bk-reply-field class="grow" kind="prose" label="Message to ${labelOf(pane)}" placeholder="Message…"
+          .value=${drafts.message(pane.uid)} ?allowEmpty=${pictures.length > 0} ?disabled=${disabled} ?locked=${pending}
+          @bk-edit=${(event: CustomEvent<string>) => drafts.writeMessage(pane, event.detail)}
+          @bk-send=${() => this.send(pane)}
+        ></bk-reply-field>
+      </div>
+      ${pane.status === 'running' ? this.renderStop(pane, disabled || pending || !hasMessage) : nothing}
     `;
+  }
+
+  private renderDeskDraft(pane: Pane, hasMessage: boolean): TemplateResult {
+    const replace = ({ detail }: CustomEvent<string>) => {
+      this.replacing = !hasMessage && this.replacing === detail ? undefined : detail;
+      return hasMessage ? this.send(pane) : this.focus();
+    };
+    return html`<bk-desk-draft .text=${pane.draft ?? ''} sendable ?replacing=${this.replacing === pane.draft}
+      @bk-send-draft=${({ detail }: CustomEvent<string>) => sendMessage(pane, detail, { send_draft: true })}
+      @bk-replace-draft=${replace}></bk-desk-draft>`;
+  }
+
+  private renderPicture(picture: Picture, index: number): TemplateResult {
+    const { pane } = this;
+    const others = drafts.pictures(pane.uid).filter(({ path }) => path !== picture.path);
+    return html`<button class="picture" aria-label="Remove picture ${index + 1}" title="Remove" ?disabled=${this.pending}
+      @click=${() => drafts.writePictures(pane, others)}><img src=${picture.thumbnail} alt="" />${icon('close')}</button>`;
+  }
+
+  /** There for the whole turn, so that the field does not move at the first letter. */
+  private renderStop(pane: Pane, disabled: boolean): TemplateResult {
+    return html`<div class="row note">
+      <p class="grow">It is working, so a message may have to wait.</p>
+      <button class="quiet stop" ?disabled=${disabled} @click=${() => this.send(pane, { stopFirst: true })}>Stop and send</button>
+    </div>`;
+  }
+
+  private async send(pane: Pane, options: SendOptions = {}): Promise<void> {
+    const { replacing } = this;
+    this.replacing = undefined;
+    this.sending = options.stopFirst === true;
+    await sendMessage(pane, drafts.whole(pane.uid), { ...options, replace_draft: replacing });
+    this.sending = false;
+  }
+
+  private takeFiles(event: Event, data: DataTransfer | null): void {
+    // Cells copied from a spreadsheet come both as text and as a picture of them.
+    if (!data?.files.length || (event.type === 'paste' && data.types.includes('text/plain'))) return;
+    event.preventDefault();
+    void this.attach([...data.files]);
+  }
+
+  private takeChosen({ target }: Event & { target: HTMLInputElement }): void {
+    void this.attach([...(target.files ?? [])]);
+    target.value = '';
+  }
+
+  private async attach(files: File[]): Promise<void> {
+    if (this.pending || this.attaching) return;
+    this.attaching = true;
+    await attachPictures(this.pane, files);
+    this.attaching = false;
   }
 
   static override styles = [
@@ -53,25 +130,22 @@ export class MessageBar extends LitElement {
       :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; }
       .row { gap: 6px; }
       strong { color: var(--text); }
-      .warn { max-height: 4.4em; overflow: hidden; }
+      .write { align-items: end; gap: 2px; margin-left: -8px; }
+      button.stop { margin: -4px -6px -8px 0; padding: 0 6px; }
+      button.stop:enabled { color: var(--error); }
+      .picture { position: relative; width: 64px; height: 64px; padding: 0; overflow: hidden; }
+      img { width: 100%; height: 100%; object-fit: cover; }
+      .picture .icon { position: absolute; inset: 3px 3px auto auto; padding: 2px; border-radius: 50%; background: var(--surface); }
     `,
   ];
 }
 
-function obstacleIn(pane: Pane): string | undefined {
+function obstacleIn(pane: Pane, pictures: readonly Picture[]): string | undefined {
   if (pane.status === 'waiting_input' && !pane.composer) return 'A question is open. Answer it first.';
+  if (pictures.some(({ expires_at }) => Date.parse(expires_at) < Date.now())) {
+    return 'A picture was attached over a week ago. Remove it, and attach it again.';
+  }
   return pane.composer ? undefined : 'The agent is not ready for a message.';
-}
-
-async function send(pane: Pane, text: string): Promise<void> {
-  const shell = text.trimStart().startsWith('!');
-  const warning = {
-    title: `Run this in a shell on ${labelOf(pane)}?`,
-    body: 'The agent runs a message that starts with “!” as a command, without asking.',
-    code: text,
-    action: 'Run it',
-  };
-  if (!shell || (await confirmed(warning))) await replies.message(pane, text, { shell });
 }
 
 declare global {

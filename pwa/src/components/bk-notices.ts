@@ -5,7 +5,7 @@ import { noticeShifts } from '@beckon/shared/ui/tap-guard';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { copy } from '../clipboard.ts';
-import { asksForText, type Draft, draftKey } from '../data/drafts.ts';
+import { asksForText, type Draft, draftKey, wholeText } from '../data/drafts.ts';
 import { drafts, follow, live, preferences, replies } from '../data/index.ts';
 import { isOpen, needsAttention, type Question, type SentReply } from '../data/sent-reply.ts';
 import { paneHref } from '../router.ts';
@@ -64,9 +64,14 @@ export class Notices extends LitElement {
     </article>`;
   }
 
-  private renderDraft(key: string, { uid, paneLabel, promptId, prompt, text }: Draft): TemplateResult {
+  private renderDraft(key: string, draft: Draft): TemplateResult {
+    const { uid, paneLabel, promptId, prompt, replaced } = draft;
+    const text = wholeText(draft);
     const question = prompt ? `“${prompt}”` : 'a question';
-    const why = promptId ? `You wrote this for ${question}, which is no longer open.` : 'Its agent has gone.';
+    const gone = promptId
+      ? `You wrote this for ${question}, which is no longer open.`
+      : 'Its agent has gone.';
+    const why = replaced ? 'This was typed at the desk, and you replaced it.' : gone;
     return html`<article class="stack" aria-label="Draft kept: ${paneLabel}">
       <p><strong>Draft kept</strong> · ${paneLabel}<br /><span class="note">${why}</span></p>
       <p class="inset">${text}</p>

@@ -10,7 +10,8 @@ import { attempt } from '../toasts.ts';
 import { confirmed } from './bk-dialog.ts';
 import './bk-message-bar.ts';
 import './bk-notices.ts';
-import { questionCard } from './question.ts';
+import { usageLimit } from './on-demand.ts';
+import { questionCard, revealButton } from './question.ts';
 
 /** Below a pane's output: its question, or its composer, or why it takes nothing. */
 @customElement('bk-pane-dock')
@@ -26,7 +27,8 @@ export class PaneDock extends LitElement {
     const { pane } = this;
     return html`
       <bk-notices .uid=${pane.uid}></bk-notices>
-      ${pane.status === 'waiting_input' ? questionCard(pane, { bare: true }) : nothing}
+      ${pane.status === 'waiting_input' ? questionCard(pane, { bare: true }) : revealButton(pane)}
+      ${usageLimit(pane)}
       ${this.showsComposer(pane) ? html`<bk-message-bar .pane=${pane}></bk-message-bar>` : this.renderWhyNot(pane)}
     `;
   }
@@ -38,7 +40,7 @@ export class PaneDock extends LitElement {
   /** A message being written stays in view, and keeps the keyboard, when a question opens. */
   private showsComposer(pane: Pane): boolean {
     if (pane.agent === null || pane.status === 'exited') return false;
-    return drafts.message(pane.uid) !== '' || (pane.status !== 'waiting_input' && !access.noFreeInput);
+    return drafts.whole(pane.uid) !== '' || (pane.status !== 'waiting_input' && !access.noFreeInput);
   }
 
   private renderWhyNot(pane: Pane): TemplateResult | typeof nothing {

@@ -10,6 +10,7 @@ import { customElement, property } from 'lit/decorators.js';
 import { access, follow, relay } from '../data/index.ts';
 import { paneHref } from '../router.ts';
 import { attempt } from '../toasts.ts';
+import { usageLimit } from './on-demand.ts';
 
 /** A pane in the inbox that asks nothing: finished, failed or at work. */
 @customElement('bk-pane-row')
@@ -40,7 +41,7 @@ export class PaneRow extends LitElement {
         <div class="row step"><p class="grow clip note">${summary}</p>${this.renderWrite({ compact: true })}</div>`;
     }
     return html`${heading}
-      ${summary ? html`<p>${summary}</p>` : nothing}
+      ${summary ? html`<p>${summary}</p>` : nothing} ${usageLimit(pane)}
       <div class="actions">${this.renderWrite({ compact: false })} ${this.renderSeen()}</div>`;
   }
 
@@ -53,7 +54,7 @@ export class PaneRow extends LitElement {
 
   private renderSeen(): TemplateResult | typeof nothing {
     const { pane } = this;
-    if (access.readOnly) return nothing;
+    if (access.readOnly || !['done', 'error'].includes(stateOf(pane))) return nothing;
     return html`<button class="quiet" aria-label="Mark as seen: ${labelOf(pane)}" ?disabled=${this.guard.settling}
       @click=${() => attempt('Not marked as seen', relay.markSeen(pane.uid))}>${icon('check')} Mark as seen</button>`;
   }
@@ -63,7 +64,7 @@ export class PaneRow extends LitElement {
     paneHeadingStyles,
     css`
       :host { padding: 6px 14px 10px; }
-      p, .actions { margin: 6px 0 0 32px; overflow-wrap: anywhere; }
+      p, .actions, bk-usage-limit { margin: 6px 0 0 32px; overflow-wrap: anywhere; }
       .lone .heading { flex: 1; min-width: 0; }
       .lone button { margin-right: -10px; }
       .actions { margin-block: 10px 4px; font-size: var(--size-s); }

@@ -8,8 +8,10 @@ import { drawLine, terminalStyles } from '@beckon/shared/ui/terminal/draw-line';
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
-import { wavedScreens } from '../data/index.ts';
+import { access, follow, wavedScreens } from '../data/index.ts';
 import { paneHref } from '../router.ts';
+import { explain } from './on-demand.ts';
+import { revealButton } from './question.ts';
 
 /** A pane that may be asking something that Beckon could not read. */
 @customElement('bk-possibly-card')
@@ -21,16 +23,23 @@ export class PossiblyCard extends LitElement {
     () => this.renderRoot.querySelector('button'),
   );
 
+  constructor() {
+    super();
+    follow(this, access);
+  }
+
   protected override render(): TemplateResult {
     const { pane } = this;
-    const href = paneHref(pane.uid, { tab: 'screen' });
+    const href = paneHref(pane.uid, { tab: 'screen', keys: 1 });
     return html`<article class="stack" aria-label="Possibly waiting: ${labelOf(pane)}">
       ${paneHeading(pane, href)}
       <div class="inset">${guard(pane.lines, () => pane.lines.map((line) => drawLine(line)))}</div>
+      ${revealButton(pane, this.guard.settling)}
       <div class="actions">
         <a class="button" href=${href}>${icon('keys')} Screen and keys</a>
         <button class="quiet" ?disabled=${this.guard.settling}
           @click=${() => wavedScreens.set(pane.uid, pane.screen_id)}>Not a question</button>
+        <button class="quiet wrong" @click=${() => explain(pane)}>Wrong?</button>
       </div>
     </article>`;
   }
@@ -41,7 +50,9 @@ export class PossiblyCard extends LitElement {
     terminalStyles,
     css`
       :host { padding: 8px 14px 14px; border: 1px solid var(--border); border-radius: var(--radius-l); background: var(--surface); }
-      .actions { font-size: var(--size-s); }
+      .actions { gap: 4px 0; font-size: var(--size-s); }
+      .actions > :is(.button, button.quiet) { padding: 0 9px; }
+      .wrong { margin: 0 -9px 0 auto; font-weight: 400; }
       .inset { font-size: var(--size-xs); }
     `,
   ];

@@ -1,8 +1,9 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
 import '@beckon/shared/ui/bk-question-card';
-import { html, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import { access, drafts, replies } from '../data/index.ts';
 import { paneHref } from '../router.ts';
+import { explain } from './on-demand.ts';
 
 /** The shared card, joined to this app's data. Its host must follow `access`, `drafts` and `replies`. */
 export function questionCard(pane: Pane, { bare = false } = {}): TemplateResult {
@@ -18,7 +19,21 @@ export function questionCard(pane: Pane, { bare = false } = {}): TemplateResult 
     .logHref=${paneHref(pane.uid, { behind: pane.prompt_id })}
     .keysHref=${access.noFreeInput ? undefined : paneHref(pane.uid, { tab: 'screen', keys: 1 })}
     ?bare=${bare}
+    ?explainable=${!bare}
+    @bk-explain=${() => explain(pane)}
+    @bk-reveal=${({ detail }: HTMLElementEventMap['bk-reveal']) => reveal(detail)}
     @bk-answer=${({ detail }: HTMLElementEventMap['bk-answer']) => replies.answer(detail.pane, detail.answer)}
     @bk-draft=${({ detail }: HTMLElementEventMap['bk-draft']) => drafts.writeAnswer(detail.pane, detail.draft)}
   ></bk-question-card>`;
+}
+
+/** For a pane that shows no card. Its host must follow `access`. */
+export function revealButton(pane: Pane, disabled = false): TemplateResult | typeof nothing {
+  if (!pane.reveal || access.noFreeInput) return nothing;
+  return html`<button class="primary" ?disabled=${disabled} @click=${() => reveal(pane)}>${pane.reveal.label}</button>`;
+}
+
+function reveal(pane: Pane): void {
+  if (replies.isPending(pane.uid, 'keys')) return;
+  void replies.keys(pane, { screen_id: pane.screen_id, keys: pane.reveal?.keys });
 }

@@ -1,7 +1,13 @@
+import type { SavedPicture } from '@beckon/shared/protocol/input';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { AnswerDraft } from '@beckon/shared/ui/answer';
 import { labelOf } from '@beckon/shared/ui/pane-words';
 import { StoredMap } from './stored-map.ts';
+
+export interface Picture extends SavedPicture {
+  /** A data URL. */
+  readonly thumbnail: string;
+}
 
 export interface Draft extends AnswerDraft {
   readonly uid: string;
@@ -9,12 +15,20 @@ export interface Draft extends AnswerDraft {
   /** The question that it answers. A message has neither. */
   readonly promptId?: string;
   readonly prompt?: string;
+  readonly pictures?: readonly Picture[];
+  /** It was typed at the desk, and a reply took its place. */
+  readonly replaced?: boolean;
 }
 
 const MAX_DRAFTS = 200;
 
 export function draftKey(uid: string, promptId?: string): string {
   return JSON.stringify([uid, promptId ?? null]);
+}
+
+/** A draft as it is sent: a picture goes as its path, on a line of its own. */
+export function wholeText({ text, pictures = [] }: Draft): string {
+  return [text, ...pictures.map(({ path }) => path)].filter(Boolean).join('\n');
 }
 
 /** Unsent text, by target: a pane's composer, or one asking of one question. */
@@ -27,12 +41,31 @@ export class Drafts extends StoredMap<Draft> {
     return this.get(draftKey(uid))?.text ?? '';
   }
 
+  pictures(uid: string): readonly Picture[] {
+    return this.get(draftKey(uid))?.pictures ?? [];
+  }
+
+  /** The message with its pictures. */
+  whole(uid: string): string {
+    const draft = this.get(draftKey(uid));
+    return draft ? wholeText(draft) : '';
+  }
+
   answer(pane: Pane): Draft | undefined {
     return pane.prompt_id === undefined ? undefined : this.get(draftKey(pane.uid, pane.prompt_id));
   }
 
   writeMessage(pane: Pane, text: string): void {
-    this.write({ uid: pane.uid, paneLabel: labelOf(pane), text });
+    this.write({ uid: pane.uid, paneLabel: labelOf(pane), text, pictures: this.pictures(pane.uid) });
+  }
+
+  writePictures(pane: Pane, pictures: readonly Picture[]): void {
+    this.write({ uid: pane.uid, paneLabel: labelOf(pane), text: this.message(pane.uid), pictures });
+  }
+
+  /** Under the reply's id, which is no question's, so that it shows among the stranded. */
+  keepReplaced({ id, uid, paneLabel }: { id: string; uid: string; paneLabel: string }, text: string): void {
+    this.write({ uid, paneLabel, promptId: id, text, replaced: true });
   }
 
   writeAnswer(pane: Pane, { text, option }: AnswerDraft): void {
@@ -65,7 +98,7 @@ export class Drafts extends StoredMap<Draft> {
 
   private write(draft: Draft): void {
     const key = draftKey(draft.uid, draft.promptId);
-    if (draft.text === '') this.delete(key);
+    if (wholeText(draft) === '') this.delete(key);
     else this.set(key, draft);
   }
 }

@@ -22,10 +22,18 @@ export function inboxOf(all: Iterable<Pane>, wavedScreenOf: (uid: string) => str
     possibly: inState('maybe').filter((pane) => !isWaved(pane)),
     waved: inState('maybe').filter(isWaved),
     yourTurn: inState('done').filter(audible),
-    errors: inState('error', 'detached'),
+    errors: panes.filter((pane) => ['error', 'detached'].includes(stateOf(pane)) || isHeldUp(pane)),
     // By name, so that a row stays put as its agent goes from one step to the next.
     working: inState('running')
       .filter(audible)
       .sort((a, b) => labelOf(a).localeCompare(labelOf(b)) || a.uid.localeCompare(b.uid)),
   };
+}
+
+/** A message for after a usage limit keeps its pane in sight, seen or not, until the agent has gone on. */
+function isHeldUp(pane: Pane): boolean {
+  const isAtRest = stateOf(pane) === 'idle' || stateOf(pane) === 'closed';
+  const state = pane.continuation?.state;
+  if (!state || !isAtRest) return false;
+  return pane.usage_limit !== undefined || (state !== 'confirmed' && state !== 'dropped');
 }

@@ -1,8 +1,8 @@
 // All that the app knows, and every way it has of reaching the relay or the browser's storage.
 import type { AuditQuery, RelayClient } from '@beckon/shared/client/relay-client';
 import type { PairingRequest } from '@beckon/shared/protocol/access';
-import type { ContinueRequest } from '@beckon/shared/protocol/input';
 import type { ConversationQuery } from '@beckon/shared/protocol/conversation';
+import type { ContinueRequest } from '@beckon/shared/protocol/input';
 import type { PanePatch } from '@beckon/shared/protocol/pane';
 import { fateWords } from '@beckon/shared/ui/fate';
 import { toasts } from '../toasts.ts';

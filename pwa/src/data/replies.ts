@@ -2,12 +2,12 @@ import { deliver, leavesOutcomeOpen } from '@beckon/shared/client/deliver';
 import { isRefused, messageOf, Refused } from '@beckon/shared/client/errors';
 import type { RelayClient } from '@beckon/shared/client/relay-client';
 import { newReplyId, type Reply } from '@beckon/shared/client/reply';
-import type { KeysRequest, ReplyOutcome } from '@beckon/shared/protocol/input';
+import type { KeysRequest, MessageRequest, ReplyOutcome } from '@beckon/shared/protocol/input';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { type Answer, answerInWords, writtenPart } from '@beckon/shared/ui/answer';
 import { type Fate, reasonFor } from '@beckon/shared/ui/fate';
 import { labelOf } from '@beckon/shared/ui/pane-words';
-import { type Drafts, draftKey } from './drafts.ts';
+import { type Drafts, draftKey, wholeText } from './drafts.ts';
 import { isOpen, needsAttention, questionOf, type SentReply } from './sent-reply.ts';
 import { StoredMap } from './stored-map.ts';
 
@@ -60,10 +60,14 @@ export class Replies extends StoredMap<SentReply> {
     return this.send(pane, reply, { words: answerInWords(pane, answer), question, ...storable });
   }
 
-  message(pane: Pane, text: string, { shell = false } = {}): Promise<SentReply> {
-    const request = { text, turn_id: pane.turn_id, reply_id: newReplyId(), ...(shell && { shell }) };
+  message(
+    pane: Pane,
+    text: string,
+    options: Pick<MessageRequest, 'shell' | 'send_draft' | 'replace_draft'> = {},
+  ): Promise<SentReply> {
+    const request = { text, turn_id: pane.turn_id, reply_id: newReplyId(), ...options };
     const reply: Reply = { uid: pane.uid, action: 'message', request };
-    return this.send(pane, reply, { words: text, text, reply });
+    return this.send(pane, reply, { words: text, text: options.send_draft ? undefined : text, reply });
   }
 
   interrupt(pane: Pane): Promise<SentReply> {
@@ -154,7 +158,12 @@ export class Replies extends StoredMap<SentReply> {
     const { drafts, report } = this.options;
     const key = draftKey(sent.uid, sent.question?.prompt_id);
     const typed = fate.state === 'confirmed' || fate.state === 'delivered';
-    if (typed && sent.text !== undefined && drafts.get(key)?.text === sent.text) drafts.delete(key);
+    const draft = drafts.get(key);
+    if (typed && draft && wholeText(draft) === sent.text) drafts.delete(key);
+    const request = sent.reply?.request;
+    const replaced = request && 'replace_draft' in request ? request.replace_draft : undefined;
+    const mayBeGone = isOpen(stored) && !isOpen(sent) && fate.state !== 'refused';
+    if (replaced && mayBeGone) drafts.keepReplaced(sent, replaced);
 
     // The key bar shows a key's fate itself; a late one is reported and not kept.
     if (sent.action === 'keys' && fate.state !== 'unheard') this.delete(sent.id);

@@ -7,14 +7,17 @@ import type {
   Session,
 } from '../protocol/access.ts';
 import type { Conversation, ConversationQuery } from '../protocol/conversation.ts';
-import type { AuditEntry, ReplyOutcome } from '../protocol/input.ts';
+import type { AuditEntry, ContinueRequest, ReplyOutcome, SavedPicture } from '../protocol/input.ts';
 import type { Output, SearchResult } from '../protocol/output.ts';
-import type { Pane, PanePatch, SourceStatus } from '../protocol/pane.ts';
+import type { Continuation, Pane, PanePatch, SourceStatus } from '../protocol/pane.ts';
+import type { Explanation } from '../protocol/rules.ts';
 import { errorOf, Unreachable } from './errors.ts';
 import type { Reply } from './reply.ts';
 
 /** A reply waits for a quiet desk and then for its effect, about five seconds in all. */
 const TIMEOUT_MS = 12_000;
+/** A megabyte, over a poor mobile link. */
+const UPLOAD_TIMEOUT_MS = 90_000;
 
 const REPLY_ROUTES = { answer: 'input', message: 'messages', interrupt: 'interrupt', keys: 'keys' } as const;
 
@@ -71,6 +74,26 @@ export class RelayClient {
     return this.call('GET', 'panes');
   }
 
+  pane(uid: string): Promise<Pane> {
+    return this.call('GET', panePath(uid));
+  }
+
+  explain(uid: string): Promise<Explanation> {
+    return this.call('GET', `${panePath(uid)}/explain`);
+  }
+
+  savePicture(uid: string, base64: string): Promise<SavedPicture> {
+    return this.call('POST', `${panePath(uid)}/pictures`, { data: base64 }, UPLOAD_TIMEOUT_MS);
+  }
+
+  continueLater(uid: string, request: ContinueRequest): Promise<Pane> {
+    return this.call('POST', `${panePath(uid)}/continue`, request);
+  }
+
+  removeContinuation(uid: string): Promise<Continuation> {
+    return this.call('DELETE', `${panePath(uid)}/continue`);
+  }
+
   updatePane(uid: string, patch: PanePatch): Promise<Pane> {
     return this.call('PATCH', panePath(uid), patch);
   }
@@ -113,8 +136,13 @@ export class RelayClient {
     return this.request('GET', withQuery('events', { watch: watch.join(',') }), undefined, signal);
   }
 
-  private async call<Result>(method: string, path: string, body?: object): Promise<Result> {
-    const response = await this.request(method, path, body, AbortSignal.timeout(TIMEOUT_MS));
+  private async call<Result>(
+    method: string,
+    path: string,
+    body?: object,
+    timeoutMs = TIMEOUT_MS,
+  ): Promise<Result> {
+    const response = await this.request(method, path, body, AbortSignal.timeout(timeoutMs));
     try {
       return (response.status === 204 ? undefined : await response.json()) as Result;
     } catch (cause) {

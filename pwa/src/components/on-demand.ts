@@ -1,0 +1,29 @@
+import type { Pane } from '@beckon/shared/protocol/pane';
+import { html, nothing, type TemplateResult } from 'lit';
+import { attempt } from '../toasts.ts';
+
+// Parts that most visits never need, and that the first load has no room for.
+
+const NOT_LOADED = 'A part of the app could not be loaded';
+let limitLoad: Promise<boolean> | undefined;
+
+/** Opens "Wrong?". */
+export function explain(pane: Pane): Promise<boolean> {
+  return attempt(
+    NOT_LOADED,
+    import('./bk-explain.ts').then(({ openExplanation }) => openExplanation(pane)),
+  );
+}
+
+export function usageLimit(pane: Pane): TemplateResult | typeof nothing {
+  if (!pane.usage_limit && !pane.continuation) return nothing;
+  limitLoad ??= attempt(NOT_LOADED, import('./bk-usage-limit.ts'));
+  return html`<bk-usage-limit .pane=${pane}></bk-usage-limit>`;
+}
+
+export function attachPictures(pane: Pane, files: readonly File[]): Promise<boolean> {
+  return attempt(
+    'Not attached',
+    import('../pictures.ts').then(({ attach }) => attach(pane, files)),
+  );
+}
