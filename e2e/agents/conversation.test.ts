@@ -56,7 +56,11 @@ describe.each(AGENT_NAMES)('%s', (name) => {
     await resumed.idle();
     await resumed.pane.message({ text: CLEAR[name] });
     await expect.poll(() => said(resumed)).toEqual([]);
-    await turn(resumed, 'Something new');
+    // While the agent redraws it has no composer, and a message is refused.
+    await until(
+      'a message to be taken',
+      async () => (await resumed.pane.message({ text: 'Something new' })).status === 200,
+    );
     await expect.poll(() => said(resumed)).toEqual(['Something new']);
     expect((await read(resumed)).conversation_id).not.toBe(first.conversation_id);
   });
