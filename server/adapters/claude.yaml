@@ -56,9 +56,11 @@ transcript:
     - "^(Please run /login|OAuth token (has )?(expired|revoked))"
     - '^(Claude (AI )?usage|\S+( weekly)?) limit reached\b'
     - "^You.ve (hit|reached) your .{0,30}limit"
+    - "^(You.re|Your org(anization)? is) out of (extra )?usage"
   usage_limit:
     - '^(Claude (AI )?usage|\S+( weekly)?) limit reached\b'
     - "^You.ve (hit|reached) your .{0,30}limit"
+    - "^(You.re|Your org(anization)? is) out of (extra )?usage"
   model:
     - '^[ ▐▛█▜▌▝▀▘]+ ((?:Opus|Sonnet|Haiku|Fable) [\d.]+)'
     - '^ {2}⎿\s+(?:Set model to|Kept model as) (\w+ [\d.]+)'

@@ -38,7 +38,7 @@ transcript:
   tool_running: "^ {2}[⊶⊷] "
   notice: '^(ℹ (?!Request cancelled)|⚠ | ?Press Ctrl\+| ?Using:| +\? for shortcuts$)'
   error: "^✕ "
-  usage_limit: "[Qq]uota|[Uu]sage limit"
+  usage_limit: "[Qq]uota|[Uu]sage limit|exhausted your capacity"
 
 dialog:
   pointers: ["●"]

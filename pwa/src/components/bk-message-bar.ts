@@ -53,6 +53,7 @@ export class MessageBar extends LitElement {
         ${icon('reply')}
         <p class="grow clip">To <strong>${labelOf(pane)}</strong> ${titleOf(pane) && `· ${titleOf(pane)}`}</p>
         <span role="status">${pending ? 'Sending' : this.attaching ? 'Attaching' : ''}</span>
+        ${pane.status === 'running' && hasMessage && !disabled && !pending ? this.renderStop(pane) : nothing}
         <slot></slot>
       </div>
       ${obstacle && !pending ? html`<p class="note warn">${obstacle}</p>` : nothing}
@@ -68,7 +69,6 @@ export class MessageBar extends LitElement {
           @bk-send=${() => this.send(pane)}
         ></bk-reply-field>
       </div>
-      ${pane.status === 'running' ? this.renderStop(pane, disabled || pending || !hasMessage) : nothing}
     `;
   }
 
@@ -89,12 +89,8 @@ export class MessageBar extends LitElement {
       @click=${() => drafts.writePictures(pane, others)}><img src=${picture.thumbnail} alt="" />${icon('close')}</button>`;
   }
 
-  /** There for the whole turn, so that the field does not move at the first letter. */
-  private renderStop(pane: Pane, disabled: boolean): TemplateResult {
-    return html`<div class="row note">
-      <p class="grow">It is working, so a message may have to wait.</p>
-      <button class="quiet stop" ?disabled=${disabled} @click=${() => this.send(pane, { stopFirst: true })}>Stop and send</button>
-    </div>`;
+  private renderStop(pane: Pane): TemplateResult {
+    return html`<button class="quiet danger stop" @click=${() => this.send(pane, { stopFirst: true })}>Stop and send</button>`;
   }
 
   private async send(pane: Pane, options: SendOptions = {}): Promise<void> {
@@ -131,8 +127,9 @@ export class MessageBar extends LitElement {
       .row { gap: 6px; }
       strong { color: var(--text); }
       .write { align-items: end; gap: 2px; margin-left: -8px; }
-      button.stop { margin: -4px -6px -8px 0; padding: 0 6px; }
-      button.stop:enabled { color: var(--error); }
+      /* It takes no height, so that nothing moves at the first letter. */
+      button.quiet.stop { flex: none; margin: -20px 0 -6px; padding: 14px 4px 0; }
+      button.quiet.stop:hover:enabled { background: none; }
       .picture { position: relative; width: 64px; height: 64px; padding: 0; overflow: hidden; }
       img { width: 100%; height: 100%; object-fit: cover; }
       .picture .icon { position: absolute; inset: 3px 3px auto auto; padding: 2px; border-radius: 50%; background: var(--surface); }

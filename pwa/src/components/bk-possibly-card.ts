@@ -1,6 +1,5 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
-import { icon } from '@beckon/shared/ui/icons';
 import { paneHeading, paneHeadingStyles } from '@beckon/shared/ui/pane-heading';
 import { labelOf } from '@beckon/shared/ui/pane-words';
 import { TapGuard } from '@beckon/shared/ui/tap-guard';
@@ -36,7 +35,7 @@ export class PossiblyCard extends LitElement {
       <div class="inset">${guard(pane.lines, () => pane.lines.map((line) => drawLine(line)))}</div>
       ${revealButton(pane, this.guard.settling)}
       <div class="actions">
-        <a class="button" href=${href}>${icon('keys')} Screen and keys</a>
+        <a class="button" href=${href}>Screen and keys</a>
         <button class="quiet" ?disabled=${this.guard.settling}
           @click=${() => wavedScreens.set(pane.uid, pane.screen_id)}>Not a question</button>
         <button class="quiet wrong" @click=${() => explain(pane)}>Wrong?</button>

@@ -99,6 +99,9 @@ export class UsageLimit extends LitElement {
     baseStyles,
     css`
       :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; font-size: var(--size-s); }
+      .actions { gap: 0; }
+      .actions button { padding: 0 10px; }
+      button.quiet { margin-right: -10px; }
       form { max-width: 360px; }
       .plain { color: var(--text); }
     `,

@@ -5,7 +5,7 @@ import { attempt } from '../toasts.ts';
 // Parts that most visits never need, and that the first load has no room for.
 
 const NOT_LOADED = 'A part of the app could not be loaded';
-let limitLoad: Promise<boolean> | undefined;
+let isLimitAskedFor = false;
 
 /** Opens "Wrong?". */
 export function explain(pane: Pane): Promise<boolean> {
@@ -17,7 +17,8 @@ export function explain(pane: Pane): Promise<boolean> {
 
 export function usageLimit(pane: Pane): TemplateResult | typeof nothing {
   if (!pane.usage_limit && !pane.continuation) return nothing;
-  limitLoad ??= attempt(NOT_LOADED, import('./bk-usage-limit.ts'));
+  if (!isLimitAskedFor) void attempt(NOT_LOADED, import('./bk-usage-limit.ts'));
+  isLimitAskedFor = true;
   return html`<bk-usage-limit .pane=${pane}></bk-usage-limit>`;
 }
 

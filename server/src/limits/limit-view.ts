@@ -7,7 +7,10 @@ const MENTIONS_LIMIT = /\b(?:usage limit|quota)\b/i;
 /** Adds to a pane when its usage limit resets, and what is to be sent then. */
 export class LimitView {
   readonly #store: ContinuationStore;
-  readonly #known = new Map<string, { turnId: string; words: string; resetsAt: number | undefined }>();
+  readonly #known = new Map<
+    string,
+    { turnId: string; words: string; resetsAt?: number; inDialog?: number }
+  >();
 
   constructor(store: ContinuationStore) {
     this.#store = store;
@@ -46,8 +49,8 @@ export class LimitView {
     const before = this.#known.get(uid);
     const earlier = before?.turnId === turnId ? before : undefined;
     if (earlier?.words === words) return earlier.resetsAt;
-    const resetsAt = resetTime(words, Date.parse(since)) ?? earlier?.resetsAt;
-    this.#known.set(uid, { turnId, words, resetsAt });
+    const resetsAt = resetTime(words, Date.parse(since)) ?? earlier?.inDialog;
+    this.#known.set(uid, { turnId, words, resetsAt, inDialog: usage_limit ? earlier?.inDialog : resetsAt });
     return resetsAt;
   }
 }
