@@ -12,7 +12,10 @@ function overlap(a, b) {
 /** Changes the question in the dock to a shape that the scripted agent does not draw. */
 function reshapeQuestion(page, fields) {
   return page.locator('bk-pane-dock').evaluate((dock, changed) => {
-    dock.pane = { ...dock.pane, ...changed };
+    // Pinned, since the view hands the dock its pane again whenever it is redrawn.
+    const pane = { ...dock.pane, ...changed };
+    Object.defineProperty(dock, 'pane', { get: () => pane, set() {}, configurable: true });
+    dock.requestUpdate();
   }, fields);
 }
 

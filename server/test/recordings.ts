@@ -21,6 +21,7 @@ export interface Recording {
   };
   cols: number;
   command: string;
+  script?: string;
   title: string;
   cursor: { x: number; y: number; visible: boolean };
   alternate: boolean;
@@ -40,7 +41,7 @@ export function recording(name: string, folder = FOLDER): Recording {
 }
 
 export function observe(recorded: Recording): Observation {
-  const { cols, command, title, cursor, alternate } = recorded;
+  const { cols, command, script, title, cursor, alternate } = recorded;
   const { canonical, echo, blocked_in } = recorded.tty ?? {
     canonical: false,
     echo: false,
@@ -49,5 +50,5 @@ export function observe(recorded: Recording): Observation {
   // A program that polls in line mode, such as a server, is waiting for something else.
   const input = blocked_in === 'read' ? 'read' : blocked_in === 'poll' && !canonical ? 'poll' : 'none';
   const screen = screenFromRows({ cols, rows: recorded.screen, cursor, alternate });
-  return { screen, title, command, tty: { input, canonical, echo } };
+  return { screen, title, command, script, tty: { input, canonical, echo } };
 }
