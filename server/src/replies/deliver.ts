@@ -5,8 +5,6 @@ import { RelayError } from '../relay-error.ts';
 import type { Intent, Plan } from './intent.ts';
 import type { Step } from './plans/step.ts';
 
-/** A key pressed at the desk cannot be seen until the program has drawn its effect. */
-const DESK_QUIET_MS = 2000;
 const MAX_DESK_WAIT_MS = 10_000;
 /** How long a step waits for the screen that it needs. */
 const STEP_WAIT_MS = 3000;
@@ -161,8 +159,9 @@ function type(moment: Moment, plan: Plan, step: Step): Promise<boolean | undefin
   return moment.sight.type(step.keystrokes, plan.guard(moment)).catch(() => undefined);
 }
 
-function untilDeskIsQuiet({ sight }: Moment): number {
-  return sight.facts.deskActiveAt + DESK_QUIET_MS - Date.now();
+/** A key pressed at the desk cannot be seen until the program has drawn its effect. */
+function untilDeskIsQuiet({ sight, deskQuietMs }: Moment): number {
+  return sight.facts.deskActiveAt + deskQuietMs - Date.now();
 }
 
 /** A dialog that has only just been drawn drops keys. */

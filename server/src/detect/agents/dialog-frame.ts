@@ -23,7 +23,10 @@ export function findDialogFrame(
   // Under a composer are its completions; only an edge of its own shows that the composer is an old one.
   if (composer) return bare?.edge === 'rule' ? bare : findBehindComposer(adapter, layout, composer);
 
-  const panel = findPanelDialog(layout, adapter.dialog.pointers);
+  const framed = findPanelDialog(layout, adapter.dialog.pointers);
+  // Between two frames the cursor may rest in a tool's box, which is no field.
+  const panel =
+    framed?.control.kind === 'field' && !offersEnter(layout, framed.control.rows.top) ? undefined : framed;
   const isLowest = (frame: DialogFrame): boolean => frame.control.rows.top > (panel?.control.rows.top ?? -1);
   if (bare && isLowest(bare) && isDialog(bare)) return bare;
   if (panel?.control.kind === 'field' && panel.above.length === 0) return findBareField(adapter, layout);
@@ -65,11 +68,15 @@ function findHeadlessList(adapter: Adapter, layout: Layout, range: RowRange): Di
 function findBareField(adapter: Adapter, layout: Layout): DialogFrame | undefined {
   const field = findTextField(layout, layout.rows);
   const below = layout.rows.slice((field?.rows.bottom ?? 0) + 1).filter((row) => !isBlank(row) && !row.rule);
-  const offersEnter = below.some((row) => isKeyHint(row.text) && /\benter\b/i.test(row.text));
-  if (!field || !offersEnter || below.length > MOST_ROWS_BETWEEN) return undefined;
+  if (!field || !offersEnter(layout, field.rows.bottom + 1) || below.length > MOST_ROWS_BETWEEN)
+    return undefined;
   const top = field.rows.top - (layout.rows[field.rows.top - 1]?.rule ? 1 : 0);
   const start = startOf(adapter, layout, layout.rows.slice(0, top));
   return { ...start, layout, control: { kind: 'field', ...field }, below };
+}
+
+function offersEnter({ rows }: Layout, from: number): boolean {
+  return rows.slice(from).some(({ text }) => isKeyHint(text) && /\benter\b/i.test(text));
 }
 
 interface Surroundings extends DialogFrame {

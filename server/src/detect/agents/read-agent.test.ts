@@ -107,3 +107,17 @@ describe("a marker in an agent's message", () => {
     expect(readClaude([...message, ...permission()]).question.prompt).toBe('Do you want to proceed?');
   });
 });
+
+test("a cursor that rests in a finished tool's box does not make it a field", () => {
+  const box = [
+    `╭${'─'.repeat(40)}╮`,
+    `│ ${'✓  Shell Run it'.padEnd(39)}│`,
+    `│${' '.repeat(40)}│`,
+    `│ ${'created'.padEnd(39)}│`,
+    `╰${'─'.repeat(40)}╯`,
+  ];
+  const reading = detect(
+    printed(`${box.join('\n')}\x1b[?25l\x1b[4;10H`, { command: 'gemini', tty: TTY.raw }),
+  );
+  expect(reading).toMatchObject({ agent: 'gemini', status: 'running' });
+});
