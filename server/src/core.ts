@@ -82,6 +82,10 @@ export interface CorePanes {
   /** Announces the pane, if it is there, after a change in what `decorate` adds. */
   refresh(id: string): void;
   session(id: string): PaneSession;
+  /** Takes an agent's own word on a pane. The caller has made sure that it comes from that pane. */
+  report(id: string, report: AgentReport): void;
+  /** Adds a source of the calls that may complete a `partial` card. */
+  addCallProvider(provider: CallProvider): void;
 }
 
 /** What runs in a pane. `sessionId` and `transcriptPath` are the program's own word, where it gave one. */

@@ -70,6 +70,7 @@ export const relay = {
   devices: () => access.client.devices(),
   revoke: (deviceId: string) => access.client.revoke(deviceId),
   createPairing: (request: PairingRequest) => access.client.createPairing(request),
+  hooks: () => access.client.hooks(),
   startDemo: () => access.client.startDemo(),
   stopDemo: () => access.client.stopDemo(),
 };

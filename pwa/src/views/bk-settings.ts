@@ -1,18 +1,20 @@
+import type { HooksStatus } from '@beckon/shared/protocol/hooks';
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
 import { icon } from '@beckon/shared/ui/icons';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
-import { customElement } from 'lit/decorators.js';
+import { customElement, state } from 'lit/decorators.js';
 import { isLoopback } from '../addresses.ts';
 import { demoIsRunning } from '../components/bk-demo-button.ts';
 import '../components/bk-devices.ts';
-import { access, follow, live, preferences } from '../data/index.ts';
+import { access, follow, live, preferences, relay } from '../data/index.ts';
 import { viewStyles } from '../view-styles.ts';
+import { type Check, hooksCheck } from './hooks-check.ts';
 
-interface Check {
-  readonly ok: boolean;
-  readonly title: string;
-  readonly detail: string;
-}
+const SIGNS = {
+  ok: ['good', 'In order', 'done'],
+  amiss: ['warn', 'Note', 'alert'],
+  optional: ['note', 'Optional', 'idle'],
+} as const;
 
 const THEMES = [
   ['dark', 'Dark'],
@@ -23,9 +25,21 @@ const THEMES = [
 /** The state of the set-up, the paired devices and the theme. */
 @customElement('bk-settings')
 export class SettingsView extends LitElement {
+  @state() private hooks: HooksStatus | undefined;
+
   constructor() {
     super();
     follow(this, access, live, preferences);
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    void this.loadHooks();
+  }
+
+  /** Out of reach, the row is left out: the app says so elsewhere. */
+  private async loadHooks(): Promise<void> {
+    this.hooks = await relay.hooks().catch(() => undefined);
   }
 
   protected override render(): TemplateResult {
@@ -33,6 +47,7 @@ export class SettingsView extends LitElement {
       connectionCheck(),
       ...live.sources.map(sourceCheck),
       ...(access.session ? [inputCheck()] : []),
+      ...(this.hooks ? [hooksCheck(this.hooks)] : []),
     ];
     return html`<div class="scroll"><div class="column">
       <h2 class="section">Checklist</h2>
@@ -66,8 +81,9 @@ export class SettingsView extends LitElement {
 }
 
 function renderCheck({ ok, title, detail }: Check): TemplateResult {
+  const [tone, label, sign] = SIGNS[ok === undefined ? 'optional' : ok ? 'ok' : 'amiss'];
   return html`<li class="row">
-    <span class=${ok ? 'good' : 'warn'} role="img" aria-label=${ok ? 'In order' : 'Note'}>${icon(ok ? 'done' : 'alert')}</span>
+    <span class=${tone} role="img" aria-label=${label}>${icon(sign)}</span>
     <div class="grow"><p>${title}</p><p class="note">${detail}</p></div>
   </li>`;
 }

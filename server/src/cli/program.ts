@@ -81,6 +81,31 @@ program
   .option('--about <text>', 'what the screen shows')
   .action(async (pane, flags) => (await import('./explain.ts')).explain(pane, flags));
 
+const hooks = program.command('hooks').description("add or remove the agents' own hooks, which are optional");
+
+hooks
+  .command('status', { isDefault: true })
+  .description('show which agents have hooks')
+  .argument('[agent...]', 'claude, codex, gemini or opencode (default: all)')
+  .option('--json', 'print it as JSON')
+  .action(async (agents, flags) => (await import('./hooks.ts')).showHooks(agents, flags));
+
+hooks
+  .command('install')
+  .description("add hooks to the agents' settings, after showing the change")
+  .argument('[agent...]', 'claude, codex, gemini or opencode (default: those on this machine)')
+  .option('--dry-run', 'only show the change')
+  .option('-y, --yes', 'do not ask')
+  .action(async (agents, flags) => (await import('./hooks.ts')).installHooks(agents, flags));
+
+hooks
+  .command('remove')
+  .description('take them out again')
+  .argument('[agent...]', 'claude, codex, gemini or opencode (default: all)')
+  .option('--dry-run', 'only show the change')
+  .option('-y, --yes', 'do not ask')
+  .action(async (agents, flags) => (await import('./hooks.ts')).removeHooks(agents, flags));
+
 program
   .command('release')
   .description('take the pipes off the panes, after the relay has stopped')

@@ -11,6 +11,7 @@ import type { Core } from '../core.ts';
 import { Demo } from '../demo/demo.ts';
 import { demoRoutes } from '../demo/routes.ts';
 import { Streams } from '../events/streams.ts';
+import { startHooks } from '../hooks/feature.ts';
 import { createApp } from '../http/app.ts';
 import { listen } from '../http/listen.ts';
 import { ContinuationStore } from '../limits/continuation-store.ts';
@@ -53,6 +54,10 @@ export async function startRelay(settings: Settings): Promise<Relay> {
   const continuations = new Continuations({ core, access, store, settings, warn });
   const pictures = new Pictures(database, warn);
   const conversation = conversationFeature(core);
+  core.panes.addCallProvider(async (uid) =>
+    (await import('../conversation/pending.ts')).pendingCalls(core, uid),
+  );
+  const hooks = await startHooks(core, options);
   const streams = new Streams(core, warn, [conversation.feed]);
   access.onRevoked((deviceId) => streams.closeFor(deviceId));
 
@@ -61,7 +66,9 @@ export async function startRelay(settings: Settings): Promise<Relay> {
 
   const appFolder = join(import.meta.dirname, '../pwa');
   const features = [
-    conversation.routes, demoRoutes(demo),
+    conversation.routes,
+    demoRoutes(demo),
+    hooks.routes,
     limitRoutes(continuations),
     pictureRoutes(pictures, core.panes, settings.input),
   ];
@@ -77,6 +84,7 @@ export async function startRelay(settings: Settings): Promise<Relay> {
     },
     async stop({ release }) {
       removeRelayFile(home);
+      hooks.stop();
       streams.closeAll();
       await listener.close();
       await demo.stop().catch((error: Error) => warn(`Could not end the demo: ${error.message}`));

@@ -1,17 +1,20 @@
 import type { Output } from '@beckon/shared/protocol/output';
 import type { Pane, PanePatch } from '@beckon/shared/protocol/pane';
+import type { AgentReport, CallProvider, PendingCall } from '../core.ts';
 import type { LogStore } from '../logs/log-store.ts';
 import type { LoggedPane } from '../logs/logs.ts';
 import { Recorder } from '../logs/recorder.ts';
 import type { Rules } from '../rules/rules.ts';
+import { Completer } from '../signals/completer.ts';
 import type { Feed } from '../sources/source.ts';
 import { parseLines } from '../terminal/capture.ts';
 import { cutLine, renderLine, withoutBlankEnd } from '../terminal/lines.ts';
 import type { Line } from '../terminal/screen.ts';
 import { Announcer } from './announcer.ts';
 import { branchOf } from './branch.ts';
-import { LivePane, type PaneMemo } from './live-pane.ts';
-import type { PaneRecord, PaneStore } from './pane-store.ts';
+import { LivePane } from './live-pane.ts';
+import type { PaneMemo } from './pane-state.ts';
+import type { PaneRecord, PaneStore, Reported } from './pane-store.ts';
 import { labelsOf, liveView, restingView } from './view.ts';
 
 /** A pane carries its last few lines, cut short, so that a list of panes stays small. */
@@ -22,6 +25,7 @@ export interface PaneServices {
   readonly paneStore: PaneStore;
   readonly logStore: LogStore;
   readonly rules: Rules;
+  readonly callProviders: CallProvider[];
   decorate?(pane: Pane): Pane;
   answerTo(promptId: string): Pane['answered'];
   announce(pane: Pane): void;
@@ -34,6 +38,10 @@ export class KnownPane implements LoggedPane {
 
   readonly #services: PaneServices;
   readonly #announcer: Announcer;
+  readonly #completer = new Completer(
+    () => this.#providedCalls(),
+    () => this.#changed(),
+  );
   readonly #listeners = { output: new Set<() => void>(), change: new Set<() => void>() };
   #recorder: Recorder<PaneMemo> | undefined;
   #isNew: boolean;
@@ -84,7 +92,9 @@ export class KnownPane implements LoggedPane {
     const resting = restingView(record, this.#lastLines(), this.#unreachableSince ?? record.startedAt);
     if (!live?.state || record.endedAt !== undefined || !this.isReachable) return resting;
     const view = liveView(resting, live.feed.facts, live.state);
-    return { ...view, screen_id: live.screenId, answered: this.#answerTo(view.prompt_id) };
+    const context = this.#completer.contextOf(view.prompt_id);
+    const whole = context !== undefined && { context, partial: false };
+    return { ...view, ...whole, screen_id: live.screenId, answered: this.#answerTo(view.prompt_id) };
   }
 
   attach(source: string, feed: Feed): LivePane {
@@ -122,6 +132,7 @@ export class KnownPane implements LoggedPane {
     this.live = undefined;
     this.#recorder?.discard();
     this.#recorder = undefined;
+    this.#completer.follow(undefined, undefined);
     this.#announcer.reset();
     this.#isNew = true;
   }
@@ -129,6 +140,17 @@ export class KnownPane implements LoggedPane {
   update({ name, muted }: PanePatch): void {
     if (name !== undefined) this.record.name = name?.trim() || null;
     if (muted !== undefined) this.record.muted = muted;
+    this.#changed();
+  }
+
+  report(report: AgentReport): void {
+    const { live, record } = this;
+    if (!live || live.feed.facts.dead) return;
+    const { agent, sessionId, transcriptPath } = report;
+    const { job } = live.feed.glance();
+    if (sessionId) record.reported = { job, agent, session: { sessionId, transcriptPath } };
+    this.#completer.report(report);
+    live.report(report, job);
     this.#changed();
   }
 
@@ -165,13 +187,19 @@ export class KnownPane implements LoggedPane {
 
   #changed(): void {
     if (this.live) this.#follow(this.live);
+    this.#completer.follow(this.live?.state?.asking?.id, this.live?.state?.reading.question);
     this.#save();
     this.#announcer.changed();
     this.#notify('change');
   }
 
-  #follow({ feed: { facts }, state }: LivePane): void {
+  #follow(live: LivePane): void {
     const { record } = this;
+    const {
+      feed: { facts },
+      state,
+    } = live;
+    if (record.reported && hasLeft(record.reported, live)) record.reported = undefined;
     const labels = labelsOf(record.labels.source, facts, record.labels);
     record.labels = state ? { ...labels, agent: state.reading.agent } : labels;
     record.endedAt = facts.dead ? (record.endedAt ?? Date.now()) : undefined;
@@ -188,6 +216,11 @@ export class KnownPane implements LoggedPane {
       record.labels = { ...record.labels, branch };
       this.#changed();
     });
+  }
+
+  /** A provider that fails knows of no call. */
+  #providedCalls(): Promise<(readonly PendingCall[])[]> {
+    return Promise.all(this.#services.callProviders.map((provide) => provide(this.uid).catch(() => [])));
   }
 
   #save(): void {
@@ -226,4 +259,10 @@ export class KnownPane implements LoggedPane {
   #notify(kind: 'output' | 'change'): void {
     for (const listener of this.#listeners[kind]) listener();
   }
+}
+
+/** Whether another program has the pane now. A report may come before the first reading of its sender. */
+function hasLeft({ job, agent }: Reported, { feed, state, job: jobRead }: LivePane): boolean {
+  if (!state || feed.facts.dead) return false;
+  return jobRead === job ? (state.reading.agent ?? agent) !== agent : feed.glance().job !== job;
 }

@@ -1,43 +1,25 @@
+import type { AgentReport } from '../core.ts';
 import type { Reading } from '../detect/reading.ts';
 import type { Recorder } from '../logs/recorder.ts';
 import type { Rules } from '../rules/rules.ts';
-import type { Feed, Glance, Position, Sight, Sink } from '../sources/source.ts';
+import { Signals } from '../signals/signals.ts';
+import type { Feed, Glance, Position, Sink } from '../sources/source.ts';
 import type { Snapshot } from '../terminal/snapshot.ts';
 import { digest, steadyDigest } from '../terminal/steady.ts';
 import { type Activity, advance } from './activity.ts';
-import { type Asking, AskingTracker } from './asking.ts';
+import { AskingTracker } from './asking.ts';
 import { newId } from './ids.ts';
 import { type Observed, Observer } from './observer.ts';
 import { AT_REST_MS, Pacer, STILL_MS } from './pacer.ts';
+import type { Moment, PaneMemo, PaneState } from './pane-state.ts';
+import { TurnEnd } from './turn-end.ts';
 
 /** A silent program is checked on every third tick: it may have begun to read, or stopped. */
 const TICKS_A_LOOK = 3;
 /** A source knows of a key press to the second. */
 const DESK_CLOCK_MS = 1000;
 
-/** What outlives a restart, stored with the output that it follows from. */
-export interface PaneMemo {
-  readonly asking?: Asking;
-  readonly activity?: Activity;
-  readonly screen: string;
-}
-
-export interface PaneState {
-  readonly reading: Reading;
-  readonly activity: Activity;
-  readonly asking: Asking | undefined;
-}
-
-/** A pane's state, together with the sight that it was read from. */
-export interface Moment extends PaneState {
-  readonly sight: Sight;
-  /** Undefined when the screen is changing too fast to be named. */
-  readonly screenId: string | undefined;
-  /** The start of every screen id for as long as this program runs. */
-  readonly programId: string;
-  /** How long the desk must have been quiet before a key is sent. */
-  readonly deskQuietMs: number;
-}
+export type { Moment, PaneState };
 
 export interface LivePaneEvents {
   changed(): void;
@@ -50,12 +32,16 @@ export interface LivePaneEvents {
 export class LivePane implements Sink {
   /** Set from the first reading on. */
   state: PaneState | undefined;
+  /** The program that it was read from. */
+  job = '';
   firstReading: Promise<void> | undefined;
 
   readonly #recorder: Recorder<PaneMemo>;
   readonly #events: LivePaneEvents;
   readonly #asking: AskingTracker;
   readonly #observer: Observer;
+  readonly #signals: Signals;
+  readonly #turnEnd = new TurnEnd();
   readonly #pacer = new Pacer(
     (quietMs) => this.#look(quietMs),
     () => this.rules.thresholds.quiet_ms,
@@ -65,10 +51,7 @@ export class LivePane implements Sink {
   #looked: { version: number; glance: Glance } | undefined;
   #inspecting = false;
   #inspectAgain = false;
-  #isStill = false;
-  #idleSince: number | undefined;
   #ticks = 0;
-  #job = '';
 
   constructor(
     readonly feed: Feed,
@@ -80,12 +63,16 @@ export class LivePane implements Sink {
     this.#events = events;
     this.#restored = recorder.restoredMemo;
     this.#asking = new AskingTracker(recorder.transcript, this.#restored?.asking);
-    this.#observer = new Observer(feed, rules, recorder.transcript, this.#asking, (observed) =>
+    this.#signals = new Signals(this.#restored?.said);
+    this.#observer = new Observer(feed, rules, recorder.transcript, this.#asking, this.#signals, (observed) =>
       this.#observed(observed),
     );
-    recorder.transcript.repaints = Boolean(this.#restored?.activity?.agent);
+    recorder.transcript.repaints = this.#signals.drawsItself(this.#restored?.activity?.agent);
     recorder.hooks = {
-      write: (text) => this.#asking.write(text),
+      write: (text) => {
+        this.#signals.hear(text, this.#phase === 'starting');
+        this.#asking.write(text);
+      },
       memo: () => this.#memo(),
       stored: (position) => feed.consumed(position),
       failed: events.failed,
@@ -105,7 +92,7 @@ export class LivePane implements Sink {
   }
 
   get #programId(): string {
-    return digest(this.feed.facts.instance, this.#job, this.state?.reading.agent ?? '');
+    return digest(this.feed.facts.instance, this.job, this.state?.reading.agent ?? '');
   }
 
   /** Asks the source how the pane stands. Gives undefined if its program has ended. */
@@ -128,6 +115,11 @@ export class LivePane implements Sink {
     if (!this.feed.facts.dead) void this.#inspectSoon();
   }
 
+  report(report: AgentReport, job: string): void {
+    this.#signals.report(report, job);
+    this.#lookAgain();
+  }
+
   markSeen(): void {
     if (!this.state?.activity.unseen) return;
     this.state = { ...this.state, activity: { ...this.state.activity, unseen: false } };
@@ -147,13 +139,17 @@ export class LivePane implements Sink {
 
   gap(reason: string): void {
     this.#recorder.gap(reason);
+    this.#signals.missedOutput();
     this.#asking.end();
     this.#observer.doubt();
   }
 
   snapshot(snapshot: Snapshot, from: Position | undefined): boolean {
     // After a break in the recording, nothing shows that the question stood throughout.
-    if (this.#phase === 'starting' || this.position) this.#asking.end();
+    if (this.#phase === 'starting' || this.position) {
+      this.#asking.end();
+      this.#signals.missedOutput();
+    }
     if (!this.#recorder.snapshot(snapshot, from)) return false;
     this.#stir();
     return true;
@@ -207,15 +203,22 @@ export class LivePane implements Sink {
   #forgetProgram(): void {
     const reading: Reading = { agent: this.state?.reading.agent ?? null, status: 'running', summary: '' };
     this.#asking.current = undefined;
+    this.#signals.forget();
     this.#observer.doubt();
     this.state = { reading, activity: advance(undefined, reading, Date.now()), asking: undefined };
   }
 
   #stir(): void {
     this.#observer.version++;
-    this.#isStill = false;
+    this.#turnEnd.isStill = false;
     this.#pacer.stir();
     this.#events.output();
+  }
+
+  /** Something other than output may have changed the reading. */
+  #lookAgain(): void {
+    this.#looked = undefined;
+    this.#look(0);
   }
 
   #look(quietMs: number): void {
@@ -223,7 +226,7 @@ export class LivePane implements Sink {
     const { transcript } = this.#recorder;
     if (transcript.midFrame && quietMs < STILL_MS) return;
     try {
-      this.#isStill ||= quietMs >= STILL_MS;
+      this.#turnEnd.isStill ||= quietMs >= STILL_MS;
       if (quietMs === STILL_MS) transcript.settle();
       if (quietMs === AT_REST_MS) this.#recorder.storeQuietly();
 
@@ -265,28 +268,21 @@ export class LivePane implements Sink {
     const { cols, rows } = this.feed.facts;
     const isNewAsking =
       sight && this.#asking.see(seen.question, { job: sight.job, size: `${cols}x${rows}` }, sight.rowsAbove);
-    this.#job = sight?.job ?? this.#job;
-    this.#recorder.transcript.repaints = seen.agent !== null;
+    this.job = sight?.job ?? this.job;
+    this.#recorder.transcript.repaints = this.#signals.drawsItself(seen.agent);
 
     const before = this.state?.activity ?? this.#restoredActivity();
-    const reading = this.#withoutFlicker(seen, before);
+    const steadied = this.#turnEnd.withoutFlicker(seen, before, this.rules.thresholds.idle_ms);
+    const reading = this.#signals.hasStopped ? seen : steadied;
     const now = Date.now();
     const advanced = advance(before, reading, now);
     const activity = isNewAsking ? { ...advanced, since: now } : advanced;
-    this.state = { reading, activity, asking: this.#asking.current };
+    this.state = { reading, activity, asking: this.#asking.current, sessionId: this.#signals.said.begun?.id };
+    this.#pacer.remind(this.#signals.dueAt, () => this.#lookAgain());
     // An id is stored before anyone hears of it, so that it survives a crash.
     const isNews = activity.turnId !== before?.turnId || activity.unseen !== before.unseen;
     if (isNewAsking || isNews) this.#storeState();
     this.#events.changed();
-  }
-
-  /** Between two steps of a turn an agent may look idle for a frame, and it does while it streams past a draft. */
-  #withoutFlicker(reading: Reading, before: Activity | undefined): Reading {
-    const seemsToStop = reading.agent !== null && reading.status === 'idle' && before?.inTurn === true;
-    const now = performance.now();
-    this.#idleSince = seemsToStop && !reading.draft ? (this.#idleSince ?? now) : undefined;
-    const hasStopped = this.#isStill || now - (this.#idleSince ?? now) >= this.rules.thresholds.idle_ms;
-    return seemsToStop && !hasStopped ? { ...reading, status: 'running' } : reading;
   }
 
   /** An agent at rest whose screen changed while the relay was down may have taken a whole turn. */
@@ -300,9 +296,11 @@ export class LivePane implements Sink {
 
   #memo(): PaneMemo {
     const asking = this.#asking.current;
-    if (this.#restored) return { ...this.#restored, asking };
+    const { said } = this.#signals;
+    if (this.#restored) return { ...this.#restored, asking, said };
     return {
       asking,
+      said,
       activity: this.state?.activity,
       screen: steadyDigest(this.#recorder.transcript.screen()),
     };

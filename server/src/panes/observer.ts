@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Reading } from '../detect/reading.ts';
+import type { Observation, Reading } from '../detect/reading.ts';
 import type { Rules } from '../rules/rules.ts';
+import type { Signals } from '../signals/signals.ts';
 import type { Feed, Glance, Sight } from '../sources/source.ts';
 import { redactText } from '../terminal/redact.ts';
 import type { Screen } from '../terminal/screen.ts';
@@ -36,6 +37,7 @@ export class Observer {
   readonly #rules: Rules;
   readonly #transcript: Transcript;
   readonly #asking: AskingTracker;
+  readonly #signals: Signals;
   readonly #report: (observed: Observed) => void;
   /** The gist of the model's reading when the source was last asked. */
   #confirmed: string | undefined;
@@ -47,12 +49,14 @@ export class Observer {
     rules: Rules,
     transcript: Transcript,
     asking: AskingTracker,
+    signals: Signals,
     report: (observed: Observed) => void,
   ) {
     this.#feed = feed;
     this.#rules = rules;
     this.#transcript = transcript;
     this.#asking = asking;
+    this.#signals = signals;
     this.#report = report;
   }
 
@@ -68,7 +72,7 @@ export class Observer {
   /** Reports the model's reading if it is as before. Gives false if it is not, and the source must be asked. */
   look(glance: Glance): boolean {
     if (this.#drift || this.#asking.isOver) return false;
-    const reading = this.#read(this.#transcript.screen(), glance);
+    const reading = this.#readModel(glance);
     if (this.#gistInModel(reading, glance) !== this.#confirmed) return false;
     this.#report({ reading });
     return true;
@@ -89,8 +93,8 @@ export class Observer {
       if (!this.#feed.drain()) return this.#reportBacklog(sight);
 
       const screen = this.#transcript.redactScreen(sight.screen);
+      const modelReading = this.#readModel(sight);
       const reading = this.#read(screen, sight);
-      const modelReading = this.#read(this.#transcript.screen(), sight);
       const mayCatchUp = sight.streamed && !this.#drift && tries < CATCH_UP_TRIES;
       if (mayCatchUp && gist(reading) !== gist(modelReading)) {
         await sleep(CATCH_UP_MS);
@@ -135,9 +139,22 @@ export class Observer {
     return true;
   }
 
-  #read(screen: Screen, { tty, script }: Glance): Reading {
+  /** Signals come in the same stream as the model's screen, so that is what they are weighed against. */
+  #readModel(glance: Glance): Reading {
+    const observation = this.#observe(this.#transcript.screen(), glance);
+    const reading = this.#rules.read(observation);
+    this.#signals.see(reading, observation, glance.job);
+    return this.#signals.rank(reading, observation);
+  }
+
+  #read(screen: Screen, glance: Glance): Reading {
+    const observation = this.#observe(screen, glance);
+    return this.#signals.rank(this.#rules.read(observation), observation);
+  }
+
+  #observe(screen: Screen, { tty, script }: Glance): Observation {
     const { title, command } = this.#feed.facts;
-    return this.#rules.read({ screen, title: redactText(title), command, script, tty });
+    return { screen, title: redactText(title), command, script, tty };
   }
 
   #gistInModel(reading: Reading, { job }: Glance): string {

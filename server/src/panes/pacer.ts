@@ -14,6 +14,7 @@ export class Pacer {
   readonly #look: (quietMs: number) => void;
   readonly #stillMs: () => number;
   #timer: NodeJS.Timeout | undefined;
+  #reminder: NodeJS.Timeout | undefined;
   #stage = 0;
   #waitingSince: number | undefined;
   #stopped = false;
@@ -39,8 +40,15 @@ export class Pacer {
     else this.#enter(0);
   }
 
+  /** Calls back at that time, whatever the output does. It replaces the reminder before. */
+  remind(at: number | undefined, callback: () => void): void {
+    clearTimeout(this.#reminder);
+    if (at !== undefined) this.#reminder = setTimeout(callback, Math.max(at - Date.now(), 0) + 1);
+  }
+
   stop(): void {
     this.#stopped = true;
+    clearTimeout(this.#reminder);
     clearTimeout(this.#timer);
   }
 

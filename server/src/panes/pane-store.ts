@@ -10,6 +10,13 @@ export type PaneLabels = Pick<
   'pane_id' | 'source' | 'session' | 'window' | 'window_index' | 'cwd' | 'branch' | 'command' | 'agent'
 >;
 
+/** The session that an agent last named, for as long as that agent has the pane. */
+export interface Reported {
+  readonly job: string;
+  readonly agent: string;
+  readonly session: Pick<PaneSession, 'sessionId' | 'transcriptPath'>;
+}
+
 /** What is kept of a pane beside its log. It holds none of its output. */
 export interface PaneRecord {
   readonly uid: string;
@@ -20,8 +27,7 @@ export interface PaneRecord {
   labels: PaneLabels;
   name: string | null;
   muted: boolean;
-  /** As the program last reported it. */
-  session?: Pick<PaneSession, 'sessionId' | 'transcriptPath'>;
+  reported?: Reported;
   endedAt?: number;
   exitCode?: number;
   /** The user dismissed it, though tmux still lists it as a dead pane. */

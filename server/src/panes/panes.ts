@@ -1,5 +1,5 @@
 import type { Pane, PanePatch } from '@beckon/shared/protocol/pane';
-import type { CoreEvent, CorePanes, PaneSession } from '../core.ts';
+import type { AgentReport, CallProvider, CoreEvent, CorePanes, PaneSession } from '../core.ts';
 import { RelayError } from '../relay-error.ts';
 import type { Feed, Recording, Sink, Source, SourceListener } from '../sources/source.ts';
 import { newId } from './ids.ts';
@@ -16,8 +16,12 @@ export class Panes implements CorePanes {
   /** By instance, oldest first. */
   readonly #panes = new Map<string, KnownPane>();
 
-  constructor(services: Omit<PaneServices, 'announce'>, emit: (event: CoreEvent) => void) {
-    this.#services = { ...services, announce: (pane) => emit({ event: 'pane_update', ...pane }) };
+  constructor(services: Omit<PaneServices, 'announce' | 'callProviders'>, emit: (event: CoreEvent) => void) {
+    this.#services = {
+      ...services,
+      callProviders: [],
+      announce: (pane) => emit({ event: 'pane_update', ...pane }),
+    };
     this.#emit = emit;
     for (const record of services.paneStore.all()) {
       const pane = new KnownPane(record, this.#services, { isNew: false });
@@ -76,7 +80,15 @@ export class Panes implements CorePanes {
     const { live, record } = this.find(id);
     const { agent, cwd } = record.labels;
     const pid = live && !live.feed.facts.dead ? live.feed.glance().pid : undefined;
-    return { agent, pid, cwd, lastMessage: live?.state?.reading.lastMessage, ...record.session };
+    return { agent, pid, cwd, lastMessage: live?.state?.reading.lastMessage, ...record.reported?.session };
+  }
+
+  report(id: string, report: AgentReport): void {
+    this.find(id).report(report);
+  }
+
+  addCallProvider(provider: CallProvider): void {
+    this.#services.callProviders.push(provider);
   }
 
   refresh(id: string): void {

@@ -4,7 +4,7 @@ import type { PaneFacts } from '../sources/source.ts';
 import { withoutColour } from '../terminal/lines.ts';
 import { redactText } from '../terminal/redact.ts';
 import { statusOf } from './activity.ts';
-import type { PaneState } from './live-pane.ts';
+import type { PaneState } from './pane-state.ts';
 import type { PaneLabels, PaneRecord } from './pane-store.ts';
 
 const MAX_SUMMARY_LENGTH = 300;
@@ -31,7 +31,7 @@ export function restingView(record: PaneRecord, lines: string[], detachedSince: 
   return {
     uid,
     ...labels,
-    session_id: record.session?.sessionId,
+    session_id: record.reported?.session.sessionId,
     title: '',
     name,
     attach: null,
@@ -51,13 +51,15 @@ export function restingView(record: PaneRecord, lines: string[], detachedSince: 
   };
 }
 
-export function liveView(resting: Pane, facts: PaneFacts, { reading, activity, asking }: PaneState): Pane {
+export function liveView(resting: Pane, facts: PaneFacts, state: PaneState): Pane {
+  const { reading, activity, asking, sessionId = resting.session_id } = state;
   const { question } = reading;
   return {
     ...resting,
     title: reading.title ?? redactText(facts.title),
     attach: facts.attach,
     agent: reading.agent,
+    session_id: sessionId,
     model: reading.model,
     permission_mode: reading.permissionMode,
     ...statusOf(activity, reading),

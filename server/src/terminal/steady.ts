@@ -13,7 +13,11 @@ export function isRestless({ text }: Row): boolean {
 
 /** The screen's text without spinners, timers and spacing. */
 export function steadyText({ rows }: Screen): string {
-  return rows.map(({ text }) => steadyPiece(text, text)).join('\n');
+  return rows.map(({ text }) => steadyLine(text)).join('\n');
+}
+
+export function steadyLine(text: string): string {
+  return steadyPiece(text, text);
 }
 
 /** Names what a screen shows, colour included: some menus mark their selection in no other way. */

@@ -7,6 +7,7 @@ import type {
   Session,
 } from '../protocol/access.ts';
 import type { Conversation, ConversationQuery } from '../protocol/conversation.ts';
+import type { HooksStatus } from '../protocol/hooks.ts';
 import type { AuditEntry, ContinueRequest, ReplyOutcome, SavedPicture } from '../protocol/input.ts';
 import type { Output, SearchResult } from '../protocol/output.ts';
 import type { Continuation, Pane, PanePatch, SourceStatus } from '../protocol/pane.ts';
@@ -60,6 +61,10 @@ export class RelayClient {
 
   sources(): Promise<SourceStatus[]> {
     return this.call('GET', 'sources');
+  }
+
+  hooks(): Promise<HooksStatus> {
+    return this.call('GET', 'hooks');
   }
 
   startDemo(): Promise<void> {

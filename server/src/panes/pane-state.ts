@@ -1,0 +1,32 @@
+import type { Reading } from '../detect/reading.ts';
+import type { Said } from '../signals/signals.ts';
+import type { Sight } from '../sources/source.ts';
+import type { Activity } from './activity.ts';
+import type { Asking } from './asking.ts';
+
+/** What outlives a restart, stored with the output that it follows from. */
+export interface PaneMemo {
+  readonly asking?: Asking;
+  readonly activity?: Activity;
+  readonly said?: Said;
+  readonly screen: string;
+}
+
+export interface PaneState {
+  readonly reading: Reading;
+  readonly activity: Activity;
+  readonly asking: Asking | undefined;
+  /** As a BEGIN sentinel gave it. */
+  readonly sessionId?: string;
+}
+
+/** A pane's state, together with the sight that it was read from. */
+export interface Moment extends PaneState {
+  readonly sight: Sight;
+  /** Undefined when the screen is changing too fast to be named. */
+  readonly screenId: string | undefined;
+  /** The start of every screen id for as long as this program runs. */
+  readonly programId: string;
+  /** How long the desk must have been quiet before a key is sent. */
+  readonly deskQuietMs: number;
+}
