@@ -10,15 +10,14 @@ const LONG = Array.from(
 describe.each(AGENT_NAMES)('%s', (name) => {
   test('messages arrive whole, and a quoted dialog is no question', async ({ launch }) => {
     const agent = await launch(name);
-    for (const text of ['a\nb', '? what about @', LONG, 'do:quote']) {
+    for (const text of ['a\nb', '? what about @', 'do:quote']) {
       await agent.say(text);
       await expect.poll(() => agent.model.messages.at(-1)).toContain(text);
       await agent.when('to finish', (pane) => pane.detail === 'complete');
     }
-    expect(agent.model.messages).toHaveLength(4);
-
-    await agent.say('do:error');
+    await agent.say(`${LONG}\ndo:error`);
     expect((await agent.when('to fail', (pane) => pane.status === 'error')).summary).toContain('not valid');
+    expect(agent.model.messages[3]).toContain(LONG);
   });
 
   test('a turn is interrupted, and the next message arrives alone', async ({ launch }) => {
@@ -58,4 +57,18 @@ describe.each(AGENT_NAMES)('%s', (name) => {
     await agent.say('Hello again');
     await expect.poll(() => agent.model.messages.at(-1)).toContain('Hello again');
   });
+});
+
+test('claude: the log has each line once and in order, through dialogs of any height', async ({ launch }) => {
+  const agent = await launch('claude', { cols: 80, rows: 24 });
+  const words = ['bash', 'edit', 'long', 'fetch'];
+  for (const word of words) {
+    await agent.say(`do:${word}`);
+    await agent.choose(await agent.when('to ask', (pane) => pane.prompt_id), /^No/);
+  }
+  await agent.idle();
+  const log = await agent.pane.log();
+  const messages = log.filter((line) => line.startsWith('❯ do:'));
+  expect(messages).toEqual(words.map((word) => `❯ do:${word}`));
+  expect(log.slice(0, log.indexOf('❯ do:bash')).join()).not.toContain('proceed');
 });
