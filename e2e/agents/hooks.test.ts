@@ -1,11 +1,20 @@
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect } from 'vitest';
+import { describe, expect, vi } from 'vitest';
+import { listenOverSse } from '../support/streams.ts';
 import { until } from '../support/world.ts';
 import { Agent, test } from './agent.ts';
 import { Model } from './models/model.ts';
 import { LONG_COMMAND } from './models/scripts.ts';
 import { AGENT_NAMES, SETUPS } from './setups.ts';
+
+vi.mock('./models/scripts.ts', async (original) => {
+  const lines = Array.from(
+    { length: 50 },
+    (_, n) => `export const step${n} = '${'and so on '.repeat(n % 9)}';\n`,
+  );
+  return { ...(await original()), NEW_FILE: { name: 'steps.js', content: lines.join('') } };
+});
 
 const YES = /^(Yes|Allow once)/;
 const TRUST = /^Trust all/i;
@@ -56,11 +65,14 @@ function endProcessesOf(world) {
 }
 
 async function approveLongCommand(agent) {
+  const heard = await listenOverSse(agent.world);
   await agent.say('do:long');
-  const first = await agent.asks('steps.txt');
-  const whole = await agent.when('to show the whole command', (pane) => pane.partial === false);
-  expect(whole.context).toContain(LONG_COMMAND);
-  expect(whole.prompt_id).toBe(first.prompt_id);
+  const whole = await agent.when('to show the whole command', (pane) => pane.context?.includes(LONG_COMMAND));
+  expect(whole.partial).toBe(false);
+  // It is the card that was first shown cut off.
+  expect((await heard.first('pane_update', ({ prompt_id }) => prompt_id === whole.prompt_id)).partial).toBe(
+    true,
+  );
   await agent.choose(whole, YES);
   await agent.when('to finish', (pane) => pane.detail === 'complete');
   expect((await agent.world.api('GET', '/audit')).body[0].context).toBe(whole.context);
@@ -106,6 +118,16 @@ describe.each(AGENT_NAMES)('%s', (name) => {
     await approveLongCommand(await launch(name, SMALL));
   });
 });
+
+test.for(['claude', 'gemini', 'opencode'])(
+  '%s: a tall diff is shown whole',
+  async (name, { world, launch }) => {
+    const agent = await launchHooked(world, launch, name);
+    await agent.say('do:edit');
+    const isWhole = ({ context = '' }) => context.includes('step0 ') && context.includes('step49 ');
+    expect((await agent.when('to show the whole diff', isWhole)).partial).toBe(false);
+  },
+);
 
 test('codex: two panes in one folder that share a server each get their own session', async ({ world }) => {
   const model = new Model(SETUPS.codex.api, join(world.dir, 'work'));

@@ -27,3 +27,13 @@ test('a device is paired from Settings, and revoked with its draft kept', async 
   await see(desktop, 'Pair this device');
   expect((await world.api('GET', '/devices')).body).toEqual([]);
 });
+
+test('the checklist says which agents have hooks', async ({ world, visit }) => {
+  await world.start();
+  const phone = await visit();
+  await goTo(phone, '#/settings');
+  await see(phone, 'No hooks');
+  await world.beckon(['hooks', 'install', 'claude', 'gemini']);
+  await phone.reload();
+  await see(phone, 'Hooks for Claude Code and Gemini CLI');
+});

@@ -13,7 +13,7 @@ import { type Check, hooksCheck } from './hooks-check.ts';
 const SIGNS = {
   ok: ['good', 'In order', 'done'],
   amiss: ['warn', 'Note', 'alert'],
-  optional: ['note', 'Optional', 'idle'],
+  optional: ['optional', 'Optional', 'idle'],
 } as const;
 
 const THEMES = [
@@ -73,6 +73,7 @@ export class SettingsView extends LitElement {
     css`
       li.row { gap: 12px; }
       li > span { display: flex; font-size: 16px; }
+      .optional { color: var(--secondary); }
       label.button { padding: 0 8px; }
       label:has(:checked) { border-color: var(--waiting); }
       .version { text-align: center; }

@@ -19,8 +19,6 @@ const TICKS_A_LOOK = 3;
 /** A source knows of a key press to the second. */
 const DESK_CLOCK_MS = 1000;
 
-export type { Moment, PaneState };
-
 export interface LivePaneEvents {
   changed(): void;
   output(): void;

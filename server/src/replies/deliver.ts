@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KnownPane } from '../panes/known-pane.ts';
-import type { Moment } from '../panes/live-pane.ts';
+import type { Moment } from '../panes/pane-state.ts';
 import { RelayError } from '../relay-error.ts';
 import type { Intent, Plan } from './intent.ts';
 import type { Step } from './plans/step.ts';

@@ -1,5 +1,5 @@
 import type { KnownPane } from '../panes/known-pane.ts';
-import type { Moment } from '../panes/live-pane.ts';
+import type { Moment } from '../panes/pane-state.ts';
 import type { Plan } from './intent.ts';
 
 /** What happens later than this is more likely someone else's doing. */

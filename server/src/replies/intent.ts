@@ -1,6 +1,6 @@
 import type { InputAction } from '@beckon/shared/protocol/input';
 import type { RowRange } from '../detect/reading.ts';
-import type { Moment, PaneState } from '../panes/live-pane.ts';
+import type { Moment, PaneState } from '../panes/pane-state.ts';
 import type { RelayError } from '../relay-error.ts';
 import type { TypingGuard } from '../sources/source.ts';
 import type { Step } from './plans/step.ts';

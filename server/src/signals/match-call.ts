@@ -7,6 +7,8 @@ const MIN_EVIDENCE = 8;
 const CUT = /^\s*(?:\[?(?:\.{3}|[…↑↓⋮])[ +]*(?:(?:first |last )?\d+ (?:more|lines?|hidden)\b.*)?|═+)$/;
 /** A dialog's own words above the call: "Bash command", "# Shell command", "Reason: …". */
 const HEADING = /^\s*(?:[?#←→] +)?\p{Lu}\p{Ll}+(?:\p{Lu}\p{Ll}+)?(?::? |:?$)/u;
+/** Its own words below the call: "Redirection detected. To auto-accept, press Shift+Tab". */
+const REMARK = /(?:^|\n)\p{Lu}[\p{Ll} ]+\.\s\p{Lu}[\p{L}\s,.+-]*$/u;
 const NUMBERED = /^\s*\d+(?: |$)/;
 const FILE_HEADER = /^(?:\+\+\+|---) /;
 
@@ -34,6 +36,13 @@ const DIFF: Drawing = {
 
 /** If all that a card shows is part of this call, gives the card's context with the call whole. */
 export function completeWith(context: string, call: PendingCall): string | undefined {
+  const whole = withCall(context, call);
+  const remark = REMARK.exec(context);
+  if (whole !== undefined || !remark) return whole;
+  return withCall(context.slice(0, remark.index), call)?.concat('\n\n', remark[0].trim());
+}
+
+function withCall(context: string, call: PendingCall): string | undefined {
   const lines = context.split('\n');
   const isNote = (line: string): boolean =>
     (call.notes ?? []).some((note) => squeeze(note).includes(squeeze(line)));
@@ -52,7 +61,7 @@ function isPartOf(lines: readonly string[], { name, text }: PendingCall): boolea
     if (CUT.test(line)) stretches.push([]);
     else stretches.at(-1)?.push(line);
   }
-  const isListing = NUMBERED.test(stretches.flat()[0] ?? '');
+  const isListing = stretches.flat().some((line) => NUMBERED.test(line));
   const drawings = [
     AS_IT_IS,
     ...(isListing ? [DIFF, NEW_FILE] : []),
@@ -81,7 +90,8 @@ function changesOf(diff: readonly string[]): string[] {
 /** A row without a number goes on from the one above, and may repeat its sign. */
 function changedRows(rows: readonly string[]): string[] {
   const changed: string[] = [];
-  let sign: string | undefined;
+  // One whose start is cut off is taken for a change, so that it must match too.
+  let sign: string | undefined = rows[0]?.trimStart().startsWith('-') ? '-' : '+';
   for (const row of rows) {
     const text = row.replace(NUMBERED, '');
     if (text !== row) sign = /^[-+]/.exec(text)?.[0];

@@ -1,5 +1,5 @@
 import type { AnswerRequest } from '@beckon/shared/protocol/input';
-import type { Moment } from '../../panes/live-pane.ts';
+import type { Moment } from '../../panes/pane-state.ts';
 import { RelayError } from '../../relay-error.ts';
 import { type Intent, inputRows } from '../intent.ts';
 import { planAnswer } from '../plans/answer.ts';

@@ -1,6 +1,6 @@
 import type { KeysRequest } from '@beckon/shared/protocol/input';
 import { isKeyName } from '@beckon/shared/protocol/keys';
-import type { Moment } from '../../panes/live-pane.ts';
+import type { Moment } from '../../panes/pane-state.ts';
 import { RelayError } from '../../relay-error.ts';
 import type { TypingGuard } from '../../sources/source.ts';
 import { isRestless } from '../../terminal/steady.ts';
