@@ -101,3 +101,22 @@ test('opencode: a lasting grant takes its second step, and a sub-agent hears a r
   await agent.choose(await agent.asks('Always allow'), /Confirm/);
   await expect.poll(() => agent.made('marker.txt')).toBe(true);
 });
+
+test.for(AGENT_NAMES)(
+  '%s: a tall command is refused with a note of several rows',
+  async (name, { launch }) => {
+    const agent = await launch(name, { cols: 80, rows: 24 });
+    await agent.say('do:long');
+    const text = 'Do not write all of these steps by hand, since a loop would be shorter.\nUse seq';
+    await expect
+      .poll(async () => {
+        // Gemini draws a tall dialog again, with more of the command, and that is a new question.
+        const { prompt_id, options } = await agent.asks('steps.txt');
+        const value = options.findIndex((option) => NO.test(option)) + 1;
+        const { body } = await agent.pane.answer({ type: 'choice', value, text, prompt_id });
+        return body.error?.code === 'stale_prompt' ? undefined : body;
+      })
+      .toBeDefined();
+    await expect.poll(() => agent.model.heard).toContain('Use seq');
+  },
+);

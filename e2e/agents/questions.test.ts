@@ -115,3 +115,11 @@ test('codex: a question that does not block is opened and answered', async ({ la
   await agent.choose(await agent.asks('Which database'), /Other/, { text: 'Redis 7' });
   await expect.poll(() => agent.model.heard).toContain('Redis 7');
 });
+
+test('gemini: a tick is kept as its list scrolls on', async ({ launch }) => {
+  const agent = await launch('gemini');
+  await agent.say('do:multi');
+  await agent.answer(await agent.asks('Which features'), ['Search'], { scroll: true });
+  await agent.answer(await agent.when('to scroll', (pane) => pane.options?.[0] === 'Wishlist'), ['Coupons']);
+  await expect.poll(() => agent.model.results.join()).toContain('Search, Coupons');
+});

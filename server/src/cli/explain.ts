@@ -57,7 +57,8 @@ function saveCase(screenCase: ScreenCase, target: string | true): void {
     writeFileSync(file, caseText(screenCase), { flag: 'wx' });
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    throw new Error(code === 'EEXIST' ? `${file} exists. Name another file after --save.` : message);
+    if (code === 'EEXIST') throw new Error(`${file} exists. Name another file after --save.`);
+    throw new Error(`Cannot save ${file}: ${code === 'ENOENT' ? 'its folder does not exist.' : message}`);
   }
   console.error(`\nSaved ${file}, labelled ${screenCase.expect.status}. Read it before you share it.`);
 }

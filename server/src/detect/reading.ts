@@ -124,6 +124,8 @@ export interface Question {
   /** How old it must be before it takes a key. */
   readonly settleMs: number;
   readonly entry: Entry;
+  /** Which of several questions it is, in words. */
+  readonly step?: string;
   /** The key that must first move the focus to it. */
   readonly focusKey?: KeyName;
 }

@@ -78,6 +78,11 @@ test.each([
 
 test.each([
   ['codex/0.142.0-quota-40x30', { status: 'error', usageLimit: expect.stringContaining('again at 5:02 PM') }],
+  ['claude/ask-tabs-first-45x30', { question: { step: 'Database, 1 of 3' } }],
+  ['codex/question-1-of-2-80x24', { question: { step: '1 of 2' } }],
+  ['codex/question-80x24', { question: { step: undefined } }],
+  ['gemini/ask-two-first-80x24', { question: { step: 'Database, 1 of 2' } }],
+  ['opencode/question-own-answer-80x24', { question: { step: 'Rollout, 2 of 2' } }],
   ['codex/api-retry-80x24', { detail: 'thinking', summary: 'Reconnecting... 3/5' }],
   ['codex/async-question-collapsed-80x24', { detail: 'possibly_waiting', reveal: { keys: ['S-Left'] } }],
   ['gemini/working-shell-80x24', { detail: 'tool', model: 'gemini-2.5-pro' }],

@@ -83,5 +83,15 @@ function questionFields(question: Question): Partial<Pane> {
       return { description, takes_text, needs_text, checked, refuses, lasting };
     }),
   };
-  return { input_type: type, prompt, context, ...choices, multi, secret, partial, pause };
+  return {
+    input_type: type,
+    prompt,
+    context,
+    ...choices,
+    multi,
+    secret,
+    partial,
+    pause,
+    step: question.step,
+  };
 }

@@ -94,14 +94,22 @@ async function goOn(
   plan: Plan,
   step: Step,
 ): Promise<Moment | 'left_out' | 'incomplete' | 'unknown'> {
-  if (step.pauseMs) await sleep(step.pauseMs);
-  for (const deadline = Date.now() + STEP_WAIT_MS; Date.now() <= deadline; await sleep(RETRY_MS)) {
+  // A busy program counts the pause from when it has drawn the step before, not from when that was sent.
+  let pauseMs = step.optional ? 0 : (step.pauseMs ?? 0);
+  if (step.optional) await sleep(step.pauseMs ?? 0);
+  for (let deadline = Date.now() + STEP_WAIT_MS; Date.now() <= deadline; await sleep(RETRY_MS)) {
     const moment = await inspect(pane).catch(() => undefined);
     const isReady = moment !== undefined && step.when?.(moment.reading) !== false;
     const holds = moment !== undefined && plan.holds?.(moment, step) !== false;
     if (step.optional && !holds && !isReady) return 'left_out';
     if (!moment || untilDeskIsQuiet(moment) > 0) break;
     if (!isReady || !(holds || step.optional)) continue;
+    if (pauseMs > 0) {
+      await sleep(pauseMs);
+      deadline = Date.now() + STEP_WAIT_MS;
+      pauseMs = 0;
+      continue;
+    }
     const typed = await type(moment, plan, step);
     if (typed !== false) return typed ? moment : 'unknown';
   }

@@ -21,6 +21,12 @@ export const answerRequestSchema = z.strictObject({
   prompt_id: id.optional().describe('Without it, the reply answers whatever is open.'),
   reply_id: replyId,
   replace_draft: replaceDraft,
+  scroll: z
+    .boolean()
+    .optional()
+    .describe(
+      'In a multi-select that scrolls: set these ticks, and show more options in place of submitting.',
+    ),
   resend: z.boolean().optional().describe('Answer again, after an answer that showed no effect.'),
 });
 export type AnswerRequest = z.infer<typeof answerRequestSchema>;

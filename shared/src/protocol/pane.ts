@@ -80,6 +80,7 @@ export const paneSchema = z
     context: z.string().optional().describe('What is being approved: the command, diff or plan.'),
     options: z.array(z.string()).optional(),
     option_details: z.array(optionDetailSchema).optional(),
+    step: z.string().optional().describe('Which of several questions this is: "Database, 1 of 3".'),
     multi: z.boolean().optional(),
     secret: z.boolean().optional(),
     partial: z.boolean().optional().describe('The screen hides part of the context or the options.'),

@@ -7,6 +7,7 @@ import { isBlank, type LayoutRow } from '../text/layout.ts';
 import { UNTITLED_CHOICE } from '../text/wording.ts';
 import { withoutSpaces } from '../text/wrapping.ts';
 import type { DialogFrame } from './frame.ts';
+import { stepOf } from './step.ts';
 
 /** All of a dialog's question that does not depend on its control. */
 export interface DialogBody extends Omit<QuestionParts, 'type' | 'entry'> {
@@ -49,6 +50,7 @@ export function readBody(rules: DialogRules, frame: DialogFrame): DialogBody {
     identity: `${text.identity}\n${withoutSpaces(marginalia)}`,
     partial: frame.cutOff || hidden.length > 0 || isFull,
     scrolls: [...above, ...below].some((row) => SCROLL_ARROW.test(row.text)),
+    step: stepOf(tabs),
     form: 'dialog',
     rows: { top: above[0]?.y ?? control.rows.top, bottom: control.rows.bottom },
     settleMs: rules.settle_ms,

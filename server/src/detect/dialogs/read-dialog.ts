@@ -14,6 +14,7 @@ import { describeOptions } from './option-meaning.ts';
 
 /** A picker this long may go on out of sight, with nothing to show it. */
 const MAY_SCROLL_FROM = 5;
+const ONLY_AN_INSTRUCTION = /^\(Select all that apply\)$/i;
 
 /** The question that a dialog asks. `rules` are an agent's, or the cautious ones for any program. */
 export function readDialog(rules: DialogRules, frame: DialogFrame): Asking {
@@ -58,6 +59,7 @@ function readList(rules: DialogRules, frame: DialogFrame, list: List, body: Dial
   const question = makeQuestion({
     ...body,
     type: 'choice',
+    context: body.context?.replace(ONLY_AN_INSTRUCTION, ''),
     options,
     partial: body.partial || scrolls,
     fieldAt: list.multi ? ownAnswerAt(list, options, field?.option) : undefined,

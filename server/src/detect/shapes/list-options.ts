@@ -25,7 +25,7 @@ export function readOptions(layout: Layout, list: List): Option[] {
     const description = tidy(unwrap(parts.description, width)).replace(/^[·—–-] /, '');
     return {
       label,
-      ...(description && { description }),
+      ...(description && !isKeyHint(description) && { description }),
       ...(list.multi && item.mark ? { checked: isTicked(item) } : meaningOf(label)),
     };
   });

@@ -6,16 +6,23 @@ import { invalid } from './refusals.ts';
 export type Answer =
   | { readonly type: 'text'; readonly text: string }
   | { readonly type: 'confirm'; readonly yes: boolean }
-  | { readonly type: 'choice'; readonly picks: readonly number[]; readonly text?: string };
+  | {
+      readonly type: 'choice';
+      readonly picks: readonly number[];
+      readonly text?: string;
+      readonly scroll?: boolean;
+    };
 
 const CONTROL = /[^\P{Cc}\n\t]/u;
 
-export function checkAnswer(question: Question, { type, value, text }: AnswerRequest): Answer {
+export function checkAnswer(question: Question, { type, value, text, scroll }: AnswerRequest): Answer {
   if (type !== question.type) {
     const offer = question.type === 'choice' ? ` ${offered(question)}` : '';
     throw invalid('type', `this question takes "${question.type}", not "${type}".${offer}`);
   }
-  if (type === 'choice') return checkChoice(question, value, text);
+  const scrolls = question.multi && question.entry.kind === 'list' && question.entry.scrolls;
+  if (scroll && !scrolls) throw invalid('scroll', 'only a multi-select with options out of sight scrolls.');
+  if (type === 'choice') return { ...checkChoice(question, value, text), scroll };
   if (text) throw invalid('text', `a ${type} answer takes only "value".`);
   if (type === 'confirm') return { type, yes: checkConfirm(value) };
   if (typeof value !== 'string') throw invalid('value', 'a text answer must be a string.');
@@ -27,7 +34,8 @@ export function describeAnswer(question: Question, answer: Answer): string {
   if (answer.type === 'text') return answer.text;
   if (answer.type === 'confirm') return answer.yes ? 'yes' : 'no';
   const labels = answer.picks.map((pick) => question.options[pick]?.label).join(', ') || 'nothing';
-  return answer.text === undefined ? labels : `${labels}: ${answer.text}`;
+  const words = answer.text === undefined ? labels : `${labels}: ${answer.text}`;
+  return answer.scroll ? `${words} (ticked, to see more options)` : words;
 }
 
 function checkConfirm(value: AnswerRequest['value']): boolean {
@@ -36,7 +44,11 @@ function checkConfirm(value: AnswerRequest['value']): boolean {
   throw invalid('value', 'expected true, false, "yes" or "no".');
 }
 
-function checkChoice(question: Question, value: AnswerRequest['value'], text: string | undefined): Answer {
+function checkChoice(
+  question: Question,
+  value: AnswerRequest['value'],
+  text: string | undefined,
+): Extract<Answer, { type: 'choice' }> {
   if (Array.isArray(value) && !question.multi) {
     throw invalid('value', `this question takes one option, not a list. ${offered(question)}`);
   }

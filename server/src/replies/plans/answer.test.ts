@@ -88,6 +88,12 @@ describe('keys', () => {
 });
 
 describe('guards', () => {
+  test('scrolling a multi-select sets its ticks and submits nothing', () => {
+    const { steps } = plan(recorded('gemini/ask-multi-80x24'), [1], { scroll: true });
+    expect(keysOf(steps)).toEqual(['1', '<Down>…']);
+    expect(() => plan(recorded('claude/ask-multi-80x24'), [1], { scroll: true })).toThrow('scroll:');
+  });
+
   test('a note is pasted only into its own field, and Enter waits for it to show', () => {
     const [, , , tab, paste, enter] = plan(recorded('claude/permission-bash-80x24'), 'No', {
       text: 'note',

@@ -74,7 +74,7 @@ function planSteps(reading: Reading, question: Question, answer: Answer, tty: Tt
       return planToggle(entry, position === 0);
     case 'list':
       return question.multi && answer.type === 'choice'
-        ? planTicks(question, entry, answer.picks, text)
+        ? planTicks(question, entry, answer.picks, answer)
         : planPick(question, entry, position, text);
   }
 }

@@ -5,12 +5,12 @@ import { focusOf, listOf, move, moveAndPress, pressDigit } from './list.ts';
 import { invalid } from './refusals.ts';
 import type { Step } from './step.ts';
 
-/** Leaves exactly `picks` ticked, whatever was ticked before, and submits. */
+/** Leaves exactly `picks` ticked, whatever was ticked before, and submits or scrolls on. */
 export function planTicks(
   question: Question,
   entry: ListEntry,
   picks: readonly number[],
-  text?: string,
+  { text, scroll }: { text?: string; scroll?: boolean },
 ): Step[] {
   const { options } = question;
   const field = options.findIndex((option, index) => option.needs_text && picks.includes(index));
@@ -40,6 +40,10 @@ export function planTicks(
   if (text !== undefined && field >= 0) steps.push(...fillOption(question, entry, { field, text }));
 
   const followsOn = steps.some((step) => step.followsOn);
+  if (scroll) {
+    const hasScrolled = (now: Reading): boolean => now.question?.fingerprint !== question.fingerprint;
+    return [...steps, { keystrokes: [{ key: 'Down' }], when: ticksAreSet, until: hasScrolled, followsOn }];
+  }
   if (submitAt !== undefined || (entry.scrolls && entry.keys?.leave_field === 'Down')) {
     return [...steps, ...submitBelow(entry, ticksAreSet, followsOn || entry.scrolls === true)];
   }

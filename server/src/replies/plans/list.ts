@@ -59,7 +59,10 @@ function mayScroll({ partial, options }: Question): boolean {
 
 function isInField(asked: Question, { question: now }: Reading, option: number): boolean {
   const of = now?.entry.kind === 'field' ? now.entry.of : undefined;
-  return of?.option === option && of.prompt === asked.prompt && now?.context === asked.context;
+  if (!now || of?.option !== option || of.prompt !== asked.prompt) return false;
+  // A field that grows pushes the top of a tall dialog off the screen.
+  const lastLine = ({ context }: Question): string | undefined => context.split('\n').at(-1);
+  return now.context === asked.context || (now.partial && lastLine(now) === lastLine(asked));
 }
 
 export function pressDigit(digit: string): Step {

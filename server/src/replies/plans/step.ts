@@ -21,6 +21,6 @@ export interface Step {
   readonly optional?: boolean;
   /** The keystrokes go one at a time, round and round, each after the last one's effect, until this holds. None goes if it holds at once. */
   readonly until?: (reading: Reading) => boolean;
-  /** A pause before the screen is checked, for programs that take quick keys for a paste. */
+  /** A pause once `when` holds, after which it is checked again, for programs that take quick keys for a paste. */
   readonly pauseMs?: number;
 }
