@@ -1,7 +1,7 @@
 import type { AnswerRequest } from '../src/protocol/input.ts';
 import type { Pane } from '../src/protocol/pane.ts';
 
-export type Answer = Pick<AnswerRequest, 'type' | 'value' | 'text' | 'resend' | 'replace_draft'>;
+export type Answer = Pick<AnswerRequest, 'type' | 'value' | 'text' | 'resend' | 'replace_draft' | 'scroll'>;
 
 /** An answer being written. `option` is the number of the option that the text goes with. */
 export interface AnswerDraft {
@@ -20,11 +20,12 @@ export function yesWord({ pause }: Pane): string {
 }
 
 /** An answer as the person would say it. A secret is never repeated. */
-export function answerInWords(pane: Pane, { type, value, text }: Answer): string {
+export function answerInWords(pane: Pane, { type, value, text, scroll }: Answer): string {
   if (pane.secret) return 'A secret';
   if (type === 'confirm') return value ? yesWord(pane) : 'Cancel';
   if (type === 'text') return String(value) || 'Enter';
   const labels = [value].flat().map((option) => pane.options?.[Number(option) - 1] ?? String(option));
   const chosen = labels.join(', ') || 'None';
-  return text ? `${chosen}: ${text}` : chosen;
+  const words = text ? `${chosen}: ${text}` : chosen;
+  return scroll ? `${words}, then more options` : words;
 }

@@ -120,15 +120,26 @@ export class AnswerForm extends LitElement {
       ${option.refuses ? `${label}…` : icon('edit')}</button>`;
   }
 
-  private renderMulti(): TemplateResult {
+  /** A multi-select's answer as it stands. */
+  tickedAnswer(): Answer {
+    const { ticked, wordy } = this.selection();
+    return { type: 'choice', value: [...ticked], ...this.textFor(wordy !== undefined) };
+  }
+
+  private selection(): { ticked: readonly number[]; wordy: Option | undefined } {
     const { options } = this;
     const preset = options.filter((option) => option.checked || option.number === this.opened);
     const ticked = this.ticked ?? preset.map((option) => option.number);
     const wordy = options.find(
       (option) => ticked.includes(option.number) && (option.takes_text || option.needs_text),
     );
-    const send = () =>
-      this.answer({ type: 'choice', value: [...ticked], ...this.textFor(wordy !== undefined) });
+    return { ticked, wordy };
+  }
+
+  private renderMulti(): TemplateResult {
+    const { options } = this;
+    const { ticked, wordy } = this.selection();
+    const send = () => this.answer(this.tickedAnswer());
     const toggle = (number: number) => () => {
       const next = ticked.includes(number) ? ticked.filter((other) => other !== number) : [...ticked, number];
       this.ticked = next.toSorted((a, b) => a - b);

@@ -1,6 +1,16 @@
 import { expect } from 'chai';
 import './bk-question-card.ts';
-import { aQuestion, buttonIn, mount, nextFrame, press, record, textOf } from './test-support.ts';
+import {
+  aQuestion,
+  buttonIn,
+  findAll,
+  mount,
+  nextFrame,
+  press,
+  record,
+  textOf,
+  until,
+} from './test-support.ts';
 
 const CHOICE = { input_type: 'choice', options: ['Yes', 'No'], draft: 'half' };
 
@@ -36,6 +46,30 @@ describe('a question with text typed at the desk', () => {
 });
 
 describe('a question with more to show', () => {
+  const LIST = {
+    input_type: 'choice',
+    options: ['A', 'B'],
+    partial: true,
+    reveal: { label: 'More options', keys: ['Down'] },
+  };
+
+  it('takes the ticks along when a multi-select scrolls', async () => {
+    const { card, answers } = await show({ ...LIST, multi: true }, { keysHref: '#keys' });
+    const keys = record(card, 'bk-reveal');
+    (await until(() => findAll(card, 'input:enabled')[1])).click();
+    await press(card, 'More options');
+    expect([answers(), keys]).to.deep.equal([[{ type: 'choice', value: [2], scroll: true }], []]);
+    expect(textOf(card)).to.contain('Ticks out of sight stay ticked');
+  });
+
+  it('names its step, and points to the log only for hidden text', async () => {
+    const { card } = await show({ ...LIST, step: 'Database, 1 of 3' }, { logHref: '#log' });
+    expect(textOf(card)).to.contain('Database, 1 of 3').and.not.contain('Read the log');
+    expect(textOf((await show({ ...LIST, context: 'rm' }, { logHref: '#log' })).card)).to.contain(
+      'Read the log',
+    );
+  });
+
   it('offers its keys only where keys can be pressed', async () => {
     const reveal = { label: 'Show more options', keys: ['Down'] };
     expect(buttonIn((await show({ reveal })).card, reveal.label)).to.equal(undefined);

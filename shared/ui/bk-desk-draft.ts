@@ -6,10 +6,19 @@ import { revealHidden } from './pane-words.ts';
 import { PressHold } from './press-hold.ts';
 import { TapGuard } from './tap-guard.ts';
 
-/** Text that was typed at the desk and not sent. Each event carries that text as it was drawn. */
+const HEADLINES = {
+  desk: 'Text typed at the desk is in the way.',
+  unfinished: 'Your unfinished reply stands in the pane, unsent.',
+  delivered: 'Your reply was typed, but it still stands in the pane, unsent.',
+};
+
+export type DraftOrigin = keyof typeof HEADLINES;
+
+/** Text that stands unsent in a pane. Each event carries that text as it was drawn. */
 @customElement('bk-desk-draft')
 export class DeskDraft extends LitElement {
   @property() text = '';
+  @property() origin: DraftOrigin = 'desk';
   @property({ type: Boolean }) sendable = false;
   /** The person has chosen to replace it, with what they send next. */
   @property({ type: Boolean }) replacing = false;
@@ -30,7 +39,7 @@ export class DeskDraft extends LitElement {
     const disabled = this.disabled || this.guard.settling;
     const send = html`<button ?disabled=${disabled} @click=${() => emit(this, 'bk-send-draft', text)}>Send it</button>`;
     return html`
-      <p class="note warn">Text typed at the desk is in the way.</p>
+      <p class="note warn">${HEADLINES[this.origin]}</p>
       <p class="inset" tabindex="0">${revealHidden(text)}</p>
       <div class="actions">
         ${this.sendable ? send : nothing}

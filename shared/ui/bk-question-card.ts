@@ -7,6 +7,7 @@ import { baseStyles } from './base-styles.ts';
 import './bk-answer-form.ts';
 import './bk-context.ts';
 import './bk-desk-draft.ts';
+import type { DraftOrigin } from './bk-desk-draft.ts';
 import { emit } from './emit.ts';
 import { type Fate, fateWords } from './fate.ts';
 import { icon } from './icons.ts';
@@ -27,6 +28,8 @@ export class QuestionCard extends LitElement {
   @property({ attribute: false }) fate: Fate | undefined;
   /** What Resend would send. Without it, Resend asks for the answer again. */
   @property({ attribute: false }) lastAnswer: Answer | undefined;
+  /** Whose the unsent text in the pane is. */
+  @property() draftOrigin: DraftOrigin = 'desk';
   /** Why this device cannot answer, if it cannot. */
   @property() blocked: string | undefined;
   /** Where the pane is shown. */
@@ -73,22 +76,39 @@ export class QuestionCard extends LitElement {
 
   private renderQuestion(pane: Pane): TemplateResult {
     const spent = pane.answered !== undefined && pane.answered.reply_id !== this.replacing;
+    const hidesText = pane.partial && (pane.context || !pane.reveal);
     return html`
+      ${pane.step ? html`<p class="note">${revealHidden(pane.step)}</p>` : nothing}
       <div class="asks">
         <p class="prompt grow" tabindex=${this.bare ? 0 : nothing}>${revealHidden(pane.prompt || 'The program is waiting for an answer.')}</p>
         ${this.explainable ? html`<button class="quiet wrong" @click=${() => emit(this, 'bk-explain', pane)}>Wrong?</button>` : nothing}
       </div>
       ${pane.context ? html`<bk-context .text=${pane.context} ?scrolls=${this.bare}></bk-context>` : nothing}
-      ${pane.partial ? this.renderWarning('Part of this is hidden on the screen.', link(this.logHref, 'Read the log')) : nothing}
+      ${hidesText ? this.renderWarning('Part of this is hidden on the screen.', link(this.logHref, 'Read the log')) : nothing}
       ${pane.draft ? this.renderDeskDraft(pane, this.disabled || spent) : nothing}
+      ${pane.reveal ? this.renderMore(pane, pane.reveal.label, spent) : nothing}
       <bk-answer-form .pane=${pane} .draft=${this.draft} ?disabled=${this.disabled || spent} ?sending=${this.sending}
         @bk-form-answer=${(event: CustomEvent<Answer>) => this.answer(pane, event.detail)}
         @bk-form-draft=${(event: CustomEvent<AnswerDraft>) => emit(this, 'bk-draft', { pane, draft: event.detail })}
       ></bk-answer-form>
-      ${pane.reveal && this.keysHref ? html`<button class="quiet" ?disabled=${this.disabled} @click=${() => emit(this, 'bk-reveal', pane)}>${pane.reveal.label}</button>` : nothing}
       ${pane.pause?.cancel === false ? this.renderWayOut() : nothing}
       ${spent && !this.sending && !this.blocked ? this.renderResend(pane) : this.renderFate()}
     `;
+  }
+
+  /** It stands above the options, since below a long list it would be out of sight itself. */
+  private renderMore(pane: Pane, label: string, spent: boolean): TemplateResult {
+    const show = () => {
+      const form = this.renderRoot.querySelector('bk-answer-form');
+      // Keys alone would scroll away from ticks that only this card knows.
+      if (pane.multi && form) this.answer(pane, { ...form.tickedAnswer(), scroll: true });
+      else emit(this, 'bk-reveal', pane);
+    };
+    const disabled = this.disabled || (pane.multi === true && spent);
+    return html`<div class="row">
+      <p class="grow note">Not all is in sight. ${pane.multi ? 'Ticks out of sight stay ticked.' : nothing}</p>
+      ${pane.multi || this.keysHref ? html`<button class="more" ?disabled=${disabled} @click=${show}>${label}</button>` : nothing}
+    </div>`;
   }
 
   private renderDeskDraft(pane: Pane, disabled: boolean): TemplateResult {
@@ -102,7 +122,7 @@ export class QuestionCard extends LitElement {
       this.overriding = undefined;
       this.answer(pane, { type: 'text', value: detail });
     };
-    return html`<bk-desk-draft .text=${pane.draft ?? ''} ?sendable=${takesText} ?disabled=${disabled}
+    return html`<bk-desk-draft .text=${pane.draft ?? ''} .origin=${this.draftOrigin} ?sendable=${takesText} ?disabled=${disabled}
       ?replacing=${this.overriding === pane.draft} @bk-send-draft=${send} @bk-replace-draft=${replace}></bk-desk-draft>`;
   }
 
@@ -163,6 +183,7 @@ export class QuestionCard extends LitElement {
         background: var(--surface);
       }
       .prompt { font-size: var(--size-l); font-weight: 600; line-height: 1.35; white-space: pre-wrap; overflow-wrap: anywhere; }
+      button.more { flex: none; font-size: var(--size-s); }
       .asks { display: flex; align-items: start; gap: 4px; }
       button.wrong { margin: -10px -8px -10px 0; padding: 0 8px; font-size: var(--size-s); font-weight: 400; }
       /* The padding leaves room for focus rings. */

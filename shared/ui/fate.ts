@@ -30,7 +30,7 @@ const REASONS: Partial<Record<ErrorCode, string>> = {
   stale_screen: 'The screen changed before the key arrived.',
   dialog_open: 'A question is open. Answer it first.',
   no_composer: 'The pane was not ready for a message.',
-  draft_in_the_way: 'Text typed at the desk is in the way.',
+  draft_in_the_way: 'Unsent text in the pane is in the way.',
   desk_busy: 'Someone is typing in this pane at the desk.',
   read_only: 'This device or the relay is read-only.',
   answers_only: 'This relay takes only answers to open questions.',

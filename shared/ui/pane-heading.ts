@@ -2,7 +2,17 @@ import { css, html, type TemplateResult } from 'lit';
 import type { Pane } from '../src/protocol/pane.ts';
 import './bk-age.ts';
 import { icon } from './icons.ts';
-import { nameOf, type PaneState, placeOf, programOf, STATE_WORDS, stateOf, titleOf } from './pane-words.ts';
+import {
+  folderOf,
+  joinDistinct,
+  nameOf,
+  type PaneState,
+  placeOf,
+  programOf,
+  STATE_WORDS,
+  stateOf,
+  titleOf,
+} from './pane-words.ts';
 
 /** A shape of its own for each state. Only waiting is filled. */
 export function stateMark(state: PaneState): TemplateResult {
@@ -13,11 +23,13 @@ export function stateMark(state: PaneState): TemplateResult {
 
 /** Says which pane a card or a row is about. With `href`, it leads there. */
 export function paneHeading(pane: Pane, href?: string): TemplateResult {
-  const notes = [placeOf(pane), titleOf(pane)].filter(Boolean);
+  const program = joinDistinct([programOf(pane)], [nameOf(pane)]);
+  const title = joinDistinct([titleOf(pane)], [nameOf(pane), programOf(pane), folderOf(pane)]);
+  const notes = [placeOf(pane), title].filter(Boolean);
   const content = html`
     ${stateMark(stateOf(pane))}
     <span class="grow">
-      <span class="clip"><strong>${nameOf(pane)}</strong> <span class="program">· ${programOf(pane)}</span></span>
+      <span class="clip"><strong>${nameOf(pane)}</strong> <span class="program">${program && `· ${program}`}</span></span>
       ${notes.map((note) => html`<span class="note">${note}</span>`)}
     </span>
     <bk-age class="note" since=${pane.since}></bk-age>

@@ -27,7 +27,7 @@ export function folderOf({ cwd }: Pane): string {
 }
 
 /** tmux numbers a session that was given no name, and the folder says more. */
-function projectOf(pane: Pane): string {
+export function projectOf(pane: Pane): string {
   return (/^\d+$/.test(pane.session) && folderOf(pane)) || pane.session;
 }
 
@@ -39,13 +39,28 @@ export function programOf(pane: Pane): string {
   return pane.agent ?? pane.command;
 }
 
+/** tmux names a window after its command, which for many agents is only their runtime. */
+export function windowOf(pane: Pane): string {
+  const automatic = [pane.command, 'node', 'bun'].includes(pane.window);
+  return automatic ? (pane.agent ?? pane.window) : pane.window;
+}
+
+/** Joins the parts that say something new. `known` is what stands nearby already. */
+export function joinDistinct(
+  parts: readonly (string | null | undefined)[],
+  known: readonly string[] = [],
+): string {
+  const plain = (part: string) => part.toLowerCase().replace(/[.…\s]+$/, '');
+  const seen = new Set(known.map(plain));
+  return parts.filter((part) => part && !seen.has(plain(part)) && seen.add(plain(part))).join(' · ');
+}
+
 /** What tells apart several agents in one repository. */
 export function placeOf(pane: Pane): string {
   const source = pane.source === 'local' ? null : pane.source;
   const numbered = projectOf(pane) === pane.session ? null : `tmux ${pane.session}:${pane.window_index}`;
-  const parts = [source, folderOf(pane), pane.window, pane.branch, numbered];
-  const known = [nameOf(pane), programOf(pane)];
-  return [...new Set(parts)].filter((part) => part && !known.includes(part)).join(' · ');
+  const parts = [source, folderOf(pane), windowOf(pane), pane.branch, numbered];
+  return joinDistinct(parts, [nameOf(pane), programOf(pane)]);
 }
 
 /** An agent's own name for its session. An ordinary program's title is mostly the host's name. */
@@ -55,9 +70,7 @@ export function titleOf(pane: Pane): string {
 
 /** Names a pane where there is room for one short line. */
 export function labelOf(pane: Pane): string {
-  if (pane.name !== null) return pane.name;
-  const project = projectOf(pane);
-  return pane.window === project ? project : `${project} · ${pane.window}`;
+  return pane.name ?? joinDistinct([projectOf(pane), windowOf(pane)]);
 }
 
 /** Shows the characters that would reorder or hide part of what is being approved. */

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import './bk-question-card.ts';
+import { noticeShifts } from './tap-guard.ts';
 import { aQuestion, buttonIn, mount, nextFrame, record, textOf, until } from './test-support.ts';
 
 const FIRST = aQuestion({ input_type: 'confirm', prompt: 'Run the tests?' });
@@ -42,6 +43,18 @@ describe('a card under a thumb', () => {
     card.before(Object.assign(document.createElement('p'), { textContent: 'A notice' }));
     await until(() => approve(card).disabled);
     await until(() => !approve(card).disabled);
+  });
+
+  it('stays ready through a shift that is never painted', async () => {
+    const card = await settledCard();
+    const neighbour = Object.assign(document.createElement('p'), { textContent: 'Being redrawn' });
+    card.before(neighbour);
+    noticeShifts();
+    neighbour.remove();
+    noticeShifts();
+    await nextFrame();
+    await drawn(card);
+    expect(approve(card).disabled).to.equal(false);
   });
 
   it('stays ready through an update of the same question, and through scrolling', async () => {

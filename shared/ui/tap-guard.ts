@@ -22,6 +22,8 @@ export class TapGuard implements ReactiveController {
   private subject: string | undefined;
   private top: number | undefined;
   private timer: number | undefined;
+  /** Set until the frame that shows whether a shift lasts. */
+  private frame: number | undefined;
   private surroundings: Element[] = [];
 
   /** `subjectOf` says what a tap would act on; `targetOf` gives the part whose position matters. */
@@ -67,7 +69,19 @@ export class TapGuard implements ReactiveController {
   measure(): void {
     const before = this.top;
     this.followScroll();
-    if (before !== undefined && Math.abs((this.top ?? before) - before) > SHIFT_PX) this.unsettle();
+    if (before === undefined || this.frame !== undefined || !this.hasLeft(before)) return;
+    // A neighbour that is being redrawn is empty for a moment. A shift that is never painted starts no wait.
+    this.setSettling(true);
+    this.frame = requestAnimationFrame(() => {
+      this.frame = undefined;
+      this.followScroll();
+      if (this.hasLeft(before)) this.unsettle();
+      else this.setSettling(this.timer !== undefined);
+    });
+  }
+
+  private hasLeft(top: number): boolean {
+    return Math.abs((this.top ?? top) - top) > SHIFT_PX;
   }
 
   private readonly followScroll = (): void => {
@@ -76,7 +90,10 @@ export class TapGuard implements ReactiveController {
 
   private unsettle(): void {
     clearTimeout(this.timer);
-    this.timer = window.setTimeout(() => this.setSettling(false), SETTLE_MS);
+    this.timer = window.setTimeout(() => {
+      this.timer = undefined;
+      this.setSettling(this.frame !== undefined);
+    }, SETTLE_MS);
     this.setSettling(true);
   }
 

@@ -4,7 +4,7 @@ import '@beckon/shared/ui/bk-desk-draft';
 import '@beckon/shared/ui/bk-reply-field';
 import type { ReplyField } from '@beckon/shared/ui/bk-reply-field';
 import { icon } from '@beckon/shared/ui/icons';
-import { labelOf, titleOf } from '@beckon/shared/ui/pane-words';
+import { joinDistinct, labelOf, titleOf } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
 import type { Picture } from '../data/drafts.ts';
@@ -46,12 +46,13 @@ export class MessageBar extends LitElement {
     const { pane, pending } = this;
     const pictures = drafts.pictures(pane.uid);
     const obstacle = access.noFreeInput ?? obstacleIn(pane, pictures);
+    const title = joinDistinct([titleOf(pane)], labelOf(pane).split(' · '));
     const disabled = obstacle !== undefined || this.attaching;
     const hasMessage = drafts.whole(pane.uid).trim() !== '';
     return html`
       <div class="row note">
         ${icon('reply')}
-        <p class="grow clip">To <strong>${labelOf(pane)}</strong> ${titleOf(pane) && `· ${titleOf(pane)}`}</p>
+        <p class="grow clip">To <strong>${labelOf(pane)}</strong> ${title && `· ${title}`}</p>
         <span role="status">${pending ? 'Sending' : this.attaching ? 'Attaching' : ''}</span>
         ${pane.status === 'running' && hasMessage && !disabled && !pending ? this.renderStop(pane) : nothing}
         <slot></slot>
@@ -77,7 +78,7 @@ export class MessageBar extends LitElement {
       this.replacing = !hasMessage && this.replacing === detail ? undefined : detail;
       return hasMessage ? this.send(pane) : this.focus();
     };
-    return html`<bk-desk-draft .text=${pane.draft ?? ''} sendable ?replacing=${this.replacing === pane.draft}
+    return html`<bk-desk-draft .text=${pane.draft ?? ''} .origin=${replies.draftOrigin(pane)} sendable ?replacing=${this.replacing === pane.draft}
       @bk-send-draft=${({ detail }: CustomEvent<string>) => sendMessage(pane, detail, { send_draft: true })}
       @bk-replace-draft=${replace}></bk-desk-draft>`;
   }

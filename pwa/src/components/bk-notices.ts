@@ -15,6 +15,8 @@ import { paneHref } from '../router.ts';
 export class Notices extends LitElement {
   /** Only this pane's; every pane's when empty. */
   @property() uid = '';
+  /** One line that opens, for where a question needs the room. */
+  @property({ type: Boolean, reflect: true }) folded = false;
 
   constructor() {
     super();
@@ -31,10 +33,19 @@ export class Notices extends LitElement {
     const stranded = live.loaded ? drafts.stranded(live.panes) : [];
     const kept = stranded.filter(([key, draft]) => mine(draft) && !spokenFor.includes(key));
     const strandedKeys = stranded.map(([key]) => key);
-    return html`
+    const notices = html`
       ${troubled.map((reply) => this.renderReply(reply, strandedKeys.includes(keyOf(reply))))}
       ${kept.map(([key, draft]) => this.renderDraft(key, draft))}
     `;
+    const labels = [
+      ...troubled.map(({ action, fate }) => fateWords(action, fate).label),
+      ...kept.map(() => 'Draft kept'),
+    ];
+    if (!this.folded || labels.length === 0) return notices;
+    return html`<details>
+      <summary class="clip warn">${labels.join(' · ')}</summary>
+      <div class="stack">${notices}</div>
+    </details>`;
   }
 
   protected override updated(): void {
@@ -71,7 +82,7 @@ export class Notices extends LitElement {
     const gone = promptId
       ? `You wrote this for ${question}, which is no longer open.`
       : 'Its agent has gone.';
-    const why = replaced ? 'This was typed at the desk, and you replaced it.' : gone;
+    const why = replaced ? 'This stood unsent in the pane, and you replaced it.' : gone;
     return html`<article class="stack" aria-label="Draft kept: ${paneLabel}">
       <p><strong>Draft kept</strong> · ${paneLabel}<br /><span class="note">${why}</span></p>
       <p class="inset">${text}</p>
@@ -100,6 +111,7 @@ export class Notices extends LitElement {
     css`
       :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
       article { padding: 12px 14px; border: 1px solid var(--border-strong); border-radius: var(--radius-l); background: var(--surface); overflow-wrap: anywhere; }
+      summary { font-size: var(--size-s); font-weight: 600; line-height: var(--tap); cursor: pointer; outline-offset: -2px; }
       .bad-edge { border-color: color-mix(in srgb, var(--error) 55%, transparent); }
       .sides { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 8px; }
       .sides .stack { align-content: start; gap: 4px; padding: 8px 10px; border-radius: var(--radius); background: var(--raised); font-size: var(--size-s); }

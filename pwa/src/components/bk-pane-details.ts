@@ -32,7 +32,7 @@ export class PaneDetails extends LitElement {
       Title: titleOf(pane),
       Folder: pane.cwd,
       Branch: pane.branch,
-      Model: pane.model ?? this.facts.model,
+      Model: this.facts.model ?? pane.model,
       Permissions: pane.permission_mode,
       ...describeFacts(this.facts),
       tmux: `${pane.session}:${pane.window_index} ${pane.window} (${pane.pane_id})`,

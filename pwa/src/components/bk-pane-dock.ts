@@ -26,7 +26,7 @@ export class PaneDock extends LitElement {
   protected override render(): TemplateResult {
     const { pane } = this;
     return html`
-      <bk-notices .uid=${pane.uid}></bk-notices>
+      <bk-notices .uid=${pane.uid} ?folded=${pane.status === 'waiting_input'}></bk-notices>
       ${pane.status === 'waiting_input' ? questionCard(pane, { bare: true }) : revealButton(pane)}
       ${usageLimit(pane)}
       ${this.showsComposer(pane) ? html`<bk-message-bar .pane=${pane}></bk-message-bar>` : this.renderWhyNot(pane)}
@@ -64,6 +64,7 @@ export class PaneDock extends LitElement {
     css`
       :host { display: flex; flex-direction: column; gap: 10px; }
       bk-notices { flex: 0 100 auto; min-height: 96px; overflow-y: auto; }
+      bk-notices[folded] { flex: none; min-height: 0; margin-block: -10px -6px; overflow: visible; }
     `,
   ];
 }

@@ -3,7 +3,14 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { icon } from '@beckon/shared/ui/icons';
 import { paneHeadingStyles, stateMark } from '@beckon/shared/ui/pane-heading';
-import { folderOf, programOf, STATE_WORDS, stateOf, titleOf } from '@beckon/shared/ui/pane-words';
+import {
+  folderOf,
+  joinDistinct,
+  programOf,
+  STATE_WORDS,
+  stateOf,
+  titleOf,
+} from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { access, follow, replies } from '../data/index.ts';
@@ -26,11 +33,13 @@ export class PaneHeader extends LitElement {
     const { pane } = this;
     const { attach } = pane;
     const state = stateOf(pane);
-    const setup = [pane.model ?? this.facts.model, pane.permission_mode];
+    // The screen names the model only now and then, and spells it otherwise.
+    const setup = [this.facts.model ?? pane.model, pane.permission_mode];
     const usage = [contextUsed(this.facts), costOf(this.facts)];
-    const facts = [programOf(pane), folderOf(pane), pane.branch, ...setup, ...usage].filter(Boolean);
+    const facts = joinDistinct([programOf(pane), folderOf(pane), pane.branch, ...setup, ...usage]);
     const exit = pane.exit_code === undefined ? '' : `, exit code ${pane.exit_code}`;
-    const summary = state === 'running' || state === 'error' ? pane.summary : titleOf(pane);
+    const news = state === 'running' || state === 'error' ? pane.summary : titleOf(pane);
+    const summary = joinDistinct([news], [STATE_WORDS[state], programOf(pane), folderOf(pane)]);
     return html`
       <div class="row">
         <span class="row" aria-hidden="true">${stateMark(state)}</span>
@@ -39,7 +48,7 @@ export class PaneHeader extends LitElement {
             <strong>${STATE_WORDS[state]}${exit}</strong> · <bk-age since=${pane.since}></bk-age>
             ${summary ? `· ${summary}` : nothing}
           </p>
-          <p class="clip note">${facts.join(' · ')}</p>
+          <p class="clip note">${facts}</p>
         </div>
         ${pane.agent && pane.status === 'running' && !access.noFreeInput ? this.renderStop(pane) : nothing}
         ${

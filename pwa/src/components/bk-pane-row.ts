@@ -3,7 +3,7 @@ import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { emit } from '@beckon/shared/ui/emit';
 import { icon } from '@beckon/shared/ui/icons';
 import { paneHeading, paneHeadingStyles } from '@beckon/shared/ui/pane-heading';
-import { labelOf, stateOf } from '@beckon/shared/ui/pane-words';
+import { joinDistinct, labelOf, STATE_WORDS, stateOf } from '@beckon/shared/ui/pane-words';
 import { TapGuard } from '@beckon/shared/ui/tap-guard';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
@@ -31,7 +31,7 @@ export class PaneRow extends LitElement {
     const { pane } = this;
     const state = stateOf(pane);
     const heading = paneHeading(pane, paneHref(pane.uid));
-    const summary = pane.summary === pane.command ? '' : pane.summary.trim();
+    const summary = joinDistinct([pane.summary.trim()], [pane.command, STATE_WORDS[state]]);
     if (state === 'detached') return html`${heading}<p>Out of reach. Its questions may be missing.</p>`;
     if (state === 'running' && !summary) {
       return html`<div class="row lone">${heading}${this.renderWrite({ compact: true })}</div>`;

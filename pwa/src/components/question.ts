@@ -2,6 +2,7 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import '@beckon/shared/ui/bk-question-card';
 import { html, nothing, type TemplateResult } from 'lit';
 import { access, drafts, replies } from '../data/index.ts';
+import { onlyScrolled } from '../data/sent-reply.ts';
 import { paneHref } from '../router.ts';
 import { explain } from './on-demand.ts';
 
@@ -12,7 +13,8 @@ export function questionCard(pane: Pane, { bare = false } = {}): TemplateResult 
   return html`<bk-question-card
     .pane=${pane}
     .draft=${drafts.answer(pane)}
-    .fate=${sent?.fate}
+    .draftOrigin=${replies.draftOrigin(pane)}
+    .fate=${sent && onlyScrolled(sent) ? undefined : sent?.fate}
     .lastAnswer=${typedFromHere ? sent.reply.request : undefined}
     .blocked=${access.readOnly}
     .href=${bare ? undefined : paneHref(pane.uid)}

@@ -11,7 +11,7 @@ import { Drafts } from './drafts.ts';
 import { Live } from './live.ts';
 import { Preferences } from './preferences.ts';
 import { Replies } from './replies.ts';
-import { needsAttention } from './sent-reply.ts';
+import { needsAttention, onlyScrolled } from './sent-reply.ts';
 import { Signal } from './store.ts';
 import { StoredMap } from './stored-map.ts';
 
@@ -27,7 +27,7 @@ export const replies = new Replies({
   client: () => access.client,
   drafts,
   report(sent) {
-    if (sent.action === 'keys' && !needsAttention(sent)) return;
+    if (onlyScrolled(sent) || (sent.action === 'keys' && !needsAttention(sent))) return;
     const { label, detail, tone } = fateWords(sent.action, sent.fate);
     toasts.show({ label, tone, detail: `${sent.paneLabel}: ${needsAttention(sent) ? detail : sent.words}` });
   },

@@ -5,10 +5,20 @@ import { newReplyId, type Reply } from '@beckon/shared/client/reply';
 import type { KeysRequest, MessageRequest, ReplyOutcome } from '@beckon/shared/protocol/input';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { type Answer, answerInWords, writtenPart } from '@beckon/shared/ui/answer';
+import type { DraftOrigin } from '@beckon/shared/ui/bk-desk-draft';
 import { type Fate, reasonFor } from '@beckon/shared/ui/fate';
 import { labelOf } from '@beckon/shared/ui/pane-words';
 import { type Drafts, draftKey, wholeText } from './drafts.ts';
-import { isOpen, needsAttention, questionOf, type SentReply } from './sent-reply.ts';
+import {
+  carriedText,
+  isOpen,
+  isSameText,
+  isUnfinished,
+  needsAttention,
+  questionOf,
+  type SentReply,
+  standsIn,
+} from './sent-reply.ts';
 import { StoredMap } from './stored-map.ts';
 
 const MAX_REPLIES = 100;
@@ -44,6 +54,12 @@ export class Replies extends StoredMap<SentReply> {
     return this.all().findLast(
       (sent) => sent.uid === pane.uid && sent.question?.prompt_id === pane.prompt_id,
     );
+  }
+
+  draftOrigin(pane: Pane): DraftOrigin {
+    const own = this.all().findLast((sent) => standsIn(sent, pane));
+    if (!own) return 'desk';
+    return isUnfinished(own) ? 'unfinished' : 'delivered';
   }
 
   /** Whether a reply of this kind may still be on its way to the pane. */
@@ -97,7 +113,8 @@ export class Replies extends StoredMap<SentReply> {
   /** Forgets replies that went well, once their question has gone. */
   prune(panes: ReadonlyMap<string, Pane>): void {
     for (const sent of this.all()) {
-      const stands = sent.question && panes.get(sent.uid)?.prompt_id === sent.question.prompt_id;
+      const pane = panes.get(sent.uid);
+      const stands = (sent.question && pane?.prompt_id === sent.question.prompt_id) || standsIn(sent, pane);
       if (!stands && !isOpen(sent) && !needsAttention(sent)) this.delete(sent.id);
     }
   }
@@ -113,7 +130,8 @@ export class Replies extends StoredMap<SentReply> {
     // A new try takes the place of an earlier one's bad news.
     for (const earlier of this.all()) {
       const sameTarget = earlier.uid === uid && earlier.question?.prompt_id === sent.question?.prompt_id;
-      if (sameTarget && earlier.action === action && !isOpen(earlier)) this.delete(earlier.id);
+      const recovers = standsIn(earlier, pane) && isSameText(carriedText(earlier), carriedText(sent));
+      if (sameTarget && earlier.action === action && !isOpen(earlier) && !recovers) this.delete(earlier.id);
     }
     this.set(sent.id, sent);
     return this.settle(sent, reply, { first: true });
@@ -149,6 +167,26 @@ export class Replies extends StoredMap<SentReply> {
     return this.record({ ...sent, replacedBy: questionOf(pane) }, fate);
   }
 
+  /** Text that has gone through is no draft any more, and earlier tries at it are no news. */
+  private clearTyped(sent: SentReply): void {
+    const { drafts } = this.options;
+    const text = carriedText(sent);
+    const tries = this.all().filter(
+      (earlier) =>
+        earlier.uid === sent.uid &&
+        earlier.id !== sent.id &&
+        earlier.sentAt <= sent.sentAt &&
+        (isUnfinished(earlier) || earlier.fate.state === 'delivered') &&
+        isSameText(carriedText(earlier), text),
+    );
+    for (const { uid, question } of [sent, ...tries]) {
+      const key = draftKey(uid, question?.prompt_id);
+      const draft = drafts.get(key);
+      if (draft && (wholeText(draft) === text || isSameText(wholeText(draft), text))) drafts.delete(key);
+    }
+    for (const { id } of tries) this.delete(id);
+  }
+
   private record(before: SentReply, fate: Fate): SentReply {
     const sent = { ...before, fate };
     const stored = this.get(sent.id);
@@ -156,10 +194,7 @@ export class Replies extends StoredMap<SentReply> {
     if (!stored || stored.fate.state === fate.state) return sent;
 
     const { drafts, report } = this.options;
-    const key = draftKey(sent.uid, sent.question?.prompt_id);
-    const typed = fate.state === 'confirmed' || fate.state === 'delivered';
-    const draft = drafts.get(key);
-    if (typed && draft && wholeText(draft) === sent.text) drafts.delete(key);
+    if (fate.state === 'confirmed' || fate.state === 'delivered') this.clearTyped(sent);
     const request = sent.reply?.request;
     const replaced = request && 'replace_draft' in request ? request.replace_draft : undefined;
     const mayBeGone = isOpen(stored) && !isOpen(sent) && fate.state !== 'refused';

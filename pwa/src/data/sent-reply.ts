@@ -36,3 +36,34 @@ export function isOpen({ fate }: SentReply): boolean {
 export function needsAttention({ fate }: SentReply): boolean {
   return !['sending', 'confirmed', 'delivered'].includes(fate.state);
 }
+
+/** It moved a list on, and answered nothing. */
+export function onlyScrolled({ reply, fate }: SentReply): boolean {
+  return reply?.action === 'answer' && reply.request.scroll === true && fate.state === 'confirmed';
+}
+
+/** The text that it puts through, also where that stood in the pane already. */
+export function carriedText({ action, words, text }: SentReply): string {
+  return action === 'message' ? words : (text ?? '');
+}
+
+/** A screen wraps and indents text, so white space does not count. */
+function squeezed(text: string): string {
+  return text.replace(/\s/g, '');
+}
+
+export function isSameText(a: string, b: string): boolean {
+  return squeezed(a) !== '' && squeezed(a) === squeezed(b);
+}
+
+/** Typing began, and was not seen to end. */
+export function isUnfinished({ fate }: SentReply): boolean {
+  return fate.state === 'incomplete' || fate.state === 'unknown';
+}
+
+/** Whether the unsent text in a pane is this reply's, or as much of it as was typed. */
+export function standsIn(sent: SentReply, pane: Pane | undefined): boolean {
+  if (pane?.uid !== sent.uid || !pane.draft) return false;
+  if (isUnfinished(sent)) return squeezed(carriedText(sent)).startsWith(squeezed(pane.draft));
+  return sent.fate.state === 'delivered' && isSameText(carriedText(sent), pane.draft);
+}

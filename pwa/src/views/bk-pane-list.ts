@@ -3,11 +3,14 @@ import { icon } from '@beckon/shared/ui/icons';
 import { stateMark } from '@beckon/shared/ui/pane-heading';
 import {
   folderOf,
+  joinDistinct,
   type PaneState,
   programOf,
+  projectOf,
   STATE_WORDS,
   stateOf,
   titleOf,
+  windowOf,
 } from '@beckon/shared/ui/pane-words';
 import { PressHold } from '@beckon/shared/ui/press-hold';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
@@ -95,7 +98,7 @@ export class PaneList extends LitElement {
         groupBy(panes, (pane) => pane.session),
         ([session]) => session,
         ([session, group]) => html`
-          <h3 class="clip">${session}</h3>
+          <h3 class="clip">${headingOf(session, group)}</h3>
           <ul>${repeat(
             group,
             (pane) => pane.uid,
@@ -108,14 +111,16 @@ export class PaneList extends LitElement {
 
   private renderPane(pane: Pane): TemplateResult {
     const state = stateOf(pane);
+    const name = pane.name ?? windowOf(pane);
+    const program = joinDistinct([programOf(pane)], [name]);
     const folder = folderOf(pane) === pane.session ? '' : folderOf(pane);
-    const about = [programOf(pane), folder, pane.branch, titleOf(pane)].filter(Boolean).join(' · ');
+    const about = joinDistinct([program, folder, pane.branch, titleOf(pane)], [name]);
     return html`<li>
       <a class="pane" href=${paneHref(pane.uid)} aria-current=${pane.uid === this.current ? 'page' : nothing}>
         <span aria-hidden="true">${stateMark(state)}</span>
         <span class="grow">
           <span class="row">
-            <span class="grow clip"><span class="note">${pane.window_index}</span> ${pane.name ?? pane.window}</span>
+            <span class="grow clip"><span class="note">${pane.window_index}</span> ${name}</span>
             ${pane.muted ? html`<span class="row note" role="img" aria-label="Muted">${icon('muted')}</span>` : nothing}
             <span class="note state ${state}">${STATE_WORDS[state]}</span>
           </span>
@@ -148,6 +153,11 @@ export class PaneList extends LitElement {
       .state.error { color: var(--error); }
     `,
   ];
+}
+
+function headingOf(session: string, panes: Pane[]): TemplateResult {
+  const projects = joinDistinct(panes.map(projectOf));
+  return html`${projects} ${projects === session ? nothing : html`<span class="note">tmux ${session}</span>`}`;
 }
 
 function wordsOf(pane: Pane): string {

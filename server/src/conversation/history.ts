@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ConversationEntry, ConversationFacts, ToolCall } from '@beckon/shared/protocol/conversation';
 import type { Call } from './calls.ts';
 import { clip, clipOutput, label, MAX_LABEL } from './clip.ts';
+import { withPictureMarks } from './picture-marks.ts';
 
 /** Days of work, in some 16 MB. Past either limit the oldest entries go. */
 export const MAX_ENTRIES = 10_000;
@@ -97,7 +98,8 @@ export class History {
   }
 
   say(kind: Exclude<ConversationEntry['kind'], 'tool'>, text: string, id?: string): void {
-    if (text.trim()) this.#put(id, { kind, ...clip(text.trim()) });
+    const words = (kind === 'user' ? withPictureMarks(text) : text).trim();
+    if (words) this.#put(id, { kind, ...clip(words) });
   }
 
   /** Gives the entry's id. */

@@ -1,5 +1,7 @@
 /* Transcripts are another program's data, and change with its releases: a field of the wrong type is absent. */
 
+import { PICTURE } from './picture-marks.ts';
+
 export type Fields = Readonly<Record<string, unknown>>;
 
 export function fields(value: unknown): Fields {
@@ -30,7 +32,7 @@ export function parseFields(json: unknown): Fields {
 export function textOf(content: unknown): string {
   if (!Array.isArray(content)) return string(content);
   const texts = content.map(fields).map((block) => {
-    return /image/i.test(string(block.type)) || block.inlineData ? '[Picture]' : string(block.text);
+    return /image/i.test(string(block.type)) || block.inlineData ? PICTURE : string(block.text);
   });
   return texts.filter(Boolean).join('\n');
 }

@@ -2,6 +2,7 @@ import { describeCall, mcpServerOf } from '../calls.ts';
 import type { History, Result } from '../history.ts';
 import { count, errorText, type Fields, fields, inTag, list, parseFields, string, textOf } from '../json.ts';
 import type { Reader } from '../line-transcript.ts';
+import { PICTURE } from '../picture-marks.ts';
 import { describeScript } from './codex-script.ts';
 
 /**
@@ -57,7 +58,7 @@ function takeEvent(history: History, event: Fields): void {
   const item = fields(event.item);
   switch (event.type) {
     case 'user_message': {
-      const pictures = [...list(event.images), ...list(event.local_images)].map(() => '[Picture]');
+      const pictures = [...list(event.images), ...list(event.local_images)].map(() => PICTURE);
       history.say('user', [...pictures, string(event.message)].join('\n'));
       break;
     }

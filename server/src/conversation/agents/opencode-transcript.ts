@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describeCall, hunksOf } from '../calls.ts';
 import { History } from '../history.ts';
 import { count, type Fields, fields, parseFields, string } from '../json.ts';
+import { PICTURE } from '../picture-marks.ts';
 import { SETTLE_MS, type Transcript } from '../transcript.ts';
 import { OpenCodeDatabase } from './opencode-database.ts';
 
@@ -62,8 +63,9 @@ export class OpenCodeTranscript implements Transcript {
 }
 
 /** The entries of a message share its position, and their ids keep them in order. */
-function takeMessage(history: History, row: Row, parts: readonly Row[]): void {
+export function takeMessage(history: History, row: Row, parts: readonly Row[]): void {
   const message = parseFields(row.data);
+  if (message.role === 'user') takeUsersWords(history, row, parts);
   for (const part of parts) {
     history.atRow(row.time_created, part.time_updated);
     takePart(history, `${row.id}/${part.id}`, parseFields(part.data), message.role === 'user');
@@ -80,11 +82,26 @@ function takeMessage(history: History, row: Row, parts: readonly Row[]): void {
   history.note({ model: string(message.modelID) });
 }
 
+/** Text and pictures are parts of their own, and make one entry. */
+function takeUsersWords(history: History, row: Row, parts: readonly Row[]): void {
+  const said = parts
+    .map((part) => ({ ...part, words: wordsOf(parseFields(part.data)) }))
+    .filter(({ words }) => words);
+  if (!said[0]) return;
+  history.atRow(row.time_created, Math.max(...said.map((part) => part.time_updated)));
+  history.say('user', said.map(({ words }) => words).join('\n'), `${row.id}/${said[0].id}`);
+}
+
+function wordsOf(part: Fields): string {
+  if (part.synthetic === true) return '';
+  if (part.type === 'file' && string(part.mime).startsWith('image/')) return PICTURE;
+  return part.type === 'text' ? string(part.text).trim() : '';
+}
+
 function takePart(history: History, id: string, part: Fields, isUsers: boolean): void {
   if (part.synthetic === true) return;
-  if (part.type === 'text') history.say(isUsers ? 'user' : 'assistant', string(part.text), id);
+  if (part.type === 'text' && !isUsers) history.say('assistant', string(part.text), id);
   if (part.type === 'reasoning') history.say('thinking', string(part.text), id);
-  if (part.type === 'file' && string(part.mime).startsWith('image/')) history.say('user', '[Picture]', id);
   if (part.type === 'compaction') history.say('notice', 'Conversation compacted', id);
   if (part.type !== 'tool') return;
 

@@ -1,0 +1,17 @@
+import { expect } from 'chai';
+import { joinDistinct, labelOf, placeOf } from './pane-words.ts';
+import { aPane } from './test-support.ts';
+
+describe('the names of a pane', () => {
+  it('prefer the agent to its runtime, and the folder to a number', () => {
+    const pane = aPane({ session: '1', window: 'node', command: 'node', agent: 'codex', branch: null });
+    expect([labelOf(pane), placeOf(pane)]).to.deep.equal(['web-app · codex', 'tmux 1:0']);
+    expect(labelOf({ ...pane, cwd: '/src/codex' })).to.equal('codex');
+  });
+
+  it('say no word twice', () => {
+    expect(joinDistinct(['claude', 'Claude', null, 'Working…', 'main'], ['Working'])).to.equal(
+      'claude · main',
+    );
+  });
+});
