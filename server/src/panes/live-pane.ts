@@ -6,25 +6,17 @@ import { Signals } from '../signals/signals.ts';
 import type { Feed, Glance, Position, Sink } from '../sources/source.ts';
 import type { Snapshot } from '../terminal/snapshot.ts';
 import { digest, steadyDigest } from '../terminal/steady.ts';
-import { type Activity, advance } from './activity.ts';
+import { advance } from './activity.ts';
 import { AskingTracker } from './asking.ts';
-import { newId } from './ids.ts';
 import { type Observed, Observer } from './observer.ts';
 import { AT_REST_MS, Pacer, STILL_MS } from './pacer.ts';
-import type { Moment, PaneMemo, PaneState } from './pane-state.ts';
+import { type LivePaneEvents, type Moment, type PaneMemo, type PaneState, resume } from './pane-state.ts';
 import { TurnEnd } from './turn-end.ts';
 
 /** A silent program is checked on every third tick: it may have begun to read, or stopped. */
 const TICKS_A_LOOK = 3;
 /** A source knows of a key press to the second. */
 const DESK_CLOCK_MS = 1000;
-
-export interface LivePaneEvents {
-  changed(): void;
-  output(): void;
-  closed(): void;
-  failed(error: unknown): void;
-}
 
 /** Follows a pane that a source is feeding: takes its output, and keeps its state. */
 export class LivePane implements Sink {
@@ -269,7 +261,8 @@ export class LivePane implements Sink {
     this.job = sight?.job ?? this.job;
     this.#recorder.transcript.repaints = this.#signals.drawsItself(seen.agent);
 
-    const before = this.state?.activity ?? this.#restoredActivity();
+    const before = this.state?.activity ?? resume(this.#restored, this.#recorder.transcript.screen());
+    this.#restored = undefined;
     const steadied = this.#turnEnd.withoutFlicker(seen, before, this.rules.thresholds.idle_ms);
     const reading = this.#signals.hasStopped ? seen : steadied;
     const now = Date.now();
@@ -281,15 +274,6 @@ export class LivePane implements Sink {
     const isNews = activity.turnId !== before?.turnId || activity.unseen !== before.unseen;
     if (isNewAsking || isNews) this.#storeState();
     this.#events.changed();
-  }
-
-  /** An agent at rest whose screen changed while the relay was down may have taken a whole turn. */
-  #restoredActivity(): Activity | undefined {
-    const { activity, screen } = this.#restored ?? {};
-    this.#restored = undefined;
-    if (!activity || activity.inTurn || screen === steadyDigest(this.#recorder.transcript.screen()))
-      return activity;
-    return { ...activity, turnId: newId('t') };
   }
 
   #memo(): PaneMemo {

@@ -1,8 +1,11 @@
 import type { Reading } from '../detect/reading.ts';
 import type { Said } from '../signals/signals.ts';
 import type { Sight } from '../sources/source.ts';
+import type { Screen } from '../terminal/screen.ts';
+import { steadyDigest } from '../terminal/steady.ts';
 import type { Activity } from './activity.ts';
 import type { Asking } from './asking.ts';
+import { newId } from './ids.ts';
 
 /** What outlives a restart, stored with the output that it follows from. */
 export interface PaneMemo {
@@ -29,4 +32,18 @@ export interface Moment extends PaneState {
   readonly programId: string;
   /** How long the desk must have been quiet before a key is sent. */
   readonly deskQuietMs: number;
+}
+
+export interface LivePaneEvents {
+  changed(): void;
+  output(): void;
+  closed(): void;
+  failed(error: unknown): void;
+}
+
+/** An agent at rest whose screen changed while the relay was down may have taken a whole turn. */
+export function resume(memo: PaneMemo | undefined, screen: Screen): Activity | undefined {
+  const activity = memo?.activity;
+  if (!activity || activity.inTurn || memo.screen === steadyDigest(screen)) return activity;
+  return { ...activity, turnId: newId('t') };
 }

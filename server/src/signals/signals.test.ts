@@ -143,6 +143,12 @@ test('OSC 7501 raises a doubt where the screen shows no question, and takes it b
   expect(watch(100, WORKING)[0].detail).toBe(detect(WORKING).detail);
 });
 
+test('an agent that says it is idle is not taken to be ready before its composer shows', () => {
+  const { print, watch, printed } = pane();
+  print('\x1b]7501;state=idle:app=codex\x07');
+  expect(statuses(watch(500, { ...printed('none'), command: 'codex' }))).toEqual(['running']);
+});
+
 test('work on the screen outlasts a stale "done"', () => {
   const { report, watch } = pane();
   report('done');

@@ -23,7 +23,6 @@ const PROGRAM_STATUS = new Map<string, Claim['state']>([
   ['working', 'working'],
   ['blocked', 'waiting'],
   ['done', 'done'],
-  ['idle', 'done'],
   ['error', 'failed'],
 ]);
 
@@ -91,6 +90,8 @@ export class Signals {
       if (sentinel) this.#heardSentinel(sentinel);
       const state = PROGRAM_STATUS.get(programStatus);
       if (state) this.#claim('report', { state });
+      // Codex says this while it starts up too, so it only takes back what was said before.
+      if (programStatus === 'idle' && this.said.report?.state !== 'done') this.said.report = undefined;
     }
   }
 
