@@ -41,12 +41,18 @@ export class Agent {
 
   async say(text: string, more = {}): Promise<void> {
     const { turn_id } = await this.idle();
-    expect((await this.pane.message({ text, turn_id, ...more })).body).toMatchObject({ state: 'confirmed' });
+    await this.#confirmed(await this.pane.message({ text, turn_id, ...more }));
   }
 
   async answer({ prompt_id, input_type }: Pane, value: unknown, more = {}): Promise<void> {
-    const { body } = await this.pane.answer({ type: input_type, value, prompt_id, ...more });
-    expect(body).toMatchObject({ state: 'confirmed' });
+    await this.#confirmed(await this.pane.answer({ type: input_type, value, prompt_id, ...more }));
+  }
+
+  /** On a busy machine the effect may show only after the response. */
+  async #confirmed({ body }: { body: { reply_id?: string } }): Promise<void> {
+    expect(body).toMatchObject({ state: expect.stringMatching(/^(confirmed|delivered)$/) });
+    const state = async () => (await this.world.api('GET', `/replies/${body.reply_id}`)).body.state;
+    await expect.poll(state).toBe('confirmed');
   }
 
   choose(question: Pane, label: RegExp, more = {}): Promise<void> {

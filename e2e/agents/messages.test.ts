@@ -54,7 +54,8 @@ describe.each(AGENT_NAMES)('%s', (name) => {
     expect((await agent.pane.message({ text: '!touch ran.txt' })).status).toBe(422);
     await agent.say('!touch ran.txt', { shell: true });
     await expect.poll(() => agent.made('ran.txt')).toBe(true);
-    await agent.say('Hello again');
+    // The command's own turn may only now be showing.
+    await agent.say('Hello again', { turn_id: undefined });
     await expect.poll(() => agent.model.messages.at(-1)).toContain('Hello again');
   });
 });

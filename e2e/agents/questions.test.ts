@@ -123,3 +123,12 @@ test('gemini: a tick is kept as its list scrolls on', async ({ launch }) => {
   await agent.answer(await agent.when('to scroll', (pane) => pane.options?.[0] === 'Wishlist'), ['Coupons']);
   await expect.poll(() => agent.model.results.join()).toContain('Search, Coupons');
 });
+
+test.for(['claude', 'gemini'])('%s: a plan is sent back with feedback', async (name, { launch }) => {
+  const agent = await launch(name);
+  await enterPlanMode(agent);
+  await agent.say('do:plan');
+  const plan = await agent.when('to ask', (pane) => pane.option_details?.some((option) => option.needs_text));
+  await agent.choose(plan, /^(Tell Claude|Type your feedback)/, { text: 'Leave the table out' });
+  await expect.poll(() => agent.model.heard).toContain('Leave the table out');
+});

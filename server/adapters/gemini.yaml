@@ -49,7 +49,7 @@ dialog:
   title: '^\s+(Usage limit reached|Review your answers|Enter Gemini API Key)'
   hidden: '^\s*\.\.\. (first |last )?\d+ (lines? )?hidden'
   tabs: '^\s*(Answer Questions$|← )'
-  needs_text: "^Enter a custom value$"
+  needs_text: "^(Enter a custom value$|Type your feedback)"
   then_message: "^No, suggest changes"
   refuses: "^(Don.t trust|Stop$)"
   lasting: '^(Trust|Allow (for|all|tool for)|Yes, automatically)\b'
