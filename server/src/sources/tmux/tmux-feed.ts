@@ -120,7 +120,8 @@ export class TmuxFeed implements Feed {
     return {
       ...tty,
       facts: this.facts,
-      streamed: this.#pipe !== undefined,
+      // Once the writer is gone the model falls behind, and only a snapshot with history may mend that.
+      streamed: this.#pipe !== undefined && !this.#hasLostPipe(),
       state: capture.terminal,
       screen: screenFromRows(capture.terminal.picture),
       rowsAbove: capture.pane.historySize,
