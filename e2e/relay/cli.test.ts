@@ -108,7 +108,8 @@ describe('with a relay', () => {
 
   test('status puts questions first, and keeps names as text', async () => {
     const pane = await world.open(askDeploy + sh.drain);
-    await pane.waiting();
+    // tmux renames the window a moment after its program, which would show as a difference below.
+    await pane.waiting(({ window }) => window === 'cat');
     await world.api('PATCH', pane.path, { name: '日本 #(id) \x1b]0;x\x07\u009b2J' });
 
     const { stdout } = await beckon(['status']);
