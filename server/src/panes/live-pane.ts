@@ -13,8 +13,8 @@ import { AT_REST_MS, Pacer, STILL_MS } from './pacer.ts';
 import { type LivePaneEvents, type Moment, type PaneMemo, type PaneState, resume } from './pane-state.ts';
 import { TurnEnd } from './turn-end.ts';
 
-/** A silent program is checked on every third tick: it may have begun to read, or stopped. */
-const TICKS_A_LOOK = 3;
+/** A silent program is checked on every second tick: it may have begun to read, or stopped. */
+const TICKS_A_LOOK = 2;
 /** A source knows of a key press to the second. */
 const DESK_CLOCK_MS = 1000;
 

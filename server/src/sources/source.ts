@@ -95,7 +95,7 @@ export interface Sink extends Recording {
   /** There was output that only snapshots will tell of. */
   unseenOutput(): void;
   factsChanged(): void;
-  /** About once a second. */
+  /** Every second or two. */
   tick(): void;
   closed(): void;
 }

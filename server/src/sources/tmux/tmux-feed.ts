@@ -50,6 +50,10 @@ export class TmuxFeed implements Feed {
     this.facts = factsOf(context, row, clients);
   }
 
+  get isPiped(): boolean {
+    return this.#pipe !== undefined;
+  }
+
   /** `leftovers` are the pane's spools from earlier runs. */
   start(sink: Sink, leftovers: readonly Spool[]): Promise<void> {
     this.#sink = sink;

@@ -9,6 +9,9 @@ import { Tmux } from './tmux.ts';
 import { type FeedContext, TmuxFeed } from './tmux-feed.ts';
 
 const LIST_EVERY_MS = 1000;
+/** Listing is most of what idle panes cost. Output and new panes announce themselves, so at rest it can wait. */
+const LIST_AT_REST_MS = 2000;
+const LISTINGS_TO_REST = 3;
 /** The least time between listings, however many terminals open. */
 const LIST_SOON_MS = 15;
 /** One failure is no news: a server that is exiting fails once, and then is gone. */
@@ -40,6 +43,8 @@ export class TmuxSource implements Source {
   #timer: NodeJS.Timeout | undefined;
   #newTerminals: FSWatcher | undefined;
   #failures = 0;
+  /** How many listings in a row found nothing new. */
+  #unchanged = 0;
 
   constructor(
     { name, socket }: ServerAddress,
@@ -65,7 +70,10 @@ export class TmuxSource implements Source {
     this.#failures = FAILURES_TO_REPORT - 1;
     try {
       this.#newTerminals = watch('/dev/pts', (kind) => kind === 'rename' && this.#listSoon());
-      this.#newTerminals.on('error', () => this.#newTerminals?.close());
+      this.#newTerminals.on('error', () => {
+        this.#newTerminals?.close();
+        this.#newTerminals = undefined;
+      });
     } catch {
       // Only Linux has it. Elsewhere a new pane waits for the next listing.
     }
@@ -88,13 +96,20 @@ export class TmuxSource implements Source {
   #listSoon(): void {
     if (this.#listAgain) return;
     this.#listAgain = true;
+    this.#unchanged = 0;
     if (!this.#listing) this.#schedule();
   }
 
   #schedule(): void {
     clearTimeout(this.#timer);
+    const usualMs = this.#isAtRest ? LIST_AT_REST_MS : LIST_EVERY_MS;
     if (this.#listener)
-      this.#timer = setTimeout(() => this.#list(), this.#listAgain ? LIST_SOON_MS : LIST_EVERY_MS);
+      this.#timer = setTimeout(() => this.#list(), this.#listAgain ? LIST_SOON_MS : usualMs);
+  }
+
+  get #isAtRest(): boolean {
+    if (!this.#newTerminals || this.#unchanged < LISTINGS_TO_REST) return false;
+    return [...this.#feeds.values()].every((feed) => feed.isPiped);
   }
 
   async #list(): Promise<void> {
@@ -113,6 +128,8 @@ export class TmuxSource implements Source {
     const listener = this.#listener;
     if (!listener) return;
     const lines = listing?.rows ?? [];
+    const isAsBefore = lines.length === this.#parsed.size && lines.every((line) => this.#parsed.has(line));
+    this.#unchanged = listing && isAsBefore ? this.#unchanged + 1 : 0;
     this.#parsed = new Map(lines.map((line) => [line, this.#parsed.get(line) ?? parsePaneRow(line)]));
     this.#failures = 0;
     this.#setStatus({ name: this.name, state: listing ? 'watching' : 'no_server' });
