@@ -71,7 +71,17 @@ export class Context extends LitElement {
       pre { padding: ${PADDING_PX}px 0; line-height: 1.5; white-space: pre-wrap; overflow-wrap: anywhere; tab-size: 4; }
       :host([scrolls]) { position: relative; display: flex; flex-direction: column; }
       :host([scrolls]) pre { overflow-y: auto; outline-offset: -2px; }
-      .more { position: absolute; right: 0; bottom: 0; gap: 4px; padding: 2px 10px; border-top-left-radius: var(--radius); background: var(--raised); font-size: var(--size-xs); pointer-events: none; }
+      .more {
+        position: absolute;
+        right: 0;
+        bottom: 0;
+        gap: 4px;
+        padding: 2px 10px;
+        border-top-left-radius: var(--radius);
+        background: var(--raised);
+        font-size: var(--size-xs);
+        pointer-events: none;
+      }
       /* The hanging indent tells a wrapped line from a new one. */
       span { display: block; padding: 0 12px 0 calc(12px + 2ch); text-indent: -2ch; }
       .added { background: color-mix(in srgb, var(--success) 10%, transparent); color: var(--success); }

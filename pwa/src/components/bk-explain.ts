@@ -116,7 +116,17 @@ class Explain extends LitElement {
     baseStyles,
     terminalStyles,
     css`
-      dialog { width: min(820px, 100vw - 16px); max-width: none; max-height: calc(100dvh - 32px); padding: 0; border: 1px solid var(--border-strong); border-radius: var(--radius-l); background: var(--surface); color: inherit; box-shadow: var(--shadow); }
+      dialog {
+        width: min(820px, 100vw - 16px);
+        max-width: none;
+        max-height: calc(100dvh - 32px);
+        padding: 0;
+        border: 1px solid var(--border-strong);
+        border-radius: var(--radius-l);
+        background: var(--surface);
+        color: inherit;
+        box-shadow: var(--shadow);
+      }
       dialog[open] { display: flex; flex-direction: column; }
       dialog::backdrop { background: rgb(0 0 0 / 55%); }
       .head { padding: 6px 6px 6px 16px; }

@@ -37,11 +37,33 @@ export class Nav extends LitElement {
     css`
       nav { display: grid; gap: 4px; padding: 0 8px; }
       .brand { display: flex; align-items: center; gap: 12px; height: 56px; padding: 0 10px; font-size: var(--size-l); font-weight: 700; }
-      a { position: relative; display: flex; align-items: center; gap: 14px; min-height: 50px; padding: 0 14px; border-radius: var(--radius); color: var(--secondary); font-weight: 550; text-decoration: none; }
+      a {
+        position: relative;
+        display: flex;
+        align-items: center;
+        gap: 14px;
+        min-height: 50px;
+        padding: 0 14px;
+        border-radius: var(--radius);
+        color: var(--secondary);
+        font-weight: 550;
+        text-decoration: none;
+      }
       a .icon { font-size: var(--size-l); }
       a:hover, a[aria-current] { color: var(--text); }
       a[aria-current] { background: var(--raised); }
-      .count { min-width: 20px; margin-left: auto; padding: 0 5px; border-radius: 10px; background: var(--waiting-fill); color: var(--on-waiting); font-size: var(--size-xs); font-weight: 700; line-height: 20px; text-align: center; }
+      .count {
+        min-width: 20px;
+        margin-left: auto;
+        padding: 0 5px;
+        border-radius: 10px;
+        background: var(--waiting-fill);
+        color: var(--on-waiting);
+        font-size: var(--size-xs);
+        font-weight: 700;
+        line-height: 20px;
+        text-align: center;
+      }
       :host([rail]) { flex: none; width: 72px; border-right: 1px solid var(--border); background: var(--surface); }
       :host([rail]) nav { padding: 0 5px; }
       :host([rail]) .brand { justify-content: center; }

@@ -141,7 +141,18 @@ export class PaneList extends LitElement {
       .scroll { padding: 0 6px 16px; }
       h2 { margin: 12px 10px 0; color: var(--secondary); font-size: var(--size-xs); letter-spacing: 0.06em; text-transform: uppercase; }
       h3 { margin: 10px 10px 2px; font-size: var(--size-s); }
-      .pane { display: flex; align-items: center; gap: 10px; min-height: 52px; padding: 4px 10px; border-radius: var(--radius); color: inherit; text-decoration: none; outline-offset: -2px; overflow-wrap: anywhere; }
+      .pane {
+        display: flex;
+        align-items: center;
+        gap: 10px;
+        min-height: 52px;
+        padding: 4px 10px;
+        border-radius: var(--radius);
+        color: inherit;
+        text-decoration: none;
+        outline-offset: -2px;
+        overflow-wrap: anywhere;
+      }
       .pane:hover { background: var(--surface); }
       .pane[aria-current] { background: var(--raised); }
       .pane > [aria-hidden] { display: flex; }

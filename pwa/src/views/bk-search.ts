@@ -71,7 +71,18 @@ export class SearchView extends LitElement {
     css`
       .panel { overflow: hidden; }
       .heading { margin: 8px 14px; }
-      li a { display: grid; grid-template-columns: 3.4em minmax(0, 1fr); align-items: center; min-height: var(--tap); padding: 6px 14px; border-top: 1px solid var(--border); color: inherit; font-size: var(--size-s); text-decoration: none; outline-offset: -2px; }
+      li a {
+        display: grid;
+        grid-template-columns: 3.4em minmax(0, 1fr);
+        align-items: center;
+        min-height: var(--tap);
+        padding: 6px 14px;
+        border-top: 1px solid var(--border);
+        color: inherit;
+        font-size: var(--size-s);
+        text-decoration: none;
+        outline-offset: -2px;
+      }
       li a:hover { background: var(--raised); }
     `,
   ];

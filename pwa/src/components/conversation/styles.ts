@@ -16,14 +16,32 @@ export const conversationStyles = css`
   .assistant { padding: 0 2px; }
   .notice { display: flex; align-items: center; gap: 12px; color: var(--secondary); font-size: var(--size-s); }
   .notice::before, .notice::after { content: ''; flex: 1; border-top: 1px solid var(--border); }
-  .error { display: flex; gap: 8px; padding: 10px 12px; border: 1px solid color-mix(in srgb, var(--error) 45%, transparent); border-radius: var(--radius); color: var(--error); font-size: var(--size-s); }
+  .error {
+    display: flex;
+    gap: 8px;
+    padding: 10px 12px;
+    border: 1px solid color-mix(in srgb, var(--error) 45%, transparent);
+    border-radius: var(--radius);
+    color: var(--error);
+    font-size: var(--size-s);
+  }
   .error .icon { margin-top: 2px; }
 
   /* Calls in a row share one frame. */
   .tool { border: 1px solid var(--border); border-radius: var(--radius); background: var(--surface); }
   .tool + .tool { margin-top: -1px; border-start-start-radius: 0; border-start-end-radius: 0; }
   .tool:has(+ .tool) { border-end-start-radius: 0; border-end-end-radius: 0; }
-  button.fold { display: flex; width: 100%; padding: 0 8px 0 12px; border: 0; background: none; font-size: var(--size-s); font-weight: 400; text-align: start; outline-offset: -2px; }
+  button.fold {
+    display: flex;
+    width: 100%;
+    padding: 0 8px 0 12px;
+    border: 0;
+    background: none;
+    font-size: var(--size-s);
+    font-weight: 400;
+    text-align: start;
+    outline-offset: -2px;
+  }
   .fold > .icon { color: var(--secondary); transition: rotate 0.15s; }
   .fold[aria-expanded='true'] > .icon { rotate: 90deg; }
   .state { display: flex; }
@@ -64,7 +82,17 @@ export const markdownStyles = css`
   li + li, li > :is(ul, ol) { margin-top: 4px; }
   ::marker { color: var(--secondary); }
   li.task { list-style: none; }
-  .tick { display: inline-grid; place-content: center; width: 1.05em; height: 1.05em; margin: 0 0.45em 0 -1.5em; border: 1px solid var(--field-border); border-radius: 4px; color: var(--success); vertical-align: -0.15em; }
+  .tick {
+    display: inline-grid;
+    place-content: center;
+    width: 1.05em;
+    height: 1.05em;
+    margin: 0 0.45em 0 -1.5em;
+    border: 1px solid var(--field-border);
+    border-radius: 4px;
+    color: var(--success);
+    vertical-align: -0.15em;
+  }
   .tick:not([aria-label='To do']) { vertical-align: baseline; }
   blockquote { margin: 0; padding-left: 12px; border-left: 3px solid var(--border-strong); color: var(--secondary); }
   hr { margin-bottom: 0; border: 0; border-top: 1px solid var(--border-strong); }
