@@ -88,6 +88,11 @@ describe('keys', () => {
 });
 
 describe('guards', () => {
+  test('free text waits until the other ticks show', () => {
+    const [, toField] = plan(recorded('claude/ask-multi-80x24'), [1, 4], { text: 'note' }).steps;
+    expect(toField.when(read('claude/ask-multi-80x24'))).toBe(false);
+  });
+
   test('scrolling a multi-select sets its ticks and submits nothing', () => {
     const { steps } = plan(recorded('gemini/ask-multi-80x24'), [1], { scroll: true });
     expect(keysOf(steps)).toEqual(['1', '<Down>…']);

@@ -24,8 +24,8 @@ export function planTicks(
     focus = 0;
   }
 
-  // Some programs lose a tick that comes before they have drawn the last one.
-  let isDrawn = (_: Reading): boolean => true;
+  // Some programs lose a tick that comes before they have drawn the last key.
+  let isDrawn = (now: Reading): boolean => !entry.editing || listOf(now)?.focus === 0;
   for (const [index, option] of options.entries()) {
     if (index === field || Boolean(option.checked) === picks.includes(index)) continue;
     const digit = entry.digits[index];
@@ -37,7 +37,11 @@ export function planTicks(
   }
 
   const ticksAreSet = (now: Reading): boolean => hasTicks(question, now, picks);
-  if (text !== undefined && field >= 0) steps.push(...fillOption(question, entry, { field, text }));
+  if (text !== undefined && field >= 0) {
+    // Leaving the field may scroll the other ticks out of sight, so they must show before it is filled.
+    const othersAreSet = (now: Reading): boolean => hasTicks(question, now, picks, field);
+    steps.push(...fillOption(question, entry, { field, text }).map((step) => alsoWhen(step, othersAreSet)));
+  }
 
   const followsOn = steps.some((step) => step.followsOn);
   if (scroll) {
@@ -102,11 +106,11 @@ function planAction(question: Question, entry: ListEntry, action: number, picks:
 }
 
 /** Options are matched by label where the list has scrolled. */
-function hasTicks(asked: Question, { question }: Reading, picks: readonly number[]): boolean {
+function hasTicks(asked: Question, { question }: Reading, picks: readonly number[], except = -1): boolean {
   if (question?.prompt !== asked.prompt || !question.multi) return false;
   const inPlace = question.fingerprint === asked.fingerprint;
   return question.options.every(({ label, checked }, position) => {
     const index = inPlace ? position : asked.options.findIndex((option) => option.label === label);
-    return index < 0 || Boolean(checked) === picks.includes(index);
+    return index < 0 || index === except || Boolean(checked) === picks.includes(index);
   });
 }
