@@ -1,0 +1,7 @@
+/** The app's address, sub-path included. The service worker's script lies there too. */
+export const BASE = new URL('.', location.href);
+
+/** Names a database, a lock or a channel. The path keeps apart two relays behind one host. */
+export function scoped(name: string): string {
+  return `beckon:${BASE.pathname}:${name}`;
+}
