@@ -5,6 +5,7 @@ import { build } from 'vite';
 import { pwaBundle, serverBundle } from './lib/bundles.js';
 import { fail, fromRoot } from './lib/project.js';
 import { precompress, publish } from './lib/publish.js';
+import { workerBundle } from './lib/service-worker.js';
 import { forgetBuild } from './lib/setup.js';
 
 const BUNDLES = { server: serverBundle, pwa: pwaBundle };
@@ -23,7 +24,10 @@ for (const part of parts) {
   const staging = mkdtempSync(fromRoot('dist', `.${part}-`));
   try {
     await build(BUNDLES[part](staging));
-    if (part === 'pwa') precompress(staging);
+    if (part === 'pwa') {
+      await build(workerBundle(staging));
+      precompress(staging);
+    }
     publish(staging, fromRoot('dist', part), values);
     console.log(`Built dist/${part}`);
   } catch (error) {

@@ -20,6 +20,7 @@ const STEPS = {
   'Types of the protocol': tool('tsc', '-p', '.'),
   'Types of the relay': tool('tsc', '-p', 'server'),
   'Types of the app': tool('tsc', '-p', 'pwa'),
+  'Types of the service worker': tool('tsc', '-p', 'pwa/src/worker'),
   'Size of the first load': [process.execPath, [fromRoot('scripts/check-size.js')]],
   'Unit tests': tool('vitest', 'run', '--project', 'unit'),
   'Component tests': tool('web-test-runner'),

@@ -13,7 +13,7 @@ test('an answer given while the relay restarts arrives once', async ({ world, vi
   await world.stop('SIGKILL');
   await see(page, /^(Reconnecting|Offline, as of)/);
   await button(page, 'Approve').tap();
-  await see(page, 'Sending');
+  await see(card(page, 'Deploy?'), 'Queued');
 
   await world.start();
   await card(page, 'Notes?').waitFor();
@@ -39,10 +39,11 @@ test('under a sub-path, a stream that died in the background is replaced', async
   await world.start();
   const proxy = await openProxy(world, '/x/');
   const page = await visit({ base: proxy.url });
+  proxy.goSilent();
   await setHidden(page, true);
-  proxy.stall();
   await (await world.open(DEPLOY + sh.drain)).waiting();
   expect(await card(page, 'Deploy?').count()).toBe(0);
+  proxy.restore();
   await setHidden(page, false);
   await button(page, 'Approve').tap();
   await expect.poll(() => world.read('got')).toBe('yes\n');

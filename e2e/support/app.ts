@@ -27,16 +27,24 @@ export function launchBrowser(): Promise<Browser> {
 /** Opens the app as a new device. Script errors and breaches of the security policy go into `faults`. */
 export async function openApp(browser: Browser, world: World, faults: string[], options: VisitOptions = {}) {
   const { device = PHONE, base = `${world.url}/`, scope = 'write', pair = true } = options;
-  const page = await (await browser.newContext(device)).newPage();
-  page.setDefaultTimeout(20_000);
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('console', (message) => {
+  const context = await browser.newContext(device);
+  const page = await context.newPage();
+  context.setDefaultTimeout(20_000);
+  context.on('weberror', (fault) => faults.push(fault.error().message));
+  context.on('console', (message) => {
     if (/Content.Security.Policy/i.test(message.text())) faults.push(message.text());
   });
   const code = pair ? (await world.api('POST', '/pairings', { scope })).body.code : undefined;
   await page.goto(code ? `${base}#pair=${code}` : base);
   if (pair) await page.getByText('Live', { exact: true }).waitFor();
   return page;
+}
+
+/** Another tab of the same device, or the app opened again. */
+export async function openTab(page: Page, address: string): Promise<Page> {
+  const tab = await page.context().newPage();
+  await tab.goto(address);
+  return tab;
 }
 
 export function button(within: Pick<Page, 'getByRole'>, name: string | RegExp) {
@@ -57,7 +65,20 @@ export function goTo(page: Page, hash: string): Promise<void> {
 
 /** All that the app has stored, as one text. */
 export function stored(page: Page): Promise<string> {
-  return page.evaluate(() => JSON.stringify({ ...localStorage, ...sessionStorage }));
+  return page.evaluate(async () => {
+    const done = (request) =>
+      new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+    const all = [{ ...localStorage, ...sessionStorage }];
+    for (const { name } of await indexedDB.databases()) {
+      const database = await done(indexedDB.open(name));
+      for (const store of database.objectStoreNames) {
+        const records = database.transaction(store).objectStore(store);
+        all.push(await Promise.all([done(records.getAllKeys()), done(records.getAll())]));
+      }
+      database.close();
+    }
+    return JSON.stringify(all);
+  });
 }
 
 /** Headless Chromium never hides a page by itself. */

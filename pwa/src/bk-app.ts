@@ -9,19 +9,18 @@ import './components/bk-announcer.ts';
 import './components/bk-link-status.ts';
 import './components/bk-nav.ts';
 import './components/bk-warnings.ts';
-import { access, follow, live } from './data/index.ts';
+import { access, follow, live, replies } from './data/index.ts';
 import { LazyViews } from './lazy-views.ts';
 import { type Route, router } from './router.ts';
 import { toasts } from './toasts.ts';
 import { wideScreen } from './viewport.ts';
 import './views/bk-inbox.ts';
-import './views/bk-pairing.ts';
-import './views/bk-pane-list.ts';
 
 const TITLES: Record<Route['view'], string> = {
   inbox: 'Inbox',
   panes: 'Panes',
   pane: 'Pane',
+  outbox: 'Outbox',
   search: 'Search',
   audit: 'Audit',
   settings: 'Settings',
@@ -37,7 +36,7 @@ export class App extends LitElement {
 
   constructor() {
     super();
-    follow(this, access, live, router);
+    follow(this, access, live, replies, router);
     wideScreen.addEventListener('change', () => this.requestUpdate());
     access.subscribe(reportFailedPairing());
   }
@@ -51,8 +50,8 @@ export class App extends LitElement {
     return pane ? labelOf(pane) : TITLES[router.route.view];
   }
 
-  protected override render(): TemplateResult {
-    if (!access.paired) return html`<bk-pairing></bk-pairing>`;
+  protected override render(): unknown {
+    if (!access.paired) return this.lazy.render('pairing', html`<bk-pairing></bk-pairing>`);
     const wide = wideScreen.matches;
     const { route } = router;
     return html`
@@ -80,14 +79,14 @@ export class App extends LitElement {
 
   private renderSide({ view, id }: Route): TemplateResult {
     return html`
-      <bk-nav rail .view=${view} .count=${this.count}></bk-nav>
-      <aside aria-label="Panes"><bk-pane-list .current=${id}></bk-pane-list></aside>
+      <bk-nav rail .view=${view} .count=${this.count} .queued=${replies.waiting.length}></bk-nav>
+      <aside aria-label="Panes">${this.lazy.render('panes', html`<bk-pane-list .current=${id}></bk-pane-list>`)}</aside>
     `;
   }
 
   private renderMenu({ view }: Route): TemplateResult {
     return html`<dialog aria-label="Menu" @click=${() => this.menu?.close()}>
-      <bk-nav .view=${view} .count=${this.count}></bk-nav>
+      <bk-nav .view=${view} .count=${this.count} .queued=${replies.waiting.length}></bk-nav>
     </dialog>`;
   }
 
@@ -117,7 +116,9 @@ export class App extends LitElement {
       case 'panes':
         return wide
           ? html`<p class="middle note">Choose a pane from the list to see its output.</p>`
-          : html`<bk-pane-list></bk-pane-list>`;
+          : this.lazy.render('panes', html`<bk-pane-list></bk-pane-list>`);
+      case 'outbox':
+        return this.lazy.render('outbox', html`<bk-outbox></bk-outbox>`);
       case 'search':
         return this.lazy.render('search', html`<bk-search .text=${params.get('q') ?? ''}></bk-search>`);
       case 'pane':

@@ -1,8 +1,12 @@
 import { html, nothing, type ReactiveControllerHost } from 'lit';
 
 const LOADERS = {
+  pairing: () => import('./views/bk-pairing.ts'),
+  panes: () => import('./views/bk-pane-list.ts'),
   pane: () => import('./views/bk-pane.ts'),
+  messageBar: () => import('./components/bk-message-bar.ts'),
   conversation: () => import('./components/conversation/bk-conversation.ts'),
+  outbox: () => import('./views/bk-outbox.ts'),
   search: () => import('./views/bk-search.ts'),
   audit: () => import('./views/bk-audit.ts'),
   settings: () => import('./views/bk-settings.ts'),
@@ -19,10 +23,15 @@ export class LazyViews {
     this.host = host;
   }
 
+  /** Starts to load it, if that has not begun. */
+  isReady(name: Name): boolean {
+    if (!this.states.has(name)) void this.load(name);
+    return this.states.get(name) === 'ready';
+  }
+
   render(name: Name, view: unknown): unknown {
-    const state = this.states.get(name);
-    if (state === undefined) void this.load(name);
-    if (state !== 'failed') return state === 'ready' ? view : nothing;
+    if (this.isReady(name)) return view;
+    if (this.states.get(name) !== 'failed') return nothing;
     // A browser remembers a failed import until the page is loaded again.
     return html`<div class="stack middle">
       <p>This view could not be loaded. The link is down, or Beckon was updated.</p>

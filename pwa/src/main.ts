@@ -8,3 +8,5 @@ followTheme(preferences);
 followViewport();
 router.start((code) => access.pair(code));
 access.start();
+// After the first paint, which needs none of it. If the link breaks just now, the next start tries again.
+import('./data/service-worker.ts').catch(() => {});

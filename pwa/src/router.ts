@@ -1,6 +1,7 @@
+import { SIGN_IN_PARAMETER } from './data/base.ts';
 import { Store } from './data/store.ts';
 
-const VIEWS = ['inbox', 'panes', 'search', 'audit', 'settings'] as const;
+const VIEWS = ['inbox', 'panes', 'outbox', 'search', 'audit', 'settings'] as const;
 
 export interface Route {
   readonly view: (typeof VIEWS)[number] | 'pane';
@@ -51,6 +52,8 @@ class Router extends Store {
       this.replace(code === undefined ? location.hash || '#/' : '#/');
       if (code) pair(decoded(code));
     };
+    // Left in the address, it would keep the next start from the cache.
+    if (location.search.includes(SIGN_IN_PARAMETER)) history.replaceState(null, '', `./${location.hash}`);
     addEventListener('hashchange', read);
     read();
   }

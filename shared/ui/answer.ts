@@ -3,6 +3,12 @@ import type { Pane } from '../src/protocol/pane.ts';
 
 export type Answer = Pick<AnswerRequest, 'type' | 'value' | 'text' | 'resend' | 'replace_draft' | 'scroll'>;
 
+/** As much of a pane as answering it takes. */
+export type AnsweredPane = Pick<
+  Pane,
+  'uid' | 'prompt_id' | 'prompt' | 'context' | 'options' | 'secret' | 'pause'
+>;
+
 /** An answer being written. `option` is the number of the option that the text goes with. */
 export interface AnswerDraft {
   readonly text: string;
@@ -15,12 +21,12 @@ export function writtenPart({ type, value, text }: Answer): string | undefined {
 }
 
 /** A pause asks for no approval. */
-export function yesWord({ pause }: Pane): string {
+export function yesWord({ pause }: AnsweredPane): string {
   return pause ? 'Continue' : 'Approve';
 }
 
 /** An answer as the person would say it. A secret is never repeated. */
-export function answerInWords(pane: Pane, { type, value, text, scroll }: Answer): string {
+export function answerInWords(pane: AnsweredPane, { type, value, text, scroll }: Answer): string {
   if (pane.secret) return 'A secret';
   if (type === 'confirm') return value ? yesWord(pane) : 'Cancel';
   if (type === 'text') return String(value) || 'Enter';

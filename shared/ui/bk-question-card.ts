@@ -26,6 +26,12 @@ export class QuestionCard extends LitElement {
   @property({ attribute: false }) draft: AnswerDraft | undefined;
   /** Of this device's latest answer to this question. */
   @property({ attribute: false }) fate: Fate | undefined;
+  /** That answer in words, while it waits in an outbox. */
+  @property() queuedWords: string | undefined;
+  /** Offers "Take back" for it, which sends `bk-withdraw`. */
+  @property({ type: Boolean }) withdrawable = false;
+  /** Where it can be reviewed. */
+  @property() outboxHref: string | undefined;
   /** What Resend would send. Without it, Resend asks for the answer again. */
   @property({ attribute: false }) lastAnswer: Answer | undefined;
   /** Whose the unsent text in the pane is. */
@@ -58,9 +64,13 @@ export class QuestionCard extends LitElement {
     return this.fate?.state === 'sending';
   }
 
+  private get queued(): boolean {
+    return this.fate?.state === 'queued' || this.fate?.state === 'held';
+  }
+
   private get disabled(): boolean {
     const answered = this.fate?.state === 'confirmed';
-    return this.guard.settling || this.sending || answered || this.blocked !== undefined;
+    return this.guard.settling || this.sending || this.queued || answered || this.blocked !== undefined;
   }
 
   protected override shouldUpdate(): boolean {
@@ -87,12 +97,12 @@ export class QuestionCard extends LitElement {
       ${hidesText ? this.renderWarning('Part of this is hidden on the screen.', link(this.logHref, 'Read the log')) : nothing}
       ${pane.draft ? this.renderDeskDraft(pane, this.disabled || spent) : nothing}
       ${pane.reveal ? this.renderMore(pane, pane.reveal.label, spent) : nothing}
-      <bk-answer-form .pane=${pane} .draft=${this.draft} ?disabled=${this.disabled || spent} ?sending=${this.sending}
+      <bk-answer-form .pane=${pane} .draft=${this.draft} ?disabled=${this.disabled || spent} ?sending=${this.sending || this.queued}
         @bk-form-answer=${(event: CustomEvent<Answer>) => this.answer(pane, event.detail)}
         @bk-form-draft=${(event: CustomEvent<AnswerDraft>) => emit(this, 'bk-draft', { pane, draft: event.detail })}
       ></bk-answer-form>
       ${pane.pause?.cancel === false ? this.renderWayOut() : nothing}
-      ${spent && !this.sending && !this.blocked ? this.renderResend(pane) : this.renderFate()}
+      ${spent && !this.sending && !this.queued && !this.blocked ? this.renderResend(pane) : this.renderFate()}
     `;
   }
 
@@ -139,7 +149,14 @@ export class QuestionCard extends LitElement {
     if (this.blocked) return html`<p class="note">${this.blocked}</p>`;
     if (!this.fate) return nothing;
     const { label, detail, tone } = fateWords('answer', this.fate);
-    return html`<p class="note"><strong class=${tone}>${label}</strong> ${detail}</p>`;
+    if (!this.queued) return html`<p class="note"><strong class=${tone}>${label}</strong> ${detail}</p>`;
+    const withdraw = html`<button @click=${() => emit(this, 'bk-withdraw', this.pane)}>Take back</button>`;
+    return html`<div class="row queued">
+      <p class="grow note">
+        <strong class=${tone}>${label}</strong> <q>${this.queuedWords}</q><br />${detail} ${link(this.outboxHref, 'Outbox')}
+      </p>
+      ${this.withdrawable ? withdraw : nothing}
+    </div>`;
   }
 
   private renderResend(pane: Pane): TemplateResult {
@@ -183,7 +200,8 @@ export class QuestionCard extends LitElement {
         background: var(--surface);
       }
       .prompt { font-size: var(--size-l); font-weight: 600; line-height: 1.35; white-space: pre-wrap; overflow-wrap: anywhere; }
-      button.more { flex: none; font-size: var(--size-s); }
+      q { color: var(--text); }
+      button.more, .queued button { flex: none; font-size: var(--size-s); }
       .asks { display: flex; align-items: start; gap: 4px; }
       button.wrong { margin: -10px -8px -10px 0; padding: 0 8px; font-size: var(--size-s); font-weight: 400; }
       /* The padding leaves room for focus rings. */
@@ -208,6 +226,7 @@ declare global {
     'bk-answer': CustomEvent<{ pane: Pane; answer: Answer }>;
     'bk-explain': CustomEvent<Pane>;
     'bk-reveal': CustomEvent<Pane>;
+    'bk-withdraw': CustomEvent<Pane>;
     'bk-draft': CustomEvent<{ pane: Pane; draft: AnswerDraft }>;
   }
 }

@@ -4,8 +4,8 @@ import type { ReplyState } from '../src/protocol/pane.ts';
 
 /** What became of a reply. `unheard`: the relay has not answered, so it may have arrived or not. */
 export interface Fate {
-  readonly state: ReplyState | 'sending' | 'unheard' | 'refused';
-  /** Why it was refused, in plain words. */
+  readonly state: ReplyState | 'queued' | 'held' | 'sending' | 'unheard' | 'refused';
+  /** Why it waits or was refused, in plain words. */
   readonly reason?: string;
 }
 
@@ -31,6 +31,7 @@ const REASONS: Partial<Record<ErrorCode, string>> = {
   dialog_open: 'A question is open. Answer it first.',
   no_composer: 'The pane was not ready for a message.',
   draft_in_the_way: 'Unsent text in the pane is in the way.',
+  not_found: 'The pane is gone.',
   desk_busy: 'Someone is typing in this pane at the desk.',
   read_only: 'This device or the relay is read-only.',
   answers_only: 'This relay takes only answers to open questions.',
@@ -43,6 +44,10 @@ export function reasonFor(code: string): string | undefined {
 
 export function fateWords(action: InputAction, { state, reason = '' }: Fate): FateWords {
   switch (state) {
+    case 'queued':
+      return { label: 'Queued', detail: reason, tone: 'warn' };
+    case 'held':
+      return { label: 'Held', detail: reason, tone: 'warn' };
     case 'sending':
       return { label: 'Sending', detail: '', tone: 'plain' };
     case 'confirmed':

@@ -116,7 +116,7 @@ function mayManage(): boolean {
 }
 
 async function signOut(): Promise<void> {
-  const body = 'Its access is revoked, and the output and drafts on it are deleted.';
+  const body = 'Its access is revoked, and the output, drafts and queued replies on it are deleted.';
   if (!(await confirmed({ title: 'Sign out on this device?', body, action: 'Sign out' }))) return;
   const revoked = await access.revokeSelf().then(
     () => true,
@@ -127,7 +127,7 @@ async function signOut(): Promise<void> {
     body: 'This device can forget its token, but it stays listed until you revoke it from another.',
     action: 'Sign out anyway',
   };
-  if (revoked || (await confirmed(anyway))) signOutHere();
+  if (revoked || (await confirmed(anyway))) await signOutHere();
 }
 
 declare global {

@@ -1,8 +1,13 @@
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
+import { SIGN_IN_PARAMETER } from '../data/base.ts';
 import { follow, live } from '../data/index.ts';
 import { clockTime } from '../times.ts';
+
+const WORDS = { connecting: 'Connecting', reconnecting: 'Reconnecting', offline: 'Offline' };
+/** More than a hidden page goes without a heartbeat. */
+const OLD_AFTER_MS = 30_000;
 
 /** Says whether what is on screen is current. */
 @customElement('bk-link-status')
@@ -17,19 +22,13 @@ export class LinkStatus extends LitElement {
   }
 
   private renderWords(): TemplateResult | string {
-    switch (live.link) {
-      case 'live':
-        return 'Live';
-      case 'connecting':
-        return 'Connecting';
-      case 'reconnecting':
-        return 'Reconnecting';
-      case 'offline':
-        return live.heardAt === undefined ? 'Offline' : `Offline, as of ${clockTime(live.heardAt)}`;
-      case 'login':
-        // Loading the page again lets the proxy show its own login.
-        return html`<button @click=${() => location.reload()}>Sign in again</button>`;
-    }
+    const { link, heardAt } = live;
+    if (link === 'live') return 'Live';
+    // This address is not served from the cache, so the proxy can show its own login.
+    const signIn = () => location.assign(`?${SIGN_IN_PARAMETER}=${Date.now()}${location.hash}`);
+    if (link === 'login') return html`<button @click=${signIn}>Sign in again</button>`;
+    const isOld = heardAt !== undefined && (link !== 'reconnecting' || Date.now() - heardAt > OLD_AFTER_MS);
+    return isOld ? `${WORDS[link]}, as of ${clockTime(heardAt)}` : WORDS[link];
   }
 
   static override styles = [

@@ -2,17 +2,17 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import '@beckon/shared/ui/bk-desk-draft';
 import '@beckon/shared/ui/bk-reply-field';
+import type { Picture } from '@beckon/shared/outbox/entry';
 import type { ReplyField } from '@beckon/shared/ui/bk-reply-field';
 import { icon } from '@beckon/shared/ui/icons';
 import { joinDistinct, labelOf, titleOf } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
-import type { Picture } from '../data/drafts.ts';
-import { access, drafts, follow, replies } from '../data/index.ts';
+import { access, drafts, follow, live, replies } from '../data/index.ts';
 import { attachPictures } from './on-demand.ts';
 import { type SendOptions, sendMessage } from './send-message.ts';
 
-/** A message to one agent's composer. The text stays in the field until it has been typed there. */
+/** A message to one agent's composer. The text stays in the field until the outbox has it. */
 @customElement('bk-message-bar')
 export class MessageBar extends LitElement {
   @property({ attribute: false }) pane!: Pane;
@@ -25,7 +25,7 @@ export class MessageBar extends LitElement {
 
   constructor() {
     super();
-    follow(this, access, drafts, replies);
+    follow(this, access, drafts, live, replies);
     this.addEventListener('paste', (event) => this.takeFiles(event, event.clipboardData));
     this.addEventListener('drop', (event) => this.takeFiles(event, event.dataTransfer));
     this.addEventListener('dragover', (event) => {
@@ -39,26 +39,29 @@ export class MessageBar extends LitElement {
   }
 
   private get pending(): boolean {
-    return this.sending || replies.isPending(this.pane.uid, 'message');
+    return this.sending || replies.holdsDraftOf(this.pane.uid);
   }
 
   protected override render(): TemplateResult {
     const { pane, pending } = this;
     const pictures = drafts.pictures(pane.uid);
-    const obstacle = access.noFreeInput ?? obstacleIn(pane, pictures);
+    const fault = access.noFreeInput ?? faultIn(pictures);
+    const obstacle = fault ?? obstacleIn(pane);
+    const isSending = this.sending || replies.isPending(pane.uid, 'message');
     const title = joinDistinct([titleOf(pane)], labelOf(pane).split(' · '));
     const disabled = obstacle !== undefined || this.attaching;
     const hasMessage = drafts.whole(pane.uid).trim() !== '';
+    const isBusy = pane.status === 'running' || !pane.composer;
     return html`
+      ${isBusy && hasMessage && !fault && !this.attaching && !pending ? this.renderOtherWays(pane) : nothing}
       <div class="row note">
         ${icon('reply')}
         <p class="grow clip">To <strong>${labelOf(pane)}</strong> ${title && `· ${title}`}</p>
-        <span role="status">${pending ? 'Sending' : this.attaching ? 'Attaching' : ''}</span>
-        ${pane.status === 'running' && hasMessage && !disabled && !pending ? this.renderStop(pane) : nothing}
+        <span role="status">${isSending ? 'Sending' : this.attaching ? 'Attaching' : ''}</span>
         <slot></slot>
       </div>
       ${obstacle && !pending ? html`<p class="note warn">${obstacle}</p>` : nothing}
-      ${pane.draft && !disabled && !pending && pane.status !== 'waiting_input' ? this.renderDeskDraft(pane, hasMessage) : nothing}
+      ${pane.draft && !disabled && !isSending && pane.status !== 'waiting_input' ? this.renderDeskDraft(pane, hasMessage) : nothing}
       <div class="actions" ?hidden=${pictures.length === 0}>${pictures.map((picture, index) => this.renderPicture(picture, index))}</div>
       <div class="row write">
         <button class="quiet square" aria-label="Attach a picture" title="Attach a picture"
@@ -90,15 +93,21 @@ export class MessageBar extends LitElement {
       @click=${() => drafts.writePictures(pane, others)}><img src=${picture.thumbnail} alt="" />${icon('close')}</button>`;
   }
 
-  private renderStop(pane: Pane): TemplateResult {
-    return html`<button class="quiet danger stop" @click=${() => this.send(pane, { stopFirst: true })}>Stop and send</button>`;
+  /** Above the field, which stands at the bottom and so does not move at the first letter. */
+  private renderOtherWays(pane: Pane): TemplateResult {
+    const stop = html`<button class="danger" @click=${() => this.send(pane, { stopFirst: true })}>Stop and send</button>`;
+    return html`<div class="actions ways">
+      ${pane.status === 'running' && pane.composer && !live.isDown ? stop : nothing}
+      <button @click=${() => this.send(pane, { whenFree: true })}>Send when free</button>
+    </div>`;
   }
 
   private async send(pane: Pane, options: SendOptions = {}): Promise<void> {
     const { replacing } = this;
+    const pictures = drafts.pictures(pane.uid);
     this.replacing = undefined;
     this.sending = options.stopFirst === true;
-    await sendMessage(pane, drafts.whole(pane.uid), { ...options, replace_draft: replacing });
+    await sendMessage(pane, drafts.whole(pane.uid), { ...options, pictures, replace_draft: replacing });
     this.sending = false;
   }
 
@@ -128,9 +137,7 @@ export class MessageBar extends LitElement {
       .row { gap: 6px; }
       strong { color: var(--text); }
       .write { align-items: end; gap: 2px; margin-left: -8px; }
-      /* It takes no height, so that nothing moves at the first letter. */
-      button.quiet.stop { flex: none; margin: -20px 0 -6px; padding: 14px 4px 0; }
-      button.quiet.stop:hover:enabled { background: none; }
+      .ways { justify-content: end; font-size: var(--size-s); }
       .picture { position: relative; width: 64px; height: 64px; padding: 0; overflow: hidden; }
       img { width: 100%; height: 100%; object-fit: cover; }
       .picture .icon { position: absolute; inset: 3px 3px auto auto; padding: 2px; border-radius: 50%; background: var(--surface); }
@@ -138,12 +145,16 @@ export class MessageBar extends LitElement {
   ];
 }
 
-function obstacleIn(pane: Pane, pictures: readonly Picture[]): string | undefined {
-  if (pane.status === 'waiting_input' && !pane.composer) return 'A question is open. Answer it first.';
-  if (pictures.some(({ expires_at }) => Date.parse(expires_at) < Date.now())) {
-    return 'A picture was attached over a week ago. Remove it, and attach it again.';
-  }
-  return pane.composer ? undefined : 'The agent is not ready for a message.';
+function faultIn(pictures: readonly Picture[]): string | undefined {
+  const hasExpired = pictures.some(({ expires_at }) => Date.parse(expires_at) < Date.now());
+  return hasExpired ? 'A picture was attached over a week ago. Remove it, and attach it again.' : undefined;
+}
+
+function obstacleIn(pane: Pane): string | undefined {
+  if (pane.composer) return undefined;
+  return pane.status === 'waiting_input'
+    ? 'A question is open. Answer it first.'
+    : 'The agent is not ready for a message.';
 }
 
 declare global {

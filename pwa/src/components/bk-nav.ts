@@ -7,6 +7,7 @@ import type { Route } from '../router.ts';
 const DESTINATIONS = [
   { view: 'inbox', label: 'Inbox', href: '#/' },
   { view: 'panes', label: 'Panes', href: '#/panes' },
+  { view: 'outbox', label: 'Outbox', href: '#/outbox' },
   { view: 'search', label: 'Search', href: '#/search' },
   { view: 'audit', label: 'Audit', href: '#/audit' },
   { view: 'settings', label: 'Settings', href: '#/settings' },
@@ -17,6 +18,7 @@ const DESTINATIONS = [
 export class Nav extends LitElement {
   @property() view: Route['view'] = 'inbox';
   @property({ type: Number }) count = 0;
+  @property({ type: Number }) queued = 0;
   @property({ type: Boolean, reflect: true }) rail = false;
 
   protected override render(): TemplateResult {
@@ -27,6 +29,7 @@ export class Nav extends LitElement {
         ({ view, label, href }) => html`<a href=${href} aria-current=${view === current ? 'page' : nothing}>
           ${icon(view)} <span>${label}</span>
           ${view === 'inbox' && this.count > 0 ? html`<span class="count">${this.count}</span>` : nothing}
+          ${view === 'outbox' && this.queued > 0 ? html`<span class="count queued">${this.queued}</span>` : nothing}
         </a>`,
       )}
     </nav>`;
@@ -64,6 +67,7 @@ export class Nav extends LitElement {
         line-height: 20px;
         text-align: center;
       }
+      .queued { background: var(--border-strong); color: var(--text); }
       :host([rail]) { flex: none; width: 72px; border-right: 1px solid var(--border); background: var(--surface); }
       :host([rail]) nav { padding: 0 5px; }
       :host([rail]) .brand { justify-content: center; }

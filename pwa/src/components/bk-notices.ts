@@ -1,16 +1,18 @@
+import { isOpen, isWaiting, needsAttention, type OutboxEntry } from '@beckon/shared/outbox/entry';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
-import '@beckon/shared/ui/bk-context';
 import { fateWords } from '@beckon/shared/ui/fate';
 import { noticeShifts } from '@beckon/shared/ui/tap-guard';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { copy } from '../clipboard.ts';
-import { asksForText, type Draft, draftKey, wholeText } from '../data/drafts.ts';
-import { drafts, follow, live, preferences, replies } from '../data/index.ts';
-import { isOpen, needsAttention, type Question, type SentReply } from '../data/sent-reply.ts';
+import { asksForText, type Draft, wholeText } from '../data/drafts.ts';
+import { abilities, drafts, follow, live, preferences, replies } from '../data/index.ts';
+import { draftKeysOf } from '../data/reply-text.ts';
 import { paneHref } from '../router.ts';
+import { withdraw } from './question.ts';
+import { fateOf, replyStyles, replyWords, sideBySide } from './reply-words.ts';
 
-/** Replies that did not end well and drafts whose target has gone. Each stays until it is dealt with. */
+/** Replies that wait or did not end well, and drafts whose target has gone. Each stays until it is dealt with. */
 @customElement('bk-notices')
 export class Notices extends LitElement {
   /** Only this pane's; every pane's when empty. */
@@ -18,15 +20,19 @@ export class Notices extends LitElement {
   /** One line that opens, for where a question needs the room. */
   @property({ type: Boolean, reflect: true }) folded = false;
 
+  /** Leaves out what still waits, and tells also what a card would. For the Outbox view. */
+  @property({ type: Boolean }) ended = false;
+
   constructor() {
     super();
-    follow(this, live, replies, drafts);
+    follow(this, abilities, live, replies, drafts);
   }
 
   protected override render(): TemplateResult {
     const mine = ({ uid }: { uid: string }) => !this.uid || uid === this.uid;
     const sent = replies.all().filter((reply) => reply.action !== 'keys' && mine(reply));
-    const troubled = sent.filter((reply) => needsAttention(reply) && !isToldByCard(reply));
+    const troubled = sent.filter((reply) => needsAttention(reply) && (this.ended || !isToldByCard(reply)));
+    const waiting = this.ended ? [] : sent.filter((reply) => isWaiting(reply) && !isToldByCard(reply));
     const spokenFor = sent
       .filter((reply) => reply.text && (isOpen(reply) || needsAttention(reply)))
       .map(keyOf);
@@ -34,11 +40,12 @@ export class Notices extends LitElement {
     const kept = stranded.filter(([key, draft]) => mine(draft) && !spokenFor.includes(key));
     const strandedKeys = stranded.map(([key]) => key);
     const notices = html`
-      ${troubled.map((reply) => this.renderReply(reply, strandedKeys.includes(keyOf(reply))))}
+      ${troubled.map((reply) => this.renderReply(reply, strandedKeys.includes(keyOf(reply) ?? '')))}
+      ${waiting.length > 0 ? this.renderWaiting(waiting) : nothing}
       ${kept.map(([key, draft]) => this.renderDraft(key, draft))}
     `;
     const labels = [
-      ...troubled.map(({ action, fate }) => fateWords(action, fate).label),
+      ...[...troubled, ...waiting.slice(0, 1)].map(({ action, fate }) => fateWords(action, fate).label),
       ...kept.map(() => 'Draft kept'),
     ];
     if (!this.folded || labels.length === 0) return notices;
@@ -53,36 +60,48 @@ export class Notices extends LitElement {
     noticeShifts();
   }
 
-  private renderReply(sent: SentReply, stranded: boolean): TemplateResult {
+  private renderReply(sent: OutboxEntry, stranded: boolean): TemplateResult {
     const { label, detail, tone } = fateWords(sent.action, sent.fate);
-    const { text, question, replacedBy } = sent;
+    const { text } = sent;
     return html`<article class="stack ${tone}-edge" aria-label="${label}: ${sent.paneLabel}">
       <p><strong class=${tone}>${label}</strong> · <a href=${paneHref(sent.uid)}>${sent.paneLabel}</a><br /><span class="why">${detail}</span></p>
-      ${
-        question && replacedBy !== undefined
-          ? html`<div class="sides">${side('You answered', question)} ${side('Asked instead', replacedBy)}</div>`
-          : nothing
-      }
-      <p class="words"><span class="note">Your ${sent.action === 'answer' ? 'answer' : 'reply'}:</span> ${sent.words}</p>
+      ${sideBySide(sent)} ${replyWords(sent)}
       <div class="actions">
-        ${text && stranded ? this.renderRescue(keyOf(sent), sent.uid, text, sent.id) : nothing}
+        ${text && stranded ? this.renderRescue(keyOf(sent) ?? '', sent.uid, text, sent.id) : nothing}
         ${
           isOpen(sent)
             ? html`<button @click=${() => live.reconnect()}>Ask now</button>`
-            : html`<button class="quiet" @click=${() => replies.delete(sent.id)}>Dismiss</button>`
+            : html`<button class="quiet" @click=${() => replies.dismiss(sent.id)}>Dismiss</button>`
         }
       </div>
     </article>`;
   }
 
+  /** One notice for all, so that a long queue pushes no question out of sight. */
+  private renderWaiting(waiting: OutboxEntry[]): TemplateResult | typeof nothing {
+    const first = waiting.find(({ fate }) => fate.state === 'held') ?? waiting[0];
+    if (!first) return nothing;
+    const { label, detail, tone } = fateWords(first.action, fateOf(first));
+    const more = waiting.length > 1 ? `, and ${waiting.length - 1} more` : '';
+    return html`<article class="row" aria-label="${label}: ${first.paneLabel}">
+      <div class="grow why">
+        <p class="clip"><strong class=${tone}>${label}</strong> · ${first.paneLabel}${more}</p>
+        <p class="clip"><q>${first.words}</q></p>
+        <p class="note">${detail} <a href="#/outbox">Outbox</a></p>
+      </div>
+      ${more || first.tried ? nothing : html`<button class="back" @click=${() => withdraw(first.id)}>Take back</button>`}
+    </article>`;
+  }
+
   private renderDraft(key: string, draft: Draft): TemplateResult {
-    const { uid, paneLabel, promptId, prompt, replaced } = draft;
+    const { uid, paneLabel, promptId, prompt, replaced, returned } = draft;
     const text = wholeText(draft);
     const question = prompt ? `“${prompt}”` : 'a question';
     const gone = promptId
       ? `You wrote this for ${question}, which is no longer open.`
       : 'Its agent has gone.';
-    const why = replaced ? 'This stood unsent in the pane, and you replaced it.' : gone;
+    const unsent = returned ? 'This message was not sent.' : gone;
+    const why = replaced ? 'This stood unsent in the pane, and you replaced it.' : unsent;
     return html`<article class="stack" aria-label="Draft kept: ${paneLabel}">
       <p><strong>Draft kept</strong> · ${paneLabel}<br /><span class="note">${why}</span></p>
       <p class="inset">${text}</p>
@@ -99,7 +118,7 @@ export class Notices extends LitElement {
     if (!pane || pane.status === 'exited' || !(asksForText(pane) || pane.agent)) return copyButton;
     const use = () => {
       drafts.move(key, text, pane);
-      if (replyId) replies.delete(replyId);
+      if (replyId) void replies.dismiss(replyId);
       if (!asksForText(pane)) preferences.choose('target', uid);
     };
     const label = asksForText(pane) ? 'Use for the new question' : 'Use as a message';
@@ -108,38 +127,23 @@ export class Notices extends LitElement {
 
   static override styles = [
     baseStyles,
+    replyStyles,
     css`
       :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
-      article { padding: 12px 14px; border: 1px solid var(--border-strong); border-radius: var(--radius-l); background: var(--surface); overflow-wrap: anywhere; }
       summary { font-size: var(--size-s); font-weight: 600; line-height: var(--tap); cursor: pointer; outline-offset: -2px; }
       .bad-edge { border-color: color-mix(in srgb, var(--error) 55%, transparent); }
-      .sides { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 8px; }
-      .sides .stack { align-content: start; gap: 4px; padding: 8px 10px; border-radius: var(--radius); background: var(--raised); font-size: var(--size-s); }
-      .sides bk-context { margin: 2px -6px; }
-      h2 { font-weight: 600; }
-      .why, .actions { font-size: var(--size-s); }
-      .actions button { padding: 0 10px; }
-      .words { white-space: pre-wrap; }
+      button.back { flex: none; font-size: var(--size-s); }
     `,
   ];
 }
 
-function keyOf(sent: SentReply): string {
-  return draftKey(sent.uid, sent.question?.prompt_id);
+function keyOf(sent: OutboxEntry): string | undefined {
+  return draftKeysOf(sent).find((key) => drafts.get(key));
 }
 
 /** While its question stands, an answer's fate is on the card. */
-function isToldByCard({ uid, question }: SentReply): boolean {
+function isToldByCard({ uid, question }: OutboxEntry): boolean {
   return question !== undefined && live.panes.get(uid)?.prompt_id === question.prompt_id;
-}
-
-function side(title: string, question: Question | null): TemplateResult {
-  return html`<div class="stack">
-    <h2 class="note">${title}</h2>
-    <p>${question ? question.prompt : 'Nothing.'}</p>
-    ${question?.context ? html`<bk-context .text=${question.context}></bk-context>` : nothing}
-    ${question?.options ? html`<p class="note">${question.options.join(' / ')}</p>` : nothing}
-  </div>`;
 }
 
 declare global {

@@ -1,10 +1,11 @@
+import { isWaiting } from '@beckon/shared/outbox/entry';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { labelOf, stateOf } from '@beckon/shared/ui/pane-words';
 import { noticeShifts } from '@beckon/shared/ui/tap-guard';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { access, drafts, follow, relay, replies } from '../data/index.ts';
+import { abilities, access, drafts, follow, live, relay, replies } from '../data/index.ts';
 import { router } from '../router.ts';
 import { attempt } from '../toasts.ts';
 import { confirmed } from './bk-dialog.ts';
@@ -20,7 +21,7 @@ export class PaneDock extends LitElement {
 
   constructor() {
     super();
-    follow(this, access, drafts, replies);
+    follow(this, abilities, access, drafts, live, replies);
   }
 
   protected override render(): TemplateResult {
@@ -40,7 +41,9 @@ export class PaneDock extends LitElement {
   /** A message being written stays in view, and keeps the keyboard, when a question opens. */
   private showsComposer(pane: Pane): boolean {
     if (pane.agent === null || pane.status === 'exited') return false;
-    return drafts.whole(pane.uid) !== '' || (pane.status !== 'waiting_input' && !access.noFreeInput);
+    const answer = replies.latestAnswer(pane);
+    const isAsking = pane.status === 'waiting_input' && !(answer && isWaiting(answer));
+    return drafts.whole(pane.uid) !== '' || (!isAsking && !access.noFreeInput);
   }
 
   private renderWhyNot(pane: Pane): TemplateResult | typeof nothing {

@@ -1,15 +1,16 @@
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { icon } from '@beckon/shared/ui/icons';
-import { css, html, LitElement, type TemplateResult } from 'lit';
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
-import { drafts, follow, live } from '../data/index.ts';
+import { abilities, drafts, follow, live, replies } from '../data/index.ts';
+import { clockTime } from '../times.ts';
 
-/** Whatever may keep a question from showing or a draft from lasting. */
+/** Whatever may keep a question from showing or a draft from lasting, and news of the app itself. */
 @customElement('bk-warnings')
 export class Warnings extends LitElement {
   constructor() {
     super();
-    follow(this, live, drafts);
+    follow(this, abilities, live, drafts, replies);
   }
 
   protected override render(): TemplateResult {
@@ -19,7 +20,14 @@ export class Warnings extends LitElement {
     warnings.push(...live.ruleFaults);
     if (live.refusal) warnings.push(`The relay refuses this page. ${live.refusal}`);
     if (drafts.unsaved) warnings.push('This browser is not saving drafts. They will be gone after a reload.');
-    return html`${warnings.map((text) => html`<p class="row" role="alert">${icon('alert')}<span>${text}</span></p>`)}`;
+    if (live.link === 'login') {
+      const shown = live.heardAt === undefined ? '' : ` What you see is as of ${clockTime(live.heardAt)}.`;
+      warnings.push(`The sign-in in front of the relay has expired.${shown} Queued replies are kept.`);
+    }
+    return html`
+      ${warnings.map((text) => html`<p class="row" role="alert">${icon('alert')}<span>${text}</span></p>`)}
+      ${abilities.update ? renderUpdate(abilities.update) : nothing}
+    `;
   }
 
   static override styles = [
@@ -27,9 +35,20 @@ export class Warnings extends LitElement {
     css`
       :host { flex: none; max-height: 30%; overflow-y: auto; }
       p { padding: 10px 16px; background: color-mix(in srgb, var(--error) 12%, var(--background)); font-size: var(--size-s); overflow-wrap: anywhere; }
+      p.news { padding-block: 0; padding-right: 8px; border-bottom: 1px solid var(--border); background: var(--surface); }
+      .news button.quiet { color: var(--link); }
       .icon { color: var(--error); }
     `,
   ];
+}
+
+function renderUpdate(update: () => void): TemplateResult {
+  // Drafts and the outbox are stored, so a reload loses neither. Where they are not, it must wait.
+  const wouldLose = drafts.unsaved || replies.all().some(({ id }) => !replies.store.isSaved(id));
+  return html`<p class="row news" role="status">
+    <span class="grow">A new version of Beckon is ready.</span>
+    <button class="quiet" ?disabled=${wouldLose} @click=${update}>Reload</button>
+  </p>`;
 }
 
 declare global {

@@ -1,11 +1,11 @@
-import type { MessageRequest } from '@beckon/shared/protocol/input';
+import type { MessageOptions } from '@beckon/shared/outbox/compose';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { labelOf } from '@beckon/shared/ui/pane-words';
 import { relay, replies } from '../data/index.ts';
 import { attempt } from '../toasts.ts';
 import { confirmed } from './bk-dialog.ts';
 
-export type SendOptions = Pick<MessageRequest, 'send_draft' | 'replace_draft'> & {
+export type SendOptions = Omit<MessageOptions, 'shell'> & {
   readonly stopFirst?: boolean;
 };
 

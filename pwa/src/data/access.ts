@@ -1,17 +1,17 @@
 import { isRefused, messageOf } from '@beckon/shared/client/errors';
 import { RelayClient } from '@beckon/shared/client/relay-client';
 import type { Session } from '@beckon/shared/protocol/access';
+import { BASE } from './base.ts';
+import { keep, keepToken, readKept } from './kept.ts';
 import { Store } from './store.ts';
 import { StoredMap } from './stored-map.ts';
-
-const BASE = new URL('.', location.href).href;
 
 const SYSTEMS = ['iPhone', 'iPad', 'Android', 'Mac', 'Windows', 'Linux'];
 const BROWSERS = { Firefox: 'Firefox', Edg: 'Edge', Chrome: 'Chrome', Safari: 'Safari' };
 
 /** This device's token, and what it allows. */
 export class Access extends Store {
-  client = new RelayClient(BASE);
+  client = new RelayClient(BASE.href);
   /** Unknown until the relay has been reached. */
   session: Session | undefined;
   pairing = false;
@@ -48,7 +48,7 @@ export class Access extends Store {
     this.pairingError = '';
     this.changed();
     try {
-      const { token } = await new RelayClient(BASE).redeem({ code: code.trim(), name: deviceName() });
+      const { token } = await new RelayClient(BASE.href).redeem({ code: code.trim(), name: deviceName() });
       const former = this.paired ? this.client : undefined;
       this.revoked = false;
       this.stored.set('token', token);
@@ -68,6 +68,7 @@ export class Access extends Store {
     if (client !== this.client) return;
     this.session = session;
     this.changed();
+    if (session) await keep({ session }).catch(() => {});
   }
 
   /** Revokes this device's token at the relay. Throws if that could not be done. */
@@ -86,8 +87,18 @@ export class Access extends Store {
     const token = this.stored.get('token');
     if (token === this.token) return;
     this.token = token;
-    this.client = new RelayClient(BASE, token);
+    this.client = new RelayClient(BASE.href, token);
     this.session = undefined;
+    // Without IndexedDB there is no cache and no worker to need it.
+    if (token) keepToken(token).catch(() => {});
+    this.changed();
+    if (token) void this.recallSession();
+  }
+
+  private async recallSession(): Promise<void> {
+    const { session } = await readKept('session');
+    if (!this.paired || this.session || !session) return;
+    this.session = session;
     this.changed();
   }
 }

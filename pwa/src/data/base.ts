@@ -5,3 +5,6 @@ export const BASE = new URL('.', location.href);
 export function scoped(name: string): string {
   return `beckon:${BASE.pathname}:${name}`;
 }
+
+/** In the app's address, it makes the page come from the network and not from the cache. */
+export const SIGN_IN_PARAMETER = 'sign-in';

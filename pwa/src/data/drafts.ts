@@ -1,13 +1,8 @@
-import type { SavedPicture } from '@beckon/shared/protocol/input';
+import type { OutboxEntry, Picture } from '@beckon/shared/outbox/entry';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { AnswerDraft } from '@beckon/shared/ui/answer';
 import { labelOf } from '@beckon/shared/ui/pane-words';
 import { StoredMap } from './stored-map.ts';
-
-export interface Picture extends SavedPicture {
-  /** A data URL. */
-  readonly thumbnail: string;
-}
 
 export interface Draft extends AnswerDraft {
   readonly uid: string;
@@ -18,6 +13,8 @@ export interface Draft extends AnswerDraft {
   readonly pictures?: readonly Picture[];
   /** It was typed at the desk, and a reply took its place. */
   readonly replaced?: boolean;
+  /** It came back from the outbox, and its field was taken. */
+  readonly returned?: boolean;
 }
 
 const MAX_DRAFTS = 200;
@@ -29,6 +26,11 @@ export function draftKey(uid: string, promptId?: string): string {
 /** A draft as it is sent: a picture goes as its path, on a line of its own. */
 export function wholeText({ text, pictures = [] }: Draft): string {
   return [text, ...pictures.map(({ path }) => path)].filter(Boolean).join('\n');
+}
+
+export function withoutPictures(whole: string, pictures: readonly Picture[] = []): string {
+  const lines = whole.split('\n');
+  return lines.slice(0, lines.length - pictures.length).join('\n');
 }
 
 /** Unsent text, by target: a pane's composer, or one asking of one question. */
@@ -65,7 +67,22 @@ export class Drafts extends StoredMap<Draft> {
 
   /** Under the reply's id, which is no question's, so that it shows among the stranded. */
   keepReplaced({ id, uid, paneLabel }: { id: string; uid: string; paneLabel: string }, text: string): void {
-    this.write({ uid, paneLabel, promptId: id, text, replaced: true });
+    this.write({ uid, paneLabel, promptId: `${id} replaced`, text, replaced: true });
+  }
+
+  /** Makes a reply's text a draft again. It never joins another text. */
+  takeBack({ id, uid, paneLabel, question, reply, text, pictures = [] }: OutboxEntry): void {
+    const present = this.get(draftKey(uid, question?.prompt_id));
+    if (!text || (present && wholeText(present) === text)) return;
+    if (question) {
+      const value = reply?.action === 'answer' ? reply.request.value : undefined;
+      const option = typeof value === 'number' ? value : present?.option;
+      this.write({ uid, paneLabel, promptId: question.prompt_id, prompt: question.prompt, text, option });
+    } else if (present) {
+      this.write({ uid, paneLabel, promptId: id, text, returned: true });
+    } else {
+      this.write({ uid, paneLabel, text: withoutPictures(text, pictures), pictures });
+    }
   }
 
   writeAnswer(pane: Pane, { text, option }: AnswerDraft): void {

@@ -1,32 +1,39 @@
 // All that the app knows, and every way it has of reaching the relay or the browser's storage.
 import type { AuditQuery, RelayClient } from '@beckon/shared/client/relay-client';
+import { needsAttention, onlyScrolled } from '@beckon/shared/outbox/entry';
 import type { PairingRequest } from '@beckon/shared/protocol/access';
 import type { ConversationQuery } from '@beckon/shared/protocol/conversation';
 import type { ContinueRequest } from '@beckon/shared/protocol/input';
 import type { PanePatch } from '@beckon/shared/protocol/pane';
 import { fateWords } from '@beckon/shared/ui/fate';
 import { toasts } from '../toasts.ts';
+import { Abilities } from './abilities.ts';
 import { Access } from './access.ts';
 import { Drafts } from './drafts.ts';
 import { Live } from './live.ts';
+import { keepSending } from './outbox-triggers.ts';
+import { PaneKeeper } from './pane-keeper.ts';
 import { Preferences } from './preferences.ts';
 import { Replies } from './replies.ts';
-import { needsAttention, onlyScrolled } from './sent-reply.ts';
+import { wipeStoredOutput } from './storage.ts';
 import { Signal } from './store.ts';
 import { StoredMap } from './stored-map.ts';
 
 export { follow } from './store.ts';
 
+export const abilities = new Abilities();
 export const access = new Access();
 export const preferences = new Preferences();
 export const drafts = new Drafts();
 /** By `uid`: the `screen_id` that the person said is not a question. */
 export const wavedScreens = new StoredMap<string>('not-a-question', 200);
 
-export const replies = new Replies({
+export const replies: Replies = new Replies({
   client: () => access.client,
+  link: () => live.link,
   drafts,
   report(sent) {
+    if (sent.fate.state === 'sending' || sent.terms?.editing) return;
     if (onlyScrolled(sent) || (sent.action === 'keys' && !needsAttention(sent))) return;
     const { label, detail, tone } = fateWords(sent.action, sent.fate);
     toasts.show({ label, tone, detail: `${sent.paneLabel}: ${needsAttention(sent) ? detail : sent.words}` });
@@ -39,19 +46,20 @@ export const auditNews = new Signal();
 /** Changes whenever the conversation of a watched pane may have. */
 export const conversationNews = new Signal();
 
-export const live = new Live({
+export const live: Live = new Live({
   event(event) {
+    keeper.hear(event);
     if (event.event === 'reply_update') replies.hear(event);
     if (event.event === 'reply_update' || event.event === 'snapshot') auditNews.raise();
     if (event.event === 'conversation' || event.event === 'snapshot') conversationNews.raise();
     if (event.event === 'snapshot') void access.loadSession();
-    if (event.event === 'snapshot' || event.event === 'heartbeat') {
-      replies.resume();
-      replies.prune(live.panes);
-    }
+    if (event.event === 'heartbeat') replies.prune(live.panes);
   },
   unauthorized: () => access.forgetToken({ revoked: true }),
 });
+
+const keeper = new PaneKeeper(live);
+keepSending(replies, live, () => access.paired);
 
 /** Requests whose results no store holds. */
 export const relay = {
@@ -75,15 +83,16 @@ export const relay = {
   stopDemo: () => access.client.stopDemo(),
 };
 
-/** Unlike being revoked, this is the person's own choice, so their drafts go too. */
-export function signOutHere(): void {
+/** Unlike being revoked, this is the person's own choice, so their drafts and replies go too. */
+export async function signOutHere(): Promise<void> {
+  await replies.store.change((entries) => entries.clear());
   drafts.clear();
   access.forgetToken({ revoked: false });
 }
 
 function wipeOutput(): void {
   live.stop();
-  replies.clear();
+  void wipeStoredOutput(replies.store);
   wavedScreens.clear();
   drafts.forgetQuestions();
 }
@@ -93,6 +102,7 @@ access.subscribe(() => {
   const client = access.paired ? access.client : undefined;
   if (client === connected) return;
   connected = client;
-  if (client) live.start(client);
-  else wipeOutput();
+  if (!client) return wipeOutput();
+  live.start(client);
+  void replies.courier.flush();
 });

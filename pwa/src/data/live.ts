@@ -1,9 +1,10 @@
 import { isRefused, Refused, Unreachable } from '@beckon/shared/client/errors';
-import { EventStream } from '@beckon/shared/client/event-stream';
+import { EventLink } from '@beckon/shared/client/event-link';
 import type { RelayClient } from '@beckon/shared/client/relay-client';
 import type { RelayEvent } from '@beckon/shared/protocol/events';
 import type { Output } from '@beckon/shared/protocol/output';
 import type { Pane, SourceStatus } from '@beckon/shared/protocol/pane';
+import { readKept } from './kept.ts';
 import { Store } from './store.ts';
 
 export type Link = 'connecting' | 'live' | 'reconnecting' | 'offline' | 'login';
@@ -14,8 +15,9 @@ export interface LiveListener {
   unauthorized(): void;
 }
 
-/** A relay that restarts is back within this. */
-const OFFLINE_AFTER_MS = 4000;
+/** A relay that restarts is back within this. A page in view has missed two heartbeats by then. */
+const OFFLINE_AFTER_MS = 4500;
+const HEARTBEAT_SECONDS = { visible: 2, hidden: 20 };
 
 /** The panes as the relay last told them, and the state of the link that tells. */
 export class Live extends Store {
@@ -24,13 +26,15 @@ export class Live extends Store {
   /** What of the user's adapters.yaml is not in force. */
   ruleFaults: readonly string[] = [];
   link: Link = 'connecting';
-  /** When the relay was last heard; undefined until the first snapshot. */
+  /** When the relay was last heard; undefined while nothing is known, from it or from an earlier visit. */
   heardAt: number | undefined;
   /** What the relay said, if it refuses this page for something other than its token. */
   refusal = '';
   private readonly listener: LiveListener;
   private readonly watchers = new Map<string, (output: Output) => void>();
-  private stream: EventStream | undefined;
+  /** The link is being renewed because the page came back into view, and was not seen to fail. */
+  isResuming = false;
+  private stream: EventLink | undefined;
   private offlineTimer: number | undefined;
 
   constructor(listener: LiveListener) {
@@ -38,8 +42,10 @@ export class Live extends Store {
     this.listener = listener;
     // A phone kills a background connection without a word, so coming back always makes a new one.
     document.addEventListener('visibilitychange', () => {
-      if (!document.hidden) this.doubt();
-      if (!document.hidden || this.watchers.size > 0) this.reconnect();
+      this.isResuming = true;
+      if (document.hidden) clearTimeout(this.offlineTimer);
+      else this.doubt();
+      this.reconnect();
     });
     addEventListener('online', () => this.reconnect());
     addEventListener('offline', () => this.reconnect());
@@ -47,6 +53,11 @@ export class Live extends Store {
 
   get loaded(): boolean {
     return this.heardAt !== undefined;
+  }
+
+  /** The link is down, and not merely being renewed. */
+  get isDown(): boolean {
+    return this.link === 'offline' || this.link === 'login';
   }
 
   /** By `uid`, or else the newest holder of a `pane_id`. */
@@ -57,10 +68,13 @@ export class Live extends Store {
 
   start(client: RelayClient): void {
     this.stream?.close();
-    this.stream = new EventStream(client, {
+    this.stream = new EventLink(client, {
       event: (event) => this.take(event),
       lost: (error) => this.lose(error),
     });
+    this.isResuming = true;
+    void this.recall();
+    this.expectNews();
     this.reconnect();
   }
 
@@ -72,11 +86,14 @@ export class Live extends Store {
     this.sources = [];
     this.ruleFaults = [];
     this.heardAt = undefined;
-    this.setLink('connecting');
+    clearTimeout(this.offlineTimer);
+    this.link = 'connecting';
+    this.changed();
   }
 
   reconnect(): void {
-    this.stream?.open(document.hidden ? [] : [...this.watchers.keys()]);
+    const watch = document.hidden ? [] : [...this.watchers.keys()];
+    this.stream?.open({ watch, heartbeatSeconds: HEARTBEAT_SECONDS[document.hidden ? 'hidden' : 'visible'] });
   }
 
   /** Passes on a pane's output while the page is visible, until the returned function is called. */
@@ -89,15 +106,28 @@ export class Live extends Store {
     };
   }
 
+  /** Shows what an earlier visit stored, unless the relay is quicker. */
+  private async recall(): Promise<void> {
+    const { panes, heardAt } = await readKept('panes', 'heardAt');
+    if (!panes || this.loaded || !this.stream) return;
+    for (const pane of panes.list) this.panes.set(pane.uid, pane);
+    this.sources = panes.sources;
+    this.heardAt = heardAt;
+    this.changed();
+  }
+
   private take(event: RelayEvent): void {
     this.heardAt = Date.now();
+    this.refusal = '';
+    if (document.hidden) clearTimeout(this.offlineTimer);
+    else this.expectNews();
     if (event.event === 'snapshot') {
       this.panes.clear();
       for (const pane of event.panes) this.panes.set(pane.uid, pane);
       this.sources = event.sources;
       this.ruleFaults = event.rule_faults;
-      this.refusal = '';
-      this.setLink('live');
+      this.link = 'live';
+      this.changed();
     } else if (event.event === 'pane_update') {
       this.panes.set(event.uid, event);
       this.changed();
@@ -113,25 +143,38 @@ export class Live extends Store {
     } else if (event.event === 'output') {
       this.watchers.get(event.uid)?.(event);
     }
+    this.setLink('live');
     this.listener.event(event);
   }
 
   private lose(error: unknown): void {
+    const before = this.refusal;
     this.refusal = error instanceof Refused ? error.message : '';
+    this.isResuming = false;
     if (isRefused(error, 'unauthorized')) this.listener.unauthorized();
     else if (error instanceof Unreachable && error.needsLogin) this.setLink('login');
-    else this.doubt();
+    else if (this.link === 'live' && navigator.onLine) this.doubt();
+    else if (this.link !== 'reconnecting' || document.hidden || !navigator.onLine) this.setLink('offline');
+    if (this.refusal !== before) this.changed();
   }
 
-  /** Stops calling the data live until the next snapshot. */
+  /** Stops calling the data live until the relay is heard again. */
   private doubt(): void {
-    if (!this.stream || this.link === 'reconnecting' || this.link === 'offline') return;
+    if (!this.stream || this.link === 'offline' || this.link === 'login') return;
+    if (document.hidden || this.isResuming) this.expectNews();
     this.setLink('reconnecting');
-    this.offlineTimer = window.setTimeout(() => this.setLink('offline'), OFFLINE_AFTER_MS);
+  }
+
+  private expectNews(): void {
+    clearTimeout(this.offlineTimer);
+    this.offlineTimer = window.setTimeout(
+      () => this.link === 'login' || this.setLink('offline'),
+      OFFLINE_AFTER_MS,
+    );
   }
 
   private setLink(link: Link): void {
-    clearTimeout(this.offlineTimer);
+    if (link === this.link) return;
     this.link = link;
     this.changed();
   }

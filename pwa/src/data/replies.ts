@@ -1,56 +1,75 @@
-import { deliver, leavesOutcomeOpen } from '@beckon/shared/client/deliver';
-import { isRefused, messageOf, Refused } from '@beckon/shared/client/errors';
+import { deliver, leavesOutcomeOpen, triesEndAt } from '@beckon/shared/client/deliver';
 import type { RelayClient } from '@beckon/shared/client/relay-client';
-import { newReplyId, type Reply } from '@beckon/shared/client/reply';
-import type { KeysRequest, MessageRequest, ReplyOutcome } from '@beckon/shared/protocol/input';
-import type { Pane } from '@beckon/shared/protocol/pane';
-import { type Answer, answerInWords, writtenPart } from '@beckon/shared/ui/answer';
-import type { DraftOrigin } from '@beckon/shared/ui/bk-desk-draft';
-import { type Fate, reasonFor } from '@beckon/shared/ui/fate';
-import { labelOf } from '@beckon/shared/ui/pane-words';
-import { type Drafts, draftKey, wholeText } from './drafts.ts';
+import type { Reply } from '@beckon/shared/client/reply';
+import { add, type Ending, refusalOf, settle } from '@beckon/shared/outbox/changes';
 import {
-  carriedText,
+  type Composed,
+  composeAnswer,
+  composeInterrupt,
+  composeKeys,
+  composeMessage,
+  type MessageOptions,
+} from '@beckon/shared/outbox/compose';
+import { Courier } from '@beckon/shared/outbox/courier';
+import {
+  type Entries,
   isOpen,
-  isSameText,
   isUnfinished,
+  isUntold,
+  isWaiting,
   needsAttention,
-  questionOf,
-  type SentReply,
-  standsIn,
-} from './sent-reply.ts';
-import { StoredMap } from './stored-map.ts';
-
-const MAX_REPLIES = 100;
-/** While the person is likely still looking. After it, the relay is only asked what happened. */
-const RETRY_MS = 20_000;
-/** A screen can come back, so a late key could pass its check and still be unwanted. */
-const KEY_RETRY_MS = 2000;
+  type OutboxEntry,
+} from '@beckon/shared/outbox/entry';
+import type { KeysRequest, ReplyOutcome } from '@beckon/shared/protocol/input';
+import type { Pane } from '@beckon/shared/protocol/pane';
+import type { Answer } from '@beckon/shared/ui/answer';
+import type { DraftOrigin } from '@beckon/shared/ui/bk-desk-draft';
+import { labelOf } from '@beckon/shared/ui/pane-words';
+import { type Drafts, draftKey } from './drafts.ts';
+import type { Link } from './live.ts';
+import { carriedText, fileOutcomes, isSameText, standsIn } from './reply-text.ts';
+import { openOutbox } from './storage.ts';
+import { Store } from './store.ts';
 
 export interface RepliesOptions {
   readonly client: () => RelayClient;
+  readonly link: () => Link;
   readonly drafts: Drafts;
   /** Called whenever a reply's fate has changed. */
-  readonly report: (sent: SentReply) => void;
+  readonly report: (sent: OutboxEntry) => void;
 }
 
-/** Sends replies and follows each to its outcome, across a lost link and a reload. */
-export class Replies extends StoredMap<SentReply> {
+/** This page's view of the outbox, and the ways into it. */
+export class Replies extends Store {
+  readonly store = openOutbox(() => this.takeChanges());
+  readonly courier: Courier;
   private readonly options: RepliesOptions;
-  private readonly underWay = new Set<string>();
+  /** Shown from the tap on, so that a second tap finds the buttons disabled. */
+  private readonly unstored = new Map<string, OutboxEntry>();
+  /** Messages that the browser would not store. Their text stays in its field until it has been typed. */
+  private readonly stillDrafts = new Set<string>();
+  private fates: Map<string, string> | undefined;
 
   constructor(options: RepliesOptions) {
-    super('reply', MAX_REPLIES);
+    super();
     this.options = options;
+    const { client, link } = options;
+    this.courier = new Courier({ store: this.store, client, isLinked: () => link() === 'live' });
   }
 
-  all(): SentReply[] {
-    return this.list()
-      .map(([, sent]) => sent)
-      .sort((a, b) => a.sentAt - b.sentAt);
+  all(): OutboxEntry[] {
+    const { entries } = this.store;
+    return [
+      ...entries,
+      ...[...this.unstored.values()].filter(({ id }) => !entries.some((entry) => entry.id === id)),
+    ];
   }
 
-  latestAnswer(pane: Pane): SentReply | undefined {
+  get waiting(): OutboxEntry[] {
+    return this.all().filter(isWaiting);
+  }
+
+  latestAnswer(pane: Pane): OutboxEntry | undefined {
     return this.all().findLast(
       (sent) => sent.uid === pane.uid && sent.question?.prompt_id === pane.prompt_id,
     );
@@ -62,148 +81,155 @@ export class Replies extends StoredMap<SentReply> {
     return isUnfinished(own) ? 'unfinished' : 'delivered';
   }
 
-  /** Whether a reply of this kind may still be on its way to the pane. */
+  /** Whether a reply of this kind is on its way to the pane just now. */
   isPending(uid: string, action: Reply['action']): boolean {
-    return this.all().some((sent) => sent.uid === uid && sent.action === action && isOpen(sent));
+    return this.all().some(
+      (sent) => sent.uid === uid && sent.action === action && sent.fate.state === 'sending',
+    );
   }
 
-  answer(pane: Pane, answer: Answer): Promise<SentReply> {
-    const question = questionOf(pane);
-    if (!question?.prompt_id) throw new Error(`${labelOf(pane)} has no open question`);
-    const request = { ...answer, prompt_id: question.prompt_id, reply_id: newReplyId() };
-    const reply: Reply = { uid: pane.uid, action: 'answer', request };
-    const storable = pane.secret ? {} : { reply, text: writtenPart(answer) };
-    return this.send(pane, reply, { words: answerInWords(pane, answer), question, ...storable });
+  /** Whether the text in a pane's message field is also in the outbox. */
+  holdsDraftOf(uid: string): boolean {
+    return this.all().some((sent) => sent.uid === uid && this.stillDrafts.has(sent.id));
   }
 
-  message(
-    pane: Pane,
-    text: string,
-    options: Pick<MessageRequest, 'shell' | 'send_draft' | 'replace_draft'> = {},
-  ): Promise<SentReply> {
-    const request = { text, turn_id: pane.turn_id, reply_id: newReplyId(), ...options };
-    const reply: Reply = { uid: pane.uid, action: 'message', request };
-    return this.send(pane, reply, { words: text, text: options.send_draft ? undefined : text, reply });
+  async answer(pane: Pane, answer: Answer): Promise<void> {
+    const composed = composeAnswer(pane, labelOf(pane), answer);
+    await (composed.entry.terms ? this.queue(pane, composed) : this.sendNow(pane, composed));
   }
 
-  interrupt(pane: Pane): Promise<SentReply> {
-    const request = { turn_id: pane.turn_id, reply_id: newReplyId() };
-    const reply: Reply = { uid: pane.uid, action: 'interrupt', request };
-    return this.send(pane, reply, { words: 'Stop', reply });
+  message(pane: Pane, text: string, options: MessageOptions = {}): Promise<void> {
+    const composed = composeMessage(pane, labelOf(pane), text, options);
+    if (!options.send_draft) this.stillDrafts.add(composed.entry.id);
+    return this.queue(pane, composed);
   }
 
-  keys(pane: Pane, keys: Omit<KeysRequest, 'reply_id'>): Promise<SentReply> {
-    const request = { ...keys, reply_id: newReplyId() };
-    return this.send(pane, { uid: pane.uid, action: 'keys', request }, { words: 'Keys' });
+  interrupt(pane: Pane): Promise<Ending> {
+    return this.sendNow(pane, composeInterrupt(pane, labelOf(pane)));
   }
 
-  /** Takes up replies left open by a lost link or an earlier page. */
-  resume(): void {
-    for (const sent of this.all()) {
-      if (isOpen(sent) && !this.underWay.has(sent.id)) void this.settle(sent, sent.reply);
-    }
+  keys(pane: Pane, keys: Omit<KeysRequest, 'reply_id'>): Promise<Ending> {
+    return this.sendNow(pane, composeKeys(pane, labelOf(pane), keys));
+  }
+
+  /** Changes the outbox for the person, and sends what may go then. */
+  async change(edit: (entries: Entries) => void): Promise<void> {
+    await this.store.change(edit);
+    await this.courier.flush();
+  }
+
+  /** Forgets a reply that has ended. Its text stays a draft. */
+  dismiss(id: string): Promise<void> {
+    return this.store.change((entries) => void entries.delete(id));
+  }
+
+  /** Takes a reply out of the outbox, with its text left as a draft. Gives false if it has gone out meanwhile. */
+  async withdraw(id: string): Promise<boolean> {
+    const withdrawn = await this.store.change((entries) => {
+      const entry = entries.get(id);
+      if (!entry || !isWaiting(entry) || entry.tried) return false;
+      this.options.drafts.takeBack(entry);
+      return entries.delete(id);
+    });
+    void this.courier.flush();
+    return withdrawn;
   }
 
   /** The relay's own news of a reply, which may come before the response or long after it. */
   hear({ reply_id: id, state }: ReplyOutcome): void {
-    const sent = this.get(id);
-    if (sent && !this.underWay.has(id)) this.record(sent, { state });
+    const isOurs = this.store.entries.some((sent) => sent.id === id);
+    if (isOurs && state === 'confirmed')
+      void this.store.change((entries) => settle(entries, id, { fate: { state } }));
   }
 
   /** Forgets replies that went well, once their question has gone. */
   prune(panes: ReadonlyMap<string, Pane>): void {
-    for (const sent of this.all()) {
+    const spent = this.store.entries.filter((sent) => {
       const pane = panes.get(sent.uid);
       const stands = (sent.question && pane?.prompt_id === sent.question.prompt_id) || standsIn(sent, pane);
-      if (!stands && !isOpen(sent) && !needsAttention(sent)) this.delete(sent.id);
-    }
+      return !stands && sent.filed && (sent.action === 'keys' || !needsAttention(sent));
+    });
+    if (spent.length > 0) void this.store.change((entries) => spent.map(({ id }) => entries.delete(id)));
   }
 
-  private send(
-    pane: Pane,
-    reply: Reply,
-    details: Partial<SentReply> & { words: string },
-  ): Promise<SentReply> {
-    const { uid, action, request } = reply;
-    const basics = { id: request.reply_id, uid, action, paneLabel: labelOf(pane), sentAt: Date.now() };
-    const sent: SentReply = { ...basics, ...details, fate: { state: 'sending' } };
-    // A new try takes the place of an earlier one's bad news.
-    for (const earlier of this.all()) {
-      const sameTarget = earlier.uid === uid && earlier.question?.prompt_id === sent.question?.prompt_id;
-      const recovers = standsIn(earlier, pane) && isSameText(carriedText(earlier), carriedText(sent));
-      if (sameTarget && earlier.action === action && !isOpen(earlier) && !recovers) this.delete(earlier.id);
-    }
-    this.set(sent.id, sent);
-    return this.settle(sent, reply, { first: true });
+  private get isOffline(): boolean {
+    return this.options.link() === 'offline' || this.options.link() === 'login';
   }
 
-  private async settle(
-    sent: SentReply,
-    reply: Reply | undefined,
-    { first = false } = {},
-  ): Promise<SentReply> {
-    const client = this.options.client();
-    const deadline = sent.sentAt + (sent.action === 'keys' ? KEY_RETRY_MS : RETRY_MS);
-    const sending = reply && (first || Date.now() < deadline);
-    this.underWay.add(sent.id);
+  private async queue(pane: Pane, { entry }: Composed): Promise<void> {
+    const waiting = { fate: { state: 'queued' }, terms: { ...entry.terms, waited: true } } as const;
+    await this.add(pane, this.isOffline ? { ...entry, ...waiting } : entry);
+    await this.courier.flush();
+  }
+
+  /** For what is never queued: a few tries while the person is looking, and then only the outcome is asked for. */
+  private async sendNow(pane: Pane, { entry, reply }: Composed): Promise<Ending> {
+    const { isOffline } = this;
+    void this.add(pane, { ...entry, tried: true });
+    let ending: Ending = {
+      fate: { state: 'refused', reason: 'There is no link, and this is never queued.' },
+    };
     try {
-      const { state } = await (sending ? deliver(client, reply, deadline) : client.outcome(sent.id));
-      return this.record(sent, { state });
+      const deadline = triesEndAt(entry.action, entry.writtenAt);
+      if (!isOffline)
+        ending = { fate: { state: (await deliver(this.options.client(), reply, deadline)).state } };
     } catch (error) {
-      if (leavesOutcomeOpen(error)) return this.record(sent, { state: 'unheard' });
-      const neverArrived = !sending && isRefused(error, 'not_found');
-      return this.refuse(sent, neverArrived ? new Error('It never reached the relay.') : error);
-    } finally {
-      this.underWay.delete(sent.id);
+      ending = leavesOutcomeOpen(error) ? { fate: { state: 'unheard' } } : refusalOf(entry, error);
     }
+    await this.store.change((entries) => settle(entries, entry.id, ending));
+    return ending;
   }
 
-  private refuse(sent: SentReply, error: unknown): SentReply {
-    const refusal = error instanceof Refused ? error : undefined;
-    const fate: Fate = { state: 'refused', reason: reasonFor(refusal?.code ?? '') ?? messageOf(error) };
-    const pane = refusal?.pane;
-    if (!pane || !sent.question || pane.prompt_id === sent.question.prompt_id) return this.record(sent, fate);
-    // The text stays with the old question. In the new one's field, a second tap would send it unread.
-    return this.record({ ...sent, replacedBy: questionOf(pane) }, fate);
+  private async add(pane: Pane, sent: OutboxEntry): Promise<void> {
+    this.unstored.set(sent.id, sent);
+    this.changed();
+    await this.store.change((entries) => {
+      for (const earlier of entries.values())
+        if (takesPlaceOf(sent, earlier, pane)) entries.delete(earlier.id);
+      add(entries, sent);
+    });
+    this.unstored.delete(sent.id);
   }
 
-  /** Text that has gone through is no draft any more, and earlier tries at it are no news. */
-  private clearTyped(sent: SentReply): void {
+  private takeChanges(): void {
+    const { store, options, fates } = this;
+    this.fates = new Map(store.entries.map(({ id, fate }) => [id, fate.state]));
+    this.releaseFields();
+    const news = store.entries.filter(({ id, fate }) => fates && fate.state !== fates.get(id));
+    for (const sent of news) options.report(sent);
+
+    const isUnfiled = (sent: OutboxEntry) => !isOpen(sent) && sent.filed !== sent.fate.state;
+    const isSeenNow = (sent: OutboxEntry) => !document.hidden && isUntold(sent);
+    if (store.entries.some((sent) => isUnfiled(sent) || isSeenNow(sent))) {
+      void store.change((entries) => {
+        fileOutcomes(entries, options.drafts);
+        for (const sent of entries.values())
+          if (isSeenNow(sent)) entries.set(sent.id, { ...sent, told: sent.fate.state });
+      });
+    }
+    this.changed();
+  }
+
+  /** A message leaves its field once it is safe in the outbox, or has its outcome. */
+  private releaseFields(): void {
+    const { store, stillDrafts } = this;
     const { drafts } = this.options;
-    const text = carriedText(sent);
-    const tries = this.all().filter(
-      (earlier) =>
-        earlier.uid === sent.uid &&
-        earlier.id !== sent.id &&
-        earlier.sentAt <= sent.sentAt &&
-        (isUnfinished(earlier) || earlier.fate.state === 'delivered') &&
-        isSameText(carriedText(earlier), text),
-    );
-    for (const { uid, question } of [sent, ...tries]) {
-      const key = draftKey(uid, question?.prompt_id);
-      const draft = drafts.get(key);
-      if (draft && (wholeText(draft) === text || isSameText(wholeText(draft), text))) drafts.delete(key);
+    for (const sent of store.entries.filter(({ id }) => stillDrafts.has(id))) {
+      if (isOpen(sent) && !store.isSaved(sent.id)) continue;
+      stillDrafts.delete(sent.id);
+      if (drafts.whole(sent.uid) === sent.text) drafts.delete(draftKey(sent.uid));
     }
-    for (const { id } of tries) this.delete(id);
   }
+}
 
-  private record(before: SentReply, fate: Fate): SentReply {
-    const sent = { ...before, fate };
-    const stored = this.get(sent.id);
-    // Gone means wiped by signing out, or settled by another tab.
-    if (!stored || stored.fate.state === fate.state) return sent;
-
-    const { drafts, report } = this.options;
-    if (fate.state === 'confirmed' || fate.state === 'delivered') this.clearTyped(sent);
-    const request = sent.reply?.request;
-    const replaced = request && 'replace_draft' in request ? request.replace_draft : undefined;
-    const mayBeGone = isOpen(stored) && !isOpen(sent) && fate.state !== 'refused';
-    if (replaced && mayBeGone) drafts.keepReplaced(sent, replaced);
-
-    // The key bar shows a key's fate itself; a late one is reported and not kept.
-    if (sent.action === 'keys' && fate.state !== 'unheard') this.delete(sent.id);
-    else this.set(sent.id, sent);
-    report(sent);
-    return sent;
-  }
+/** A new try takes the place of an earlier one's bad news. */
+function takesPlaceOf(sent: OutboxEntry, earlier: OutboxEntry, pane: Pane): boolean {
+  const isSameTarget = earlier.uid === sent.uid && earlier.question?.prompt_id === sent.question?.prompt_id;
+  if (!isSameTarget || earlier.action !== sent.action || !earlier.filed) return false;
+  if (sent.action !== 'message')
+    return !(standsIn(earlier, pane) && isSameText(carriedText(earlier), carriedText(sent)));
+  // Where several messages were refused, each has its own notice.
+  return (
+    needsAttention(earlier) && !standsIn(earlier, pane) && isSameText(carriedText(earlier), carriedText(sent))
+  );
 }

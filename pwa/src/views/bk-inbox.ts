@@ -8,14 +8,24 @@ import { customElement, query } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { demoIsRunning } from '../components/bk-demo-button.ts';
-import '../components/bk-message-bar.ts';
 import type { MessageBar } from '../components/bk-message-bar.ts';
 import '../components/bk-notices.ts';
 import '../components/bk-pane-row.ts';
 import '../components/bk-possibly-card.ts';
 import { questionCard } from '../components/question.ts';
 import { inboxOf } from '../data/inbox.ts';
-import { access, drafts, follow, live, preferences, replies, wavedScreens } from '../data/index.ts';
+import {
+  abilities,
+  access,
+  drafts,
+  follow,
+  live,
+  preferences,
+  replies,
+  wavedScreens,
+} from '../data/index.ts';
+import { LazyViews } from '../lazy-views.ts';
+import { clockTime } from '../times.ts';
 import { viewStyles } from '../view-styles.ts';
 
 const byUid = (pane: Pane) => pane.uid;
@@ -24,11 +34,12 @@ const byUid = (pane: Pane) => pane.uid;
 @customElement('bk-inbox')
 export class InboxView extends LitElement {
   @query('bk-message-bar') private bar?: MessageBar;
+  private readonly lazy = new LazyViews(this);
   private readonly hold = new PressHold(this);
 
   constructor() {
     super();
-    follow(this, access, live, drafts, replies, preferences, wavedScreens);
+    follow(this, abilities, access, live, drafts, replies, preferences, wavedScreens);
   }
 
   protected override shouldUpdate(): boolean {
@@ -60,12 +71,15 @@ export class InboxView extends LitElement {
 
   private renderEmpty(): TemplateResult | typeof nothing {
     // "Nothing is waiting" is a promise, which only a live link can make.
-    if (live.link === 'offline' || live.link === 'login') {
-      const words =
-        'Beckon keeps trying. Check that the relay is running, and that this device can reach it.';
+    if (live.isDown) {
+      const last = live.heardAt === undefined ? '' : `No question was open at ${clockTime(live.heardAt)}. `;
+      const words = `${last}Beckon keeps trying.`;
       return html`<div class="empty">${icon('detached')}<h2>The relay cannot be reached</h2><p>${words}</p></div>`;
     }
-    if (!live.loaded) return nothing;
+    if (live.heardAt === undefined) return nothing;
+    if (live.link === 'connecting') {
+      return html`<div class="empty"><p>No question was open at ${clockTime(live.heardAt)}.</p></div>`;
+    }
     const open = [...live.panes.values()].filter((pane) => pane.status !== 'exited').length;
     if (open === 0) {
       return html`<div class="empty">
@@ -107,7 +121,9 @@ export class InboxView extends LitElement {
 
   private renderBar(): unknown {
     const pane = live.panes.get(preferences.values.target);
-    if (!pane?.agent || pane.status === 'exited') return nothing;
+    // Loaded before it is wanted, since the field must take the focus within the tap that opens it.
+    const isLoaded = this.lazy.isReady('messageBar');
+    if (!isLoaded || !pane?.agent || pane.status === 'exited') return nothing;
     const close = () => preferences.choose('target', '');
     return keyed(
       pane.uid,

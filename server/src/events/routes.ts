@@ -1,12 +1,14 @@
-import { relayEventSchema } from '@beckon/shared/protocol/events';
+import { eventBatchSchema, relayEventSchema } from '@beckon/shared/protocol/events';
 import { upgradeWebSocket } from '@hono/node-server';
 import { createRoute } from '@hono/zod-openapi';
 import { streamSSE } from 'hono/streaming';
 import type { WebSocket } from 'ws';
 import * as z from 'zod';
-import { createRouter, type Router, refusal } from '../http/router.ts';
+import { optional } from '../http/parameters.ts';
+import { createRouter, givesJson, type Router, refusal } from '../http/router.ts';
 import { RelayError } from '../relay-error.ts';
 import { sseSink, webSocketSink } from './sinks.ts';
+import { HEARTBEAT_MS } from './stream.ts';
 import type { Streams } from './streams.ts';
 
 const MAX_WATCHED = 100;
@@ -20,13 +22,23 @@ const watch = z
   .refine((ids) => ids.length <= MAX_WATCHED, `expected at most ${MAX_WATCHED} panes`)
   .describe('The panes whose `output` is wanted: ids, separated by commas. Unknown ones are passed over.');
 
+const after = optional(z.string().max(200)).describe('Resumes after the event with this id.');
+
+const heartbeat = optional(
+  z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(HEARTBEAT_MS / 1000),
+).describe('The seconds between heartbeats, for a client that must notice a lost link sooner.');
+
 const events = createRoute({
   method: 'get',
   path: '/events',
   tags,
   summary: 'Follow the events, as server-sent events',
   request: {
-    query: z.object({ watch }),
+    query: z.object({ watch, after, heartbeat }),
     headers: z.object({ 'last-event-id': z.string().optional().describe('Resumes after that event.') }),
   },
   responses: {
@@ -36,6 +48,15 @@ const events = createRoute({
     },
     ...refusal,
   },
+});
+
+const poll = createRoute({
+  method: 'get',
+  path: '/events/poll',
+  tags,
+  summary: 'Ask for the events, where a proxy holds streams back',
+  request: { query: z.object({ watch, after }) },
+  responses: givesJson(eventBatchSchema, 'At once: what has happened since `after`, or else a snapshot.'),
 });
 
 const ws = createRoute({
@@ -56,18 +77,23 @@ export function eventRoutes(streams: Streams): Router {
   return createRouter()
     .openapi(events, (c) => {
       streams.refuseIfFull();
-      const { watch } = c.req.valid('query');
-      const lastEventId = c.req.valid('header')['last-event-id'];
+      const { watch, after, heartbeat } = c.req.valid('query');
+      const lastEventId = c.req.valid('header')['last-event-id'] ?? after;
+      const heartbeatMs = heartbeat && heartbeat * 1000;
       // Tells nginx not to hold the events back.
       c.header('X-Accel-Buffering', 'no');
       return streamSSE(c, (sse) => {
         return new Promise((closed) => {
           const sink = sseSink(sse, c.env.outgoing, closed);
-          const stream = streams.open({ caller: c.var.caller, sink, watch, lastEventId });
+          const stream = streams.open({ caller: c.var.caller, sink, watch, lastEventId, heartbeatMs });
           sse.onAbort(() => stream.close());
           c.env.outgoing?.once('close', () => stream.close());
         });
       });
+    })
+    .openapi(poll, (c) => {
+      const { watch, after } = c.req.valid('query');
+      return c.json(streams.poll(watch, after), 200);
     })
     .openapi(ws, (c) => {
       if (c.req.header('upgrade')?.toLowerCase() !== 'websocket') {

@@ -30,7 +30,12 @@ export interface StreamOptions {
   readonly watched: readonly Pane[];
   /** What features add to a watched pane's output. */
   readonly features?: readonly FeedFactory[];
-  readonly lastEventId: string | undefined;
+  readonly lastEventId?: string;
+  readonly heartbeatMs?: number;
+}
+
+export function heartbeatNow(): Message {
+  return { event: { event: 'heartbeat', at: new Date().toISOString() } };
 }
 
 /** Carries events to one client, as fast as it takes them and no faster. */
@@ -38,13 +43,15 @@ export class Stream {
   readonly #hub: Hub;
   readonly #sink: Sink;
   readonly #feeds: Feed[];
+  readonly #heartbeatMs: number;
   #lastEventId: string | undefined;
   #heartbeatDue = false;
   #closed = false;
   #wake: () => void = () => {};
   #abandonSend: () => void = () => {};
 
-  constructor({ hub, logs, sink, watched, features = [], lastEventId }: StreamOptions) {
+  constructor({ hub, logs, sink, watched, features = [], lastEventId, heartbeatMs }: StreamOptions) {
+    this.#heartbeatMs = heartbeatMs ?? HEARTBEAT_MS;
     this.#hub = hub;
     this.#sink = sink;
     this.#lastEventId = lastEventId;
@@ -61,7 +68,7 @@ export class Stream {
     const heartbeat = setInterval(() => {
       this.#heartbeatDue = true;
       this.#wake();
-    }, HEARTBEAT_MS);
+    }, this.#heartbeatMs);
     // A client that resumes and has missed nothing should still hear at once that it is live.
     this.#heartbeatDue = this.#lastEventId !== undefined;
 
@@ -91,7 +98,7 @@ export class Stream {
     this.#lastEventId = messages.at(-1)?.id ?? this.#lastEventId;
     const output = this.#takeOutput();
     if (output) messages.push(output);
-    if (this.#heartbeatDue) messages.push({ event: { event: 'heartbeat', at: new Date().toISOString() } });
+    if (this.#heartbeatDue) messages.push(heartbeatNow());
     this.#heartbeatDue = false;
     return messages;
   }

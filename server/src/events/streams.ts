@@ -1,9 +1,11 @@
+import type { EventBatch } from '@beckon/shared/protocol/events';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Caller } from '../access/caller.ts';
 import type { Core } from '../core.ts';
 import { RelayError } from '../relay-error.ts';
-import { Hub } from './hub.ts';
-import { type FeedFactory, type Sink, Stream } from './stream.ts';
+import { Hub, type Message } from './hub.ts';
+import { OutputFeed } from './output-feed.ts';
+import { type FeedFactory, heartbeatNow, type Sink, Stream } from './stream.ts';
 
 const MAX_STREAMS = 256;
 
@@ -16,6 +18,7 @@ export interface StreamRequest {
   /** The ids of the panes whose output is wanted. */
   readonly watch: readonly string[];
   readonly lastEventId?: string;
+  readonly heartbeatMs?: number;
 }
 
 /** All open event streams. */
@@ -39,10 +42,10 @@ export class Streams {
   }
 
   /** Starts a stream, which runs until either end closes it. */
-  open({ caller, sink, watch, lastEventId }: StreamRequest): Stream {
+  open({ caller, watch, ...request }: StreamRequest): Stream {
     const watched = this.#findPanes(watch);
     const { logs } = this.#core;
-    const stream = new Stream({ hub: this.#hub, logs, sink, watched, features: this.#features, lastEventId });
+    const stream = new Stream({ ...request, hub: this.#hub, logs, watched, features: this.#features });
     this.#callers.set(stream, caller);
     if (caller.device) {
       for (const oldest of this.#streamsOf(caller.id).slice(0, -MAX_STREAMS_PER_DEVICE)) oldest.close();
@@ -52,6 +55,23 @@ export class Streams {
       .catch((error: Error) => this.#warn(`An event stream failed: ${error.stack}`))
       .finally(() => this.#callers.delete(stream));
     return stream;
+  }
+
+  /** What a new stream would send at once. A watched pane's output comes as its screen and its log's bounds. */
+  poll(watch: readonly string[], after: string | undefined): EventBatch {
+    const news = this.#hub.after(after);
+    const outputs = this.#findPanes(watch).flatMap((pane) => {
+      const feed = new OutputFeed(this.#core.logs, pane, () => {});
+      const output = feed.take();
+      feed.close();
+      // Nothing is known of what the client has seen, so the conversation may have changed.
+      const hint: Message = { event: { event: 'conversation', uid: pane.uid } };
+      return [...(output ? [output] : []), ...(pane.agent ? [hint] : [])];
+    });
+    return {
+      events: [...news, ...outputs, heartbeatNow()].map(({ event }) => event),
+      last_event_id: news.at(-1)?.id ?? after ?? '',
+    };
   }
 
   closeFor(callerId: string): void {

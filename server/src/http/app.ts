@@ -47,6 +47,7 @@ export function createApp(parts: AppParts): Router {
   app.use(authenticate(access, settings), readJsonBody, refuseRevoked(access));
   app.use('/panes/*', refuseUnencodedPaneId);
   app.use('/panes/:id/output', compress());
+  app.use('/events/poll', compress());
   app.route('/', accessRoutes(access, settings, parts.appUrl));
   app.route('/', paneRoutes(core.panes));
   app.route('/', logRoutes(core.logs));

@@ -2,6 +2,7 @@ import type { PaneDetail, PaneStatus } from '@beckon/shared/protocol/pane';
 import type { Reading } from '../detect/reading.ts';
 import { digest } from '../terminal/steady.ts';
 import { newId } from './ids.ts';
+import { afterTurnBegan, type Starter } from './turn-starters.ts';
 
 /** What a pane's readings come to over time: its turns, and what the user has yet to see. */
 export interface Activity {
@@ -12,6 +13,8 @@ export interface Activity {
   readonly inTurn: boolean;
   /** A digest of the user's newest message. */
   readonly message?: string;
+  /** The messages from Beckon that led to this turn, or were typed into it. */
+  readonly starters?: readonly Starter[];
   /** A finished turn or an error. */
   readonly unseen: boolean;
 }
@@ -27,6 +30,7 @@ export function advance(before: Activity | undefined, reading: Reading, now: num
 
   // A new message shows a turn that was over too soon to be seen running.
   const begins = agent !== null && ((status === 'running' && !before.inTurn) || message !== before.message);
+  const newMessage = message === before.message ? undefined : reading.lastMessage;
   const hasStopped = status === 'idle' || status === 'error';
   const ends = hasStopped && (begins || before.inTurn);
   const fails = status === 'error' && before.status !== 'error';
@@ -37,6 +41,7 @@ export function advance(before: Activity | undefined, reading: Reading, now: num
     turnId: begins ? newId('t') : before.turnId,
     inTurn: !hasStopped && (begins || before.inTurn),
     message,
+    starters: begins ? afterTurnBegan(before.starters, newMessage, now) : before.starters,
     unseen: hasStopped && (ends || fails || before.unseen),
   };
 }

@@ -6,12 +6,13 @@ import { Signals } from '../signals/signals.ts';
 import type { Feed, Glance, Position, Sink } from '../sources/source.ts';
 import type { Snapshot } from '../terminal/snapshot.ts';
 import { digest, steadyDigest } from '../terminal/steady.ts';
-import { advance } from './activity.ts';
+import { type Activity, advance } from './activity.ts';
 import { AskingTracker } from './asking.ts';
 import { type Observed, Observer } from './observer.ts';
 import { AT_REST_MS, Pacer, STILL_MS } from './pacer.ts';
 import { type LivePaneEvents, type Moment, type PaneMemo, type PaneState, resume } from './pane-state.ts';
 import { TurnEnd } from './turn-end.ts';
+import { type TypedMessage, withStarter } from './turn-starters.ts';
 
 /** A silent program is checked on every second tick: it may have begun to read, or stopped. */
 const TICKS_A_LOOK = 2;
@@ -111,10 +112,12 @@ export class LivePane implements Sink {
   }
 
   markSeen(): void {
-    if (!this.state?.activity.unseen) return;
-    this.state = { ...this.state, activity: { ...this.state.activity, unseen: false } };
-    this.#storeState();
-    this.#events.changed();
+    if (this.state?.activity.unseen) this.#amendActivity({ unseen: false });
+  }
+
+  /** Called before the first key, since the turn may begin before the last one is known to have gone. */
+  expectTurnFrom(message: TypedMessage): void {
+    this.#amendActivity({ starters: withStarter(this.state?.activity.starters, message, Date.now()) });
   }
 
   stop(): void {
@@ -187,6 +190,13 @@ export class LivePane implements Sink {
 
   closed(): void {
     this.#events.closed();
+  }
+
+  #amendActivity(change: Partial<Activity>): void {
+    if (!this.state) return;
+    this.state = { ...this.state, activity: { ...this.state.activity, ...change } };
+    this.#storeState();
+    this.#events.changed();
   }
 
   /** If the pane is respawned, nothing of the ended program may show as the new one's. */

@@ -45,5 +45,5 @@ export interface LivePaneEvents {
 export function resume(memo: PaneMemo | undefined, screen: Screen): Activity | undefined {
   const activity = memo?.activity;
   if (!activity || activity.inTurn || memo.screen === steadyDigest(screen)) return activity;
-  return { ...activity, turnId: newId('t') };
+  return { ...activity, turnId: newId('t'), starters: undefined };
 }

@@ -1,6 +1,7 @@
 import type { InputAction } from '@beckon/shared/protocol/input';
 import type { RowRange } from '../detect/reading.ts';
 import type { Moment, PaneState } from '../panes/pane-state.ts';
+import type { TypedMessage } from '../panes/turn-starters.ts';
 import type { RelayError } from '../relay-error.ts';
 import type { TypingGuard } from '../sources/source.ts';
 import type { Step } from './plans/step.ts';
@@ -12,6 +13,8 @@ export interface Intent {
   readonly promptId?: string;
   /** It takes the place of what was typed at the desk, which the audit must then keep. */
   readonly replacesDraft?: boolean;
+  /** It may start a turn. */
+  readonly message?: Omit<TypedMessage, 'replyId'>;
   /** The request in words, for the audit of a refusal. `isText` if a person typed it, so it may be a secret. */
   readonly wording: { readonly value: string | null; readonly isText: boolean };
   /** Throws the refusal, if this pane does not take it now. */

@@ -145,6 +145,7 @@ export class Replies implements CoreReplies {
       }
       const delivery = await deliver(pane, intent, ({ said }, { sight }) => {
         ledger.add(entryFor(attempt, questions, { said, echoes: sight.tty.echo === true }));
+        if (intent.message) pane.live?.expectTurnFrom({ ...intent.message, replyId });
       });
       this.#record(attempt, delivery.state);
       if (delivery.state === 'delivered') {

@@ -4,11 +4,9 @@ import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { deliver } from './deliver.ts';
 import { Refused, Unreachable } from './errors.ts';
-import { EventStream } from './event-stream.ts';
 import { RelayClient } from './relay-client.ts';
 
 const REPLY = { uid: 'u', action: 'interrupt', request: { turn_id: 't', reply_id: 'r' } };
-const POLL = { timeout: 10_000 };
 
 /** Stands where a proxy would, and treats each request as the next handler says. The last one repeats. */
 async function serve(...handlers) {
@@ -24,15 +22,6 @@ async function serve(...handlers) {
 
 const json = (status, body) => (response) => response.writeHead(status).end(JSON.stringify(body));
 const drop = (response) => response.destroy();
-
-function listen(client) {
-  const heard = [];
-  const listener = { event: ({ at }) => heard.push(at), lost: (error) => heard.push(error.message) };
-  const stream = new EventStream(client, listener, { openMs: 10_000, silenceMs: 50, retryMs: [1] });
-  onTestFinished(() => stream.close());
-  stream.open();
-  return heard;
-}
 
 test('a reply is repeated unchanged until the relay itself answers', async () => {
   const outcome = { reply_id: 'r', state: 'confirmed' };
@@ -58,8 +47,9 @@ test('a redirect is not followed, and means that a proxy wants a login', async (
   expect(requests).toHaveLength(1);
 });
 
-test('a stream that falls silent is opened again', async () => {
-  const beat = (at) => (response) => response.write(`data: {"event":"heartbeat","at":"${at}"}\n\n`);
-  const heard = listen((await serve(beat('first'), beat('second'))).client);
-  await expect.poll(() => heard.slice(0, 3), POLL).toEqual(['first', 'The relay has gone silent.', 'second']);
+test("a proxy's login form in the relay's place means the same", async () => {
+  const { client } = await serve((response) =>
+    response.writeHead(200, { 'content-type': 'text/html' }).end('<form>'),
+  );
+  await expect(client.panes()).rejects.toMatchObject({ needsLogin: true });
 });

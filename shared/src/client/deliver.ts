@@ -6,9 +6,26 @@ import type { Reply } from './reply.ts';
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 2000;
 
-/** A fault inside the relay leaves open, as silence does, whether anything was typed. */
+/** Of what is never queued. A screen can come back, so a late key could pass its check and still be unwanted. */
+const KEYS_TRIED_MS = 2000;
+const OTHERS_TRIED_MS = 5000;
+
+/** These refuse the caller or the moment. They say nothing of the reply, nor of an earlier try at it. */
+const NO_VERDICT = [
+  'internal',
+  'rate_limited',
+  'unauthorized',
+  'forbidden_host',
+  'forbidden_origin',
+] as const;
+
 export function leavesOutcomeOpen(error: unknown): boolean {
-  return error instanceof Unreachable || isRefused(error, 'internal');
+  return error instanceof Unreachable || NO_VERDICT.some((code) => isRefused(error, code));
+}
+
+/** When the tries end, for a reply that is never queued. */
+export function triesEndAt(action: Reply['action'], writtenAt: number): number {
+  return writtenAt + (action === 'keys' ? KEYS_TRIED_MS : OTHERS_TRIED_MS);
 }
 
 /**

@@ -19,15 +19,27 @@ export class Refused extends Error {
 export class Unreachable extends Error {
   /** A proxy in front of the relay wants its own login first. */
   readonly needsLogin: boolean;
+  /** The status with which a proxy turned this very request down. */
+  readonly rejectedWith: number | undefined;
 
   constructor(
     message: string,
-    { needsLogin = false, cause }: { needsLogin?: boolean; cause?: unknown } = {},
+    {
+      needsLogin = false,
+      rejectedWith,
+      cause,
+    }: { needsLogin?: boolean; rejectedWith?: number; cause?: unknown } = {},
   ) {
     super(message, { cause });
     this.needsLogin = needsLogin;
+    this.rejectedWith = rejectedWith;
   }
 }
+
+/** How proxies ask for a login, beside a redirect. A page with 200 is a login form in the relay's place. */
+const LOGIN_STATUSES = [200, 401, 403, 407, 511];
+/** How they turn down a request for its size or its content. */
+const REJECTING_STATUSES = [400, 403, 405, 406, 413, 414, 415, 422, 431];
 
 export function isRefused(error: unknown, code: ErrorCode): boolean {
   return error instanceof Refused && error.code === code;
@@ -50,9 +62,14 @@ export async function errorOf(response: Response): Promise<Refused | Unreachable
   const body = (await response.json().catch(() => null)) as Partial<ErrorBody> | null;
   if (typeof body?.error?.code === 'string') return new Refused(body as ErrorBody);
 
-  const redirected = response.type === 'opaqueredirect' || (response.status >= 300 && response.status < 400);
-  if (redirected || response.status === 401) {
-    return new Unreachable('A proxy in front of the relay wants you to sign in.', { needsLogin: true });
+  const { status, type } = response;
+  const rejectedWith = REJECTING_STATUSES.find((rejecting) => rejecting === status);
+  const redirected = type === 'opaqueredirect' || (status >= 300 && status < 400);
+  if (redirected || LOGIN_STATUSES.includes(status)) {
+    return new Unreachable('A proxy in front of the relay wants you to sign in.', {
+      needsLogin: true,
+      rejectedWith,
+    });
   }
-  return new Unreachable(`The relay cannot be reached (HTTP ${response.status}).`);
+  return new Unreachable(`The relay cannot be reached (HTTP ${status}).`, { rejectedWith });
 }

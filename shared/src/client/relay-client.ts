@@ -7,6 +7,7 @@ import type {
   Session,
 } from '../protocol/access.ts';
 import type { Conversation, ConversationQuery } from '../protocol/conversation.ts';
+import type { EventBatch } from '../protocol/events.ts';
 import type { HooksStatus } from '../protocol/hooks.ts';
 import type { AuditEntry, ContinueRequest, ReplyOutcome, SavedPicture } from '../protocol/input.ts';
 import type { Output, SearchResult } from '../protocol/output.ts';
@@ -23,6 +24,12 @@ const UPLOAD_TIMEOUT_MS = 90_000;
 const REPLY_ROUTES = { answer: 'input', message: 'messages', interrupt: 'interrupt', keys: 'keys' } as const;
 
 type Query = Record<string, string | number | undefined>;
+
+interface EventQuery {
+  readonly watch: readonly string[];
+  /** The id of the last event that was heard. */
+  readonly after: string | undefined;
+}
 
 export type AuditQuery = Partial<
   Pick<AuditEntry, 'action' | 'state' | 'device'> & { before: number; limit: number; pane: string; q: string }
@@ -136,9 +143,24 @@ export class RelayClient {
     return this.call('GET', `replies/${encodeURIComponent(replyId)}`);
   }
 
-  /** The raw stream, which `EventStream` reads and keeps open. */
-  events(watch: readonly string[], signal: AbortSignal): Promise<Response> {
-    return this.request('GET', withQuery('events', { watch: watch.join(',') }), undefined, signal);
+  /** The raw stream, which `EventLink` reads and keeps open. */
+  events(query: EventQuery & { heartbeatSeconds: number }, signal: AbortSignal): Promise<Response> {
+    const { watch, after, heartbeatSeconds: heartbeat } = query;
+    return this.request(
+      'GET',
+      withQuery('events', { watch: watch.join(','), after, heartbeat }),
+      undefined,
+      signal,
+    );
+  }
+
+  async poll({ watch, after }: EventQuery, signal: AbortSignal): Promise<EventBatch> {
+    // Not `AbortSignal.any`, which iOS 16 lacks.
+    const either = new AbortController();
+    for (const one of [signal, AbortSignal.timeout(TIMEOUT_MS)])
+      one.addEventListener('abort', () => either.abort());
+    const path = withQuery('events/poll', { watch: watch.join(','), after });
+    return resultOf(await this.request('GET', path, undefined, either.signal));
   }
 
   private async call<Result>(
@@ -147,12 +169,7 @@ export class RelayClient {
     body?: object,
     timeoutMs = TIMEOUT_MS,
   ): Promise<Result> {
-    const response = await this.request(method, path, body, AbortSignal.timeout(timeoutMs));
-    try {
-      return (response.status === 204 ? undefined : await response.json()) as Result;
-    } catch (cause) {
-      throw new Unreachable("The relay's response did not arrive whole.", { cause });
-    }
+    return resultOf(await this.request(method, path, body, AbortSignal.timeout(timeoutMs)));
   }
 
   private async request(method: string, path: string, body: object | undefined, signal: AbortSignal) {
@@ -165,8 +182,17 @@ export class RelayClient {
     const response = await fetch(new URL(path, this.base), init).catch((cause: unknown) => {
       throw new Unreachable('The relay cannot be reached.', { cause });
     });
-    if (!response.ok) throw await errorOf(response);
+    const isPage = response.headers.get('Content-Type')?.startsWith('text/html');
+    if (!response.ok || isPage) throw await errorOf(response);
     return response;
+  }
+}
+
+async function resultOf<Result>(response: Response): Promise<Result> {
+  try {
+    return (response.status === 204 ? undefined : await response.json()) as Result;
+  } catch (cause) {
+    throw new Unreachable("The relay's response did not arrive whole.", { cause });
   }
 }
 

@@ -20,3 +20,11 @@ export const relayEventSchema = z
   ])
   .meta({ id: 'Event' });
 export type RelayEvent = z.infer<typeof relayEventSchema>;
+
+export const eventBatchSchema = z
+  .object({
+    events: z.array(relayEventSchema).describe('What a stream would have sent. The last is a heartbeat.'),
+    last_event_id: z.string().describe('Pass it as `after` the next time.'),
+  })
+  .meta({ id: 'EventBatch' });
+export type EventBatch = z.infer<typeof eventBatchSchema>;

@@ -34,6 +34,9 @@ export type AnswerRequest = z.infer<typeof answerRequestSchema>;
 export const messageRequestSchema = z.strictObject({
   text: z.string().min(1),
   turn_id: id.optional(),
+  after_reply: id
+    .optional()
+    .describe("An earlier message's `reply_id`. The turn that it started will do too."),
   reply_id: replyId,
   replace_draft: replaceDraft,
   send_draft: z

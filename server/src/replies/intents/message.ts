@@ -8,6 +8,7 @@ export function messageIntent(request: MessageRequest, handedBack: () => string 
   return {
     action: 'message',
     replacesDraft: !request.send_draft,
+    message: { text: request.text, afterReply: request.after_reply },
     wording: { value: request.text, isText: true },
     tooLate: () => new RelayError('no_composer', 'The program in this pane has ended.'),
     plan({ reading, activity }) {
@@ -15,7 +16,8 @@ export function messageIntent(request: MessageRequest, handedBack: () => string 
         ...request,
         replace_draft: request.replace_draft ?? handedBack(),
       });
-      if (request.turn_id !== undefined && request.turn_id !== activity.turnId) {
+      const followsOn = activity.starters?.some(({ replyId }) => replyId === request.after_reply);
+      if (request.turn_id !== undefined && request.turn_id !== activity.turnId && !followsOn) {
         throw new RelayError('stale_turn', 'The agent has taken another turn since this was written.');
       }
       return { steps, guard: inputRows, tookEffect: (_, now) => !now.reading.draft };

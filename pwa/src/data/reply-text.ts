@@ -1,0 +1,64 @@
+// The way of a reply's text between the drafts, the outbox and the pane.
+import { type Entries, isOpen, isUnfinished, type OutboxEntry, wasTyped } from '@beckon/shared/outbox/entry';
+import type { Pane } from '@beckon/shared/protocol/pane';
+import { type Drafts, draftKey, wholeText } from './drafts.ts';
+
+/** The text that it puts through, also where that stood in the pane already. */
+export function carriedText({ action, words, text }: OutboxEntry): string {
+  return action === 'message' ? words : (text ?? '');
+}
+
+/** A screen wraps and indents text, so white space does not count. */
+function squeezed(text: string): string {
+  return text.replace(/\s/g, '');
+}
+
+export function isSameText(a: string, b: string): boolean {
+  return squeezed(a) !== '' && squeezed(a) === squeezed(b);
+}
+
+/** Whether the unsent text in a pane is this reply's, or as much of it as was typed. */
+export function standsIn(sent: OutboxEntry, pane: Pane | undefined): boolean {
+  if (pane?.uid !== sent.uid || !pane.draft) return false;
+  if (isUnfinished(sent)) return squeezed(carriedText(sent)).startsWith(squeezed(pane.draft));
+  return sent.fate.state === 'delivered' && isSameText(carriedText(sent), pane.draft);
+}
+
+/** Where its text is a draft, while it is one. */
+export function draftKeysOf({ id, uid, question }: OutboxEntry): string[] {
+  return [draftKey(uid, id), draftKey(uid, question?.prompt_id)];
+}
+
+/** Brings the drafts in line with every outcome, also one that came while the app was closed. */
+export function fileOutcomes(entries: Entries, drafts: Drafts): void {
+  for (const sent of entries.values()) {
+    if (isOpen(sent) || sent.filed === sent.fate.state) continue;
+    entries.set(sent.id, { ...sent, filed: sent.fate.state });
+    if (sent.filed) continue;
+    if (wasTyped(sent)) clearTyped(sent, entries, drafts);
+    else drafts.takeBack(sent);
+
+    const request = sent.reply?.request;
+    const replaced = request && 'replace_draft' in request ? request.replace_draft : undefined;
+    if (replaced && sent.fate.state !== 'refused') drafts.keepReplaced(sent, replaced);
+  }
+}
+
+/** Text that has gone through is no draft any more, and earlier tries at it are no news. */
+function clearTyped(sent: OutboxEntry, entries: Entries, drafts: Drafts): void {
+  const text = carriedText(sent);
+  const tries = [...entries.values()].filter(
+    (earlier) =>
+      earlier.uid === sent.uid &&
+      earlier.order < sent.order &&
+      (isUnfinished(earlier) || earlier.fate.state === 'delivered') &&
+      isSameText(carriedText(earlier), text),
+  );
+  // A message left its field when it was stored. The same words there now are the next message.
+  const drafted = [...(sent.action === 'message' ? [] : [sent]), ...tries.filter(isUnfinished)];
+  for (const key of drafted.flatMap(draftKeysOf)) {
+    const draft = drafts.get(key);
+    if (draft && (wholeText(draft) === text || isSameText(wholeText(draft), text))) drafts.delete(key);
+  }
+  for (const { id } of tries) entries.delete(id);
+}

@@ -1,0 +1,86 @@
+import { isRefused, Unreachable } from '@beckon/shared/client/errors';
+import { RelayClient } from '@beckon/shared/client/relay-client';
+import { add } from '@beckon/shared/outbox/changes';
+import { composeAnswer } from '@beckon/shared/outbox/compose';
+import { Courier } from '@beckon/shared/outbox/courier';
+import type { Answer, AnsweredPane } from '@beckon/shared/ui/answer';
+import { BASE } from '../data/base.ts';
+import { OUTBOX_TAG, openOutbox, SYNC_TAG, type WorkerRequest, wipeStoredOutput } from '../data/storage.ts';
+import { openOutboxView, tellOutcomes, tellQueued } from './outbox-news.ts';
+import { storedToken } from './relay.ts';
+
+interface SyncEvent extends ExtendableEvent {
+  readonly tag: string;
+  readonly lastChance: boolean;
+}
+
+declare const self: ServiceWorkerGlobalScope & {
+  registration: { sync?: { register(tag: string): Promise<void> } };
+};
+
+/** The browser calls once the network is back, which is often before a VPN is. Its own next try is minutes away. */
+const SYNC_PAUSES_MS = [2000, 5000, 5000, 10_000, 10_000, 20_000];
+
+const store = openOutbox();
+
+export function handleOutbox(): void {
+  self.addEventListener('sync', (event) => {
+    const sync = event as SyncEvent;
+    if (sync.tag === SYNC_TAG) sync.waitUntil(sendInBackground(sync));
+  });
+  self.addEventListener('message', (event) => {
+    if ((event.data as WorkerRequest | null)?.type === 'TELL_OUTCOMES') event.waitUntil(tellOutcomes(store));
+  });
+  self.addEventListener('notificationclick', (event) => {
+    if (!event.notification.tag.startsWith(OUTBOX_TAG)) return;
+    event.notification.close();
+    event.waitUntil(openOutboxView());
+  });
+}
+
+/** Sends what may go, and tells of what went wrong. Gives the error that kept something from the relay, if any. */
+export async function sendOutbox(): Promise<unknown> {
+  const token = await storedToken();
+  if (token === undefined) return undefined;
+  const client = new RelayClient(BASE.href, token);
+  const errors = await new Courier({ store, client: () => client }).flush();
+  // A page may have paired anew meanwhile, which revokes the token that it had before.
+  const isRevoked =
+    errors.some((error) => isRefused(error, 'unauthorized')) && token === (await storedToken());
+  if (isRevoked) await wipeStoredOutput(store);
+  await tellOutcomes(store);
+  const [error] = isRevoked ? [] : errors;
+  if (error === undefined) await tellQueued(undefined);
+  return error;
+}
+
+/** Stores an answer and tries it. `label` names its pane. */
+export async function answerThroughOutbox(
+  pane: AnsweredPane & { label: string },
+  answer: Answer,
+): Promise<void> {
+  const { entry } = composeAnswer(pane, pane.label, answer);
+  await store.change((entries) => add(entries, entry));
+  if ((await sendOutbox()) === undefined) return;
+  // A browser may refuse this while no page is open.
+  const willRetry = await self.registration.sync?.register(SYNC_TAG).then(
+    () => true,
+    () => false,
+  );
+  await tellQueued(willRetry ? 'link' : 'app');
+}
+
+async function sendInBackground({ lastChance }: SyncEvent): Promise<void> {
+  const needsLogin = (error: unknown) => error instanceof Unreachable && error.needsLogin;
+  let error = await sendOutbox();
+  for (const pause of SYNC_PAUSES_MS) {
+    if (error === undefined || needsLogin(error) || lastChance || !navigator.onLine) break;
+    await new Promise((resume) => setTimeout(resume, pause));
+    error = await sendOutbox();
+  }
+  if (error === undefined) return;
+  const isQueued = store.entries.some(({ fate }) => fate.state === 'queued');
+  if (isQueued && (needsLogin(error) || lastChance)) await tellQueued(needsLogin(error) ? 'login' : 'app');
+  // This makes the browser try again later.
+  throw error;
+}

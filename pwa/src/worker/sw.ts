@@ -1,0 +1,5 @@
+import { handleOutbox } from './outbox.ts';
+import { serveApp } from './precache.ts';
+
+serveApp();
+handleOutbox();

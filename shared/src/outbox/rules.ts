@@ -1,0 +1,61 @@
+// When a queued reply may go out by itself. The relay has the last word: it checks each one as it types it.
+import type { ErrorCode } from '../protocol/error-codes.ts';
+import type { Pane } from '../protocol/pane.ts';
+import { isOpen, type OutboxEntry } from './entry.ts';
+
+export interface OutboxSettings {
+  /** Holds whatever could not go at once. */
+  readonly review: boolean;
+  readonly maxAgeMs: number;
+}
+
+export const DEFAULT_SETTINGS: OutboxSettings = { review: false, maxAgeMs: 60 * 60 * 1000 };
+
+/** While the person is likely still looking. */
+const AT_ONCE_MS = 20_000;
+/** A clock that was set back by more than this tells nothing about an entry's age. */
+const CLOCK_SLACK_MS = 60_000;
+
+/** Why only the person can send it, if so. */
+export function holdOf(
+  { terms = {}, writtenAt }: OutboxEntry,
+  settings: OutboxSettings,
+  now: number,
+): string | undefined {
+  if (terms.editing) return 'You are editing it.';
+  const age = now - (terms.approvedAt ?? writtenAt);
+  if (age > settings.maxAgeMs || age < -CLOCK_SLACK_MS) return 'It is too old to go out by itself.';
+  const isUnreviewed = terms.approvedAt === undefined && (terms.waited || age > AT_ONCE_MS);
+  return settings.review && isUnreviewed ? 'It waits for your review.' : undefined;
+}
+
+/** Messages to one pane keep their order. One that was told to wait for the agent lets an urgent one by. */
+export function isBehindAnother(entry: OutboxEntry, all: readonly OutboxEntry[]): boolean {
+  if (entry.action !== 'message' || entry.terms?.alone) return false;
+  return all.some(
+    (other) =>
+      other.uid === entry.uid &&
+      other.action === 'message' &&
+      other.order < entry.order &&
+      isOpen(other) &&
+      (entry.terms?.whenFree || !other.terms?.whenFree),
+  );
+}
+
+/** The refusal that a reply is bound to get, however long it waits. */
+export function stalenessOf({ reply }: OutboxEntry, pane: Pane): ErrorCode | undefined {
+  if (pane.status === 'detached') return undefined;
+  if (reply?.action === 'answer' && pane.prompt_id !== reply.request.prompt_id) {
+    return pane.prompt_id === undefined ? 'not_waiting' : 'stale_prompt';
+  }
+  if (reply?.action !== 'message') return undefined;
+  if (pane.status === 'exited') return 'no_composer';
+  // Only the relay knows whether the earlier message started this turn.
+  const { turn_id: turnId, after_reply: earlier } = reply.request;
+  return pane.turn_id !== turnId && earlier === undefined ? 'stale_turn' : undefined;
+}
+
+/** The agent has stopped working, and nothing stands in or over its composer. */
+export function isFree({ composer, status, draft }: Pane): boolean {
+  return composer && status !== 'running' && !draft;
+}
