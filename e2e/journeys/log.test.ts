@@ -5,7 +5,7 @@ import { sh } from '../support/world.ts';
 
 const ADDRESS = `https://example.com/login?code=${'a'.repeat(150)}`;
 
-test('a long log is followed, paged, searched and copied', async ({ world, visit }) => {
+test('a long log is followed, scrolled, searched and copied', async ({ world, visit }) => {
   await world.start();
   const burst = `printf '\\e[32mstep\\e[0m %d.\\n' $(seq 1500); echo '<img src=x>'; echo '${ADDRESS}'\n`;
   const pane = await world.open(`${sh.await('go')}${burst}${sh.await('more')}echo later; exec sleep 900`);
@@ -20,8 +20,10 @@ test('a long log is followed, paged, searched and copied', async ({ world, visit
   world.write('more', '');
   await see(log, 'later');
 
-  await button(log, /more lines above/).click();
-  await see(log, 'step 800.');
+  await log.hover();
+  await page.mouse.wheel(0, -2000);
+  await button(page, /more lines above/).click();
+  await see(log, 'step 1.');
   await button(page, 'Search').click();
   await page.getByLabel('Search this pane').fill('STEP 7.');
   await see(log.locator('.found'), 'step 7.');

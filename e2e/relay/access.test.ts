@@ -100,6 +100,7 @@ describe('one relay', () => {
     expect(session).toMatchObject({
       scope: 'write',
       read_only: false,
+      logs_keep_ms: 14 * 24 * 3_600_000,
       device: { id: device.id, name: 'Phone' },
     });
     const stored = ['beckon.db', 'beckon.db-wal']

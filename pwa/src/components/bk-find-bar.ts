@@ -3,16 +3,18 @@ import { emit } from '@beckon/shared/ui/emit';
 import { icon } from '@beckon/shared/ui/icons';
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
+import type { PaneLog } from '../data/pane-log.ts';
 import type { Found } from './bk-terminal.ts';
-import { LogSearch } from './log-search.ts';
+import { LogSearch, SEARCHED_HERE } from './log-search.ts';
 
 /** Steps through the matches in one pane's whole log, newest first. */
 @customElement('bk-find-bar')
 export class FindBar extends LitElement {
   @property() uid = '';
+  @property({ attribute: false }) log!: PaneLog;
   @state() private index = 0;
   @query('input') private input!: HTMLInputElement;
-  private readonly search = new LogSearch(this);
+  private readonly search = new LogSearch(this, () => this.log.inMemory());
 
   private get count(): number {
     return this.search.result?.matches.length ?? 0;
@@ -26,6 +28,7 @@ export class FindBar extends LitElement {
       <p class="note" role="status">${this.progress()}</p>
       <button class="quiet square" aria-label="Older match" ?disabled=${none} @click=${() => this.show(this.index + 1)}>${icon('up')}</button>
       <button class="quiet square" aria-label="Newer match" ?disabled=${none} @click=${() => this.show(this.index - 1)}>${icon('down')}</button>
+      <p class="note scope" role="status">${this.search.searchedHere ? SEARCHED_HERE : ''}</p>
     `;
   }
 
@@ -56,8 +59,11 @@ export class FindBar extends LitElement {
   static override styles = [
     baseStyles,
     css`
-      :host { display: flex; align-items: center; }
+      :host { display: flex; flex-wrap: wrap; align-items: center; }
+      input { flex: 1 1 0; min-width: 0; }
       p { flex: none; max-width: 40%; padding: 0 4px 0 10px; }
+      .scope { flex-basis: 100%; max-width: none; padding: 0; }
+      .scope:not(:empty) { padding-top: 6px; }
     `,
   ];
 }

@@ -106,3 +106,6 @@ access.subscribe(() => {
   live.start(client);
   void replies.courier.flush();
 });
+
+// The app works without it, as it must when this part cannot be loaded.
+import('./cache/keeper.ts').catch(() => {});

@@ -1,174 +1,198 @@
-import { messageOf } from '@beckon/shared/client/errors';
-import type { Gap, Output } from '@beckon/shared/protocol/output';
+import type { Output } from '@beckon/shared/protocol/output';
+import { RECENT_LINES } from './cache/budget.ts';
+import type { CachedLog, LogHead } from './cache/db.ts';
+import { headOf, joinHeads, type Stretch, stretchOf } from './cache/log-head.ts';
+import { loadLines, loadLog, saveLog } from './cache/logs.ts';
+import { missing, type Span, union, within } from './cache/spans.ts';
+import { HeldLines } from './pane-lines.ts';
+import { RequestQueue } from './pane-queue.ts';
 import { Store } from './store.ts';
 
 export type ReadOutput = (range: { from?: number; limit: number }) => Promise<Output>;
 
+/** Lines are loaded in steps of this many, and at least one step beyond those drawn. */
 export const PAGE_LINES = 400;
-/** As many as a phone lays out without a stutter. The rest stays a request away. */
-export const MAX_LINES = 2000;
+/** In memory. Past it, only the end and what is around the reader stay. */
+export const MAX_LINES = 10_000;
+/** Output comes ten times a second, which is more often than a disk should hear of it. */
+const SAVE_AFTER_MS = 1000;
 
-/** An unbroken stretch of one pane's log, and its live screen. */
+/** One pane's log and screen. It holds the lines around the reader, from the cache or else from the relay. */
 export class PaneLog extends Store {
-  /** The number of `lines[0]`. */
-  start = 0;
-  lines: readonly string[] = [];
-  gaps: readonly Gap[] = [];
-  /** The newest word on the log's bounds and the screen. */
-  latest: Output | undefined;
-  error = '';
-  /** Whether the reader is at the end. If not, no line is taken away to make room for a new one. */
+  head: LogHead | undefined;
+  /** Whether the relay has spoken since the link was last down. */
+  current = false;
+  /** Whether the cache has been asked. */
+  restored = false;
+  /** Whether the reader is at the end. */
   following = true;
+  /** Counts changes, so that a view can tell when to draw its lines again. */
+  revision = 0;
+  readonly held = new HeldLines();
+  private readonly uid: string;
   private readonly read: ReadOutput;
-  private logId: string | undefined;
-  private work: Promise<void> = Promise.resolve();
-  private syncQueued = false;
+  // Two queues, so that a request on a dying link keeps no cached line waiting.
+  private readonly requests = new RequestQueue(() => this.changed());
+  private readonly disk = new RequestQueue(() => this.changed());
+  private cached: readonly Span[] = [];
+  private wanted: Span = { from: 0, to: 0 };
+  private linkIsDown = false;
+  private unsaved: Stretch[] = [];
+  private saveTimer: number | undefined;
 
-  constructor(read: ReadOutput) {
+  constructor(uid: string, read: ReadOutput) {
     super();
+    this.uid = uid;
     this.read = read;
+    void this.disk.run(async () => this.restore(await loadLog(uid)));
   }
 
-  get loaded(): boolean {
-    return this.logId !== undefined;
+  get error(): string {
+    return this.linkIsDown ? '' : this.requests.error;
   }
 
-  /** The number of the line after those held. */
-  get next(): number {
-    return this.start + this.lines.length;
+  get offline(): boolean {
+    return this.linkIsDown;
   }
 
-  get above(): number {
-    return Math.max(0, this.start - (this.latest?.first ?? 0));
-  }
-
-  get below(): number {
-    return Math.max(0, (this.latest?.end ?? 0) - this.next);
-  }
-
-  /** Takes an `output` event, and fetches whatever it skipped. */
-  take(output: Output): void {
-    this.latest = output;
-    const sameLog = output.log_id === this.logId;
-    if (sameLog && this.hasRoom) this.append(output);
-    if (!sameLog || (this.below > 0 && this.hasRoom)) this.sync();
+  set offline(offline: boolean) {
+    if (offline === this.linkIsDown) return;
+    this.linkIsDown = offline;
+    if (offline) this.current = false;
+    this.load();
     this.changed();
   }
 
-  /** Goes to the end and stays with it. */
-  follow(): Promise<void> {
-    this.following = true;
-    return this.sync();
+  /** The finished lines that can be had: all that the relay keeps or, without it, those on this device. */
+  get available(): Span[] {
+    return within(this.linkIsDown ? union([...this.cached, ...this.held.spans]) : [this.bounds], this.bounds);
   }
 
-  earlier(): Promise<void> {
-    this.following = false;
-    return this.inTurn(async () => {
-      const page = await this.fetchRange(Math.max(0, this.start - PAGE_LINES), this.start);
-      if (page.log_id !== this.logId || page.next !== this.start) return;
-      this.start -= page.lines.length;
-      this.lines = [...page.lines, ...this.lines].slice(0, MAX_LINES);
-      this.keepGaps(page.gaps);
-    });
+  /** Takes an `output` event, and fetches the recent lines that it skipped. */
+  take(output: Output): void {
+    this.absorb(output, Date.now());
+    this.load();
+    this.changed();
   }
 
-  later(): Promise<void> {
-    return this.inTurn(async () =>
-      this.continueWith(await this.fetch({ from: this.next, limit: PAGE_LINES })),
-    );
+  /** Loads the lines that a view draws. */
+  show({ from, to }: Span): void {
+    const wanted = {
+      from: (Math.floor(from / PAGE_LINES) - 1) * PAGE_LINES,
+      to: (Math.ceil(to / PAGE_LINES) + 1) * PAGE_LINES,
+    };
+    if (wanted.from === this.wanted.from && wanted.to === this.wanted.to) return;
+    this.wanted = wanted;
+    this.load();
   }
 
-  /** Makes sure that a line is held. */
-  around(line: number): Promise<void> {
-    this.following = false;
-    return this.inTurn(async () => {
-      const onScreen = line >= this.next && this.below === 0;
-      if (this.loaded && line >= this.start && (line < this.next || onScreen)) return;
-      const from = Math.max(0, line - PAGE_LINES / 2);
-      this.replaceWith(await this.fetchRange(from, from + PAGE_LINES));
-    });
+  /** The lines in memory, and the screen. */
+  inMemory(): Stretch[] {
+    return this.head ? [...this.held.stretches(), { from: this.head.end, lines: this.head.screen }] : [];
   }
 
-  private get hasRoom(): boolean {
-    return this.following || this.lines.length + this.below <= MAX_LINES;
+  /** Writes to the cache now what would be written in a moment. */
+  async save(): Promise<void> {
+    const { head, unsaved } = this;
+    if (!head || this.saveTimer === undefined) return;
+    this.discardUnsaved();
+    const log = await saveLog(this.uid, head, unsaved);
+    if (log) this.noteCached(log);
   }
 
-  private sync(): Promise<void> {
-    if (this.syncQueued) return this.work;
-    this.syncQueued = true;
-    return this.inTurn(async () => {
-      this.syncQueued = false;
-      if (!this.loaded || this.latest?.log_id !== this.logId || (this.following && this.below > MAX_LINES)) {
-        this.replaceWith(await this.fetch({ limit: PAGE_LINES }));
-      } else if (this.below > 0 && this.hasRoom) {
-        const before = this.next;
-        this.continueWith(await this.fetch({ from: before, limit: MAX_LINES }));
-        if (this.next === before) return;
-      }
-      if (this.below > 0 && this.hasRoom) void this.sync();
-    });
+  /** For a pane that is gone, whose output must not come back into the cache. */
+  discardUnsaved(): void {
+    clearTimeout(this.saveTimer);
+    this.saveTimer = undefined;
+    this.unsaved = [];
   }
 
-  private inTurn(step: () => Promise<void>): Promise<void> {
-    this.work = this.work.then(async () => {
-      try {
-        await step();
-        this.error = '';
-      } catch (error) {
-        this.error = messageOf(error);
-      }
-      this.changed();
-    });
-    return this.work;
+  protected override changed(): void {
+    this.revision++;
+    super.changed();
   }
 
-  private async fetch(range: { from?: number; limit: number }): Promise<Output> {
-    const before = this.latest;
-    const output = await this.read(range);
-    // An event that came meanwhile may be the newer of the two.
-    if (this.latest === before) this.latest = output;
-    return output;
+  private get bounds(): Span {
+    return { from: this.head?.first ?? 0, to: this.head?.end ?? 0 };
   }
 
-  /** The relay sends fewer lines than asked when they are long, and later ones when the first have expired. */
-  private async fetchRange(from: number, to: number): Promise<Output> {
-    let whole = await this.fetch({ from, limit: Math.max(1, to - from) });
-    while (whole.next < Math.min(to, whole.end)) {
-      const page = await this.fetch({ from: whole.next, limit: to - whole.next });
-      if (page.lines.length === 0 || page.next - page.lines.length !== whole.next) break;
-      whole = { ...page, lines: [...whole.lines, ...page.lines], gaps: [...whole.gaps, ...page.gaps] };
+  private get recent(): Span {
+    return { from: this.bounds.to - RECENT_LINES, to: this.bounds.to };
+  }
+
+  private restore(log: CachedLog | undefined): void {
+    this.restored = true;
+    if (log) this.head = this.head ? joinHeads(log.head, this.head) : log.head;
+    this.noteCached(log);
+    this.load();
+  }
+
+  private noteCached(log: CachedLog | undefined): void {
+    this.cached = log && log.head.log_id === this.head?.log_id ? union(log.pieces) : [];
+  }
+
+  private load(): void {
+    if (!this.restored) return;
+    if (this.toRead()) void this.disk.run(this.readCached);
+    if (this.toFetch()) void this.requests.run(this.fetchMissing);
+  }
+
+  private toRead(): Span | undefined {
+    const cached = within(within(this.cached, this.bounds), this.wanted);
+    return cached.flatMap((span) => missing(span, this.held.spans))[0];
+  }
+
+  private toFetch(): Span | undefined {
+    if (this.linkIsDown) return undefined;
+    const onDevice = [...this.cached, ...this.held.spans];
+    return within([this.wanted, this.recent], this.bounds).flatMap((span) => missing(span, onDevice))[0];
+  }
+
+  private readonly readCached = async (): Promise<void> => {
+    const span = this.toRead();
+    if (!span) return;
+    const found = await loadLines(this.uid, span);
+    // Lines may have been evicted since they were listed.
+    this.noteCached(found?.log);
+    if (found?.log.head.log_id === this.head?.log_id) {
+      for (const stretch of found?.stretches ?? []) this.hold(stretch);
     }
-    const excess = whole.next - to;
-    if (excess <= 0 || excess > whole.lines.length) return whole;
-    return { ...whole, next: to, lines: whole.lines.slice(0, -excess) };
+    if (this.toRead()?.from === span.from) this.cached = [];
+    this.load();
+  };
+
+  private readonly fetchMissing = async (): Promise<void> => {
+    const span = this.toFetch();
+    if (!span) return;
+    // An event that comes meanwhile may be the newer of the two.
+    const askedAt = Date.now() - 1;
+    const output = await this.read({ from: span.from, limit: span.to - span.from });
+    this.absorb(output, askedAt);
+    if (output.lines.length > 0 || this.toFetch()?.from !== span.from) this.load();
+  };
+
+  private absorb(output: Output, asOf: number): void {
+    const before = this.head;
+    this.head = joinHeads(before, headOf(output, asOf));
+    if (this.head.log_id !== output.log_id) return;
+    if (before && before.log_id !== output.log_id) this.startOver();
+    this.current = !this.linkIsDown;
+    if (output.lines.length > 0) {
+      this.hold(stretchOf(output));
+      this.unsaved.push(stretchOf(output));
+    }
+    this.saveTimer ??= window.setTimeout(() => this.save(), SAVE_AFTER_MS);
   }
 
-  private continueWith(page: Output): void {
-    const joins = page.log_id === this.logId && page.next - page.lines.length <= this.next;
-    if (joins) this.append(page);
-    else this.replaceWith(page);
+  private startOver(): void {
+    this.held.keepOnly([]);
+    this.cached = [];
+    this.unsaved = [];
+    this.following = true;
   }
 
-  private append(output: Output): void {
-    const overlap = this.next - (output.next - output.lines.length);
-    if (overlap < 0) return;
-    const lines = [...this.lines, ...output.lines.slice(overlap)];
-    const dropped = Math.max(0, lines.length - MAX_LINES);
-    this.lines = lines.slice(dropped);
-    this.start += dropped;
-    this.keepGaps(output.gaps);
-  }
-
-  private replaceWith(page: Output): void {
-    this.logId = page.log_id;
-    this.start = page.next - page.lines.length;
-    this.lines = page.lines;
-    this.gaps = [];
-    this.keepGaps(page.gaps);
-  }
-
-  private keepGaps(added: readonly Gap[]): void {
-    const byLine = new Map([...this.gaps, ...added].map((gap) => [gap.before, gap]));
-    this.gaps = [...byLine.values()].filter(({ before }) => before >= this.start && before <= this.next);
+  private hold(stretch: Stretch): void {
+    this.held.add(stretch);
+    if (this.held.size > MAX_LINES) this.held.keepOnly([this.wanted, this.recent]);
   }
 }

@@ -10,12 +10,14 @@ import '../components/bk-pane-dock.ts';
 import '../components/bk-pane-header.ts';
 import '../components/bk-terminal.ts';
 import type { Found, Terminal } from '../components/bk-terminal.ts';
+import { SEARCHED_HERE } from '../components/log-search.ts';
 import { access, conversationNews, follow, live, preferences, relay } from '../data/index.ts';
 import { PaneConversation } from '../data/pane-conversation.ts';
 import { PaneLog } from '../data/pane-log.ts';
 import { LazyViews } from '../lazy-views.ts';
 import { paneHref, router } from '../router.ts';
 import { viewStyles } from '../view-styles.ts';
+import { renderAge } from './pane-age.ts';
 import { paneStyles } from './pane-styles.ts';
 import { TAB_LABELS, type Tab, tabOf, tabsOf } from './pane-tabs.ts';
 
@@ -32,27 +34,42 @@ export class PaneView extends LitElement {
   @state() private keysChosen: boolean | undefined;
   /** The newest, whether an output event or a pane's update brought it. */
   @state() private screenId = '';
+  /** Undefined while the log is current. */
+  @state() private logAsOf: number | undefined;
   @query('bk-terminal') private terminal?: Terminal;
-  private readonly log = new PaneLog((range) => relay.output(this.paneId, range));
-  private readonly conversation = new PaneConversation((query) => relay.conversation(this.paneId, query));
+  // Made on connecting, when the pane's id is known.
+  private log!: PaneLog;
+  private conversation!: PaneConversation;
   private readonly lazy = new LazyViews(this);
   private pane: Pane | undefined;
   private stops: (() => void)[] | undefined;
 
   constructor() {
     super();
-    follow(this, access, live, preferences, this.conversation);
+    follow(this, access, live, preferences);
+  }
+
+  override connectedCallback(): void {
+    if (!this.log) {
+      const uid = this.paneId;
+      this.log = new PaneLog(uid, (range) => relay.output(uid, range));
+      this.conversation = new PaneConversation(uid, (query) => relay.conversation(uid, query));
+      follow(this, this.conversation);
+    }
+    super.connectedCallback();
   }
 
   private get tab(): Tab | undefined {
-    const { state, error } = this.conversation;
-    return this.pane && tabOf(this.pane, this.params, state ?? (error ? 'none' : undefined));
+    const { state, error, offline, restored } = this.conversation;
+    const isUnknowable = error || (offline && restored);
+    return this.pane && tabOf(this.pane, this.params, state ?? (isUnknowable ? 'none' : undefined));
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     for (const stop of this.stops ?? []) stop();
     this.stops = undefined;
+    if (this.pane) void this.log.save();
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
@@ -61,19 +78,29 @@ export class PaneView extends LitElement {
       this.found = { line: Number(line), text: this.params.get('q') ?? '' };
     if (changed.has('params') && this.params.has('keys')) this.keysChosen = true;
 
+    this.noteLink();
+    this.noteAge();
     const pane = live.find(this.paneId);
     // tmux reuses its ids, so the address is pinned to the pane that holds this one now.
     if (pane && pane.uid !== this.paneId) router.replace(paneHref(pane.uid, Object.fromEntries(this.params)));
     else this.take(pane);
   }
 
+  private noteLink(): void {
+    this.log.offline = live.link !== 'live';
+    this.conversation.offline = live.link !== 'live';
+  }
+
   private take(pane: Pane | undefined): void {
     const before = this.pane;
     this.pane = pane;
+    if (!pane) this.log.discardUnsaved();
     if (!pane || !this.isConnected) return;
     this.stops ??= [
       conversationNews.subscribe(() => this.syncConversation()),
+      this.log.subscribe(() => this.noteAge()),
       live.watch(pane.uid, (output) => {
+        this.noteLink();
         this.log.take(output);
         this.screenId = output.screen_id;
       }),
@@ -86,7 +113,12 @@ export class PaneView extends LitElement {
     if (unseen && !document.hidden && !access.readOnly) relay.markSeen(pane.uid).catch(() => {});
   }
 
+  private noteAge(): void {
+    this.logAsOf = this.log.current ? undefined : this.log.head?.asOf;
+  }
+
   private syncConversation(): void {
+    this.noteLink();
     if (!document.hidden && (this.pane?.agent || this.conversation.id)) void this.conversation.sync();
   }
 
@@ -101,6 +133,7 @@ export class PaneView extends LitElement {
         <bk-pane-header .pane=${pane} .facts=${this.conversation.facts}></bk-pane-header>
         ${this.renderToolbar(pane, hasKeys, showsKeys)} ${this.renderTool()}
       </div>
+      ${this.renderAge()}
       <div class="output">${this.renderOutput(pane)}</div>
       <div class="dock">
         ${this.renderDock(pane)}
@@ -109,13 +142,19 @@ export class PaneView extends LitElement {
     `;
   }
 
+  private renderAge(): TemplateResult | typeof nothing {
+    const { current, asOf } = this.conversation;
+    if (this.tab !== 'conversation') return renderAge('Output', this.logAsOf);
+    return renderAge('Conversation', current ? undefined : asOf);
+  }
+
   private renderOutput(pane: Pane): unknown {
     const { tab } = this;
     const { wrap, textSize } = preferences.values;
     if (tab === undefined) return nothing;
     if (tab !== 'conversation') {
       return html`<bk-terminal .log=${this.log} .screenOnly=${tab === 'screen'} .wrap=${wrap} .textSize=${textSize}
-        .found=${this.found} .offline=${live.link !== 'live'}></bk-terminal>`;
+        .found=${this.found}></bk-terminal>`;
     }
     const screenHref = paneHref(pane.uid, { tab: 'screen' });
     const view = html`<bk-conversation .conversation=${this.conversation} .pane=${pane} .screenHref=${screenHref}></bk-conversation>`;
@@ -161,7 +200,7 @@ export class PaneView extends LitElement {
     if (this.tool === undefined) return nothing;
     if (this.tab === 'conversation') return this.tool === 'find' ? this.renderFilter() : nothing;
     if (this.tool === 'find')
-      return html`<bk-find-bar class="tool" .uid=${this.paneId} @bk-found=${this.onFound}></bk-find-bar>`;
+      return html`<bk-find-bar class="tool" .uid=${this.paneId} .log=${this.log} @bk-found=${this.onFound}></bk-find-bar>`;
     const { wrap, textSize } = preferences.values;
     const resize = (by: number) => () => preferences.choose('textSize', textSize + by);
     return html`<div class="tool row">
@@ -179,15 +218,13 @@ export class PaneView extends LitElement {
   private renderFilter(): TemplateResult {
     const search = (event: Event) => this.conversation.search((event.target as HTMLInputElement).value);
     return html`<div class="tool"><input class="filter" type="search" aria-label="Search the conversation" maxlength="1000"
-      placeholder="Search the conversation" autocapitalize="off" autocorrect="off" @input=${search} /></div>`;
+      placeholder="Search the conversation" autocapitalize="off" autocorrect="off" @input=${search} />
+      <p class="note" role="status">${this.conversation.searchedHere ? SEARCHED_HERE : ''}</p></div>`;
   }
 
   private showTab(tab: Tab): void {
     this.found = undefined;
-    if (this.tab === 'conversation' && tab !== this.tab) {
-      void this.conversation.search('');
-      void this.log.follow();
-    }
+    if (this.tab === 'conversation' && tab !== this.tab) void this.conversation.search('');
     this.changeParams({ tab });
   }
 

@@ -1,16 +1,14 @@
-import type { SearchResult } from '@beckon/shared/protocol/output';
 import { icon } from '@beckon/shared/ui/icons';
 import { paneHeading } from '@beckon/shared/ui/pane-heading';
 import { drawLine, terminalStyles } from '@beckon/shared/ui/terminal/draw-line';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
-import { LogSearch } from '../components/log-search.ts';
+import { LogSearch, SEARCHED_HERE } from '../components/log-search.ts';
+import type { Match } from '../data/cache/search.ts';
 import { follow, live } from '../data/index.ts';
 import { hrefOf, paneHref, router } from '../router.ts';
 import { viewStyles } from '../view-styles.ts';
-
-type Match = SearchResult['matches'][number];
 
 /** Searches every pane's log. The text is in the address, so Back returns to the results. */
 @customElement('bk-search')
@@ -35,6 +33,7 @@ export class SearchView extends LitElement {
       <input type="search" aria-label="Search all logs" placeholder="Search all logs" autocapitalize="off"
         autocorrect="off" .value=${this.text} @input=${onInput} />
       <p class="note ${error ? 'bad' : ''}" role="status">${error || this.progress()}</p>
+      ${this.search.searchedHere ? html`<p class="note warn" role="status">${SEARCHED_HERE}</p>` : nothing}
       ${uids.map((uid) => this.renderPane(uid, matches))}
       ${
         this.text.trim()
@@ -52,7 +51,7 @@ export class SearchView extends LitElement {
     return count === 0 ? 'No line holds that text.' : `${count} ${count === 1 ? 'match' : 'matches'}`;
   }
 
-  private renderPane(uid: string, matches: Match[]): TemplateResult | typeof nothing {
+  private renderPane(uid: string, matches: readonly Match[]): TemplateResult | typeof nothing {
     const pane = live.panes.get(uid);
     if (!pane) return nothing;
     const { text: q } = this.search;

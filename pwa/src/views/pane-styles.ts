@@ -3,6 +3,13 @@ import { css } from 'lit';
 export const paneStyles = css`
   /* When the keyboard takes the room, the header gives way first, then the output; the dock stays. */
   .top { flex: 0 100 auto; min-height: 0; overflow-y: auto; border-bottom: 1px solid var(--border); }
+  .age { flex: none; justify-content: center; overflow: hidden; padding: 4px 12px; border-bottom: 1px solid var(--border); background: var(--surface); }
+  /* On a good link the relay answers before this shows, and nothing moves. */
+  .age.catching-up { animation: unseen 700ms step-end; }
+  @keyframes unseen {
+    from { visibility: hidden; height: 0; padding: 0; border-width: 0; }
+  }
+  .tool p:not(:empty) { padding-top: 6px; }
   .output { display: grid; flex: 1 0 64px; grid-template: minmax(0, 1fr) / minmax(0, 1fr); min-height: 0; }
   .output > .middle { place-content: center; padding: 20px; }
   .dock {

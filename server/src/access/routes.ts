@@ -99,7 +99,14 @@ export function accessRoutes(access: Access, settings: Settings, appUrl: string)
     .openapi(session, (c) => {
       const { device, scope } = c.var.caller;
       return c.json(
-        { device, scope, read_only: settings.readOnly, input: settings.input, version: VERSION },
+        {
+          device,
+          scope,
+          read_only: settings.readOnly,
+          input: settings.input,
+          logs_keep_ms: settings.logs.keepMs,
+          version: VERSION,
+        },
         200,
       );
     })

@@ -42,6 +42,7 @@ export const sessionSchema = z
     scope: scopeSchema,
     read_only: z.boolean().describe('The relay runs with --read-only.'),
     input: z.enum(['all', 'answers_only']),
+    logs_keep_ms: z.number().nullable().describe('`logs.keep`, for clients that cache. Null for `none`.'),
     version: z.string(),
   })
   .meta({ id: 'Session' });

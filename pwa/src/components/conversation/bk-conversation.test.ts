@@ -22,13 +22,16 @@ async function show(given, state = 'found') {
       held.push({ kind: 'assistant', id: `e${held.length}`, position: held.length, ...entry });
   };
   hold(given);
-  const conversation = new PaneConversation(async ({ before = held.length, after, limit }) => {
-    const entries =
-      after === undefined ? held.slice(0, before).slice(-limit) : held.slice(after, after + limit);
-    const cursor = after === undefined ? held.length : after + entries.length;
-    const earlier = (after === undefined && entries[0]?.position) || null;
-    return { state, conversation_id: 'c', entries, earlier, cursor, more: cursor < held.length, facts: {} };
-  });
+  const conversation = new PaneConversation(
+    crypto.randomUUID(),
+    async ({ before = held.length, after, limit }) => {
+      const entries =
+        after === undefined ? held.slice(0, before).slice(-limit) : held.slice(after, after + limit);
+      const cursor = after === undefined ? held.length : after + entries.length;
+      const earlier = (after === undefined && entries[0]?.position) || null;
+      return { state, conversation_id: 'c', entries, earlier, cursor, more: cursor < held.length, facts: {} };
+    },
+  );
   const view = await mount('bk-conversation', { conversation, pane: aPane({ cwd: '/work' }) });
   view.style.height = '300px';
   const add = async (added) => {

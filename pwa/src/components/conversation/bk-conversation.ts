@@ -67,7 +67,7 @@ export class ConversationView extends LitElement {
       <div class="scroll" tabindex="0" role="region" aria-label="Conversation" @scroll=${onScroll}
         @wheel=${gesture} @touchmove=${gesture} @keydown=${gesture} @mousedown=${gesture}>
         <div class="column">
-          ${this.renderTop()}
+          ${this.renderRenewal()} ${this.renderTop()}
           ${repeat(
             entries,
             (entry) => `${id} ${entry.id}`,
@@ -91,9 +91,22 @@ export class ConversationView extends LitElement {
     highlight(this.scroller, conversation.sought);
   }
 
+  private renderRenewal(): TemplateResult | typeof nothing {
+    const { renewed, state, hasEarlier, sought } = this.conversation;
+    if (!renewed || state !== 'found' || hasEarlier || sought) return nothing;
+    return html`<p class="note edge">The pane went on to this conversation from another, which is no longer shown.</p>`;
+  }
+
   private renderTop(): TemplateResult | typeof nothing {
     const { state, hasEarlier, truncated, entries, sought } = this.conversation;
-    if (state === undefined) return nothing;
+    const { offline, restored, searchedHere } = this.conversation;
+    if (state === undefined) {
+      const absent = html`<p class="note edge">The conversation loads when the relay can be reached.</p>`;
+      return offline && restored ? absent : nothing;
+    }
+    if (searchedHere && entries.length === 0) return html`<p class="note edge" role="status">No match</p>`;
+    if (hasEarlier && (offline || searchedHere))
+      return html`<p class="note warn edge">Earlier messages are not on this device. They load when the relay can be reached.</p>`;
     if (hasEarlier)
       return html`<button class="quiet edge" @click=${() => this.conversation.earlier()}>${icon('up')} Earlier</button>`;
     if (state === 'found' && sought && entries.length === 0)
@@ -116,8 +129,8 @@ export class ConversationView extends LitElement {
 
   /** A transcript gets a message only when it is whole, so the screen's word on the turn stands in. */
   private renderActivity(): TemplateResult | typeof nothing {
-    const { state, sought } = this.conversation;
-    if (this.pane.status !== 'running' || state !== 'found' || sought) return nothing;
+    const { state, sought, offline } = this.conversation;
+    if (this.pane.status !== 'running' || offline || state !== 'found' || sought) return nothing;
     return html`<p class="activity row note">${icon('running')}<span class="clip">${this.pane.summary || 'Working'}</span></p>`;
   }
 

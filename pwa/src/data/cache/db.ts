@@ -90,6 +90,11 @@ export async function allowCaching(): Promise<void> {
   await changeCache((transaction) => transaction.objectStore('flags').put(true, 'allowed')).catch(() => {});
 }
 
+/** False too where there is no IndexedDB. */
+export async function isCaching(): Promise<boolean> {
+  return (await readCache((transaction) => transaction.objectStore('flags').get('allowed'))) ?? false;
+}
+
 /** Empties the cache, which then fills again. */
 export function clearCache(): Promise<void> {
   return clear(OUTPUT_STORES);
