@@ -66,6 +66,8 @@ export interface LogLimits {
 
 export interface CoreSources {
   list(): SourceStatus[];
+  /** When a key was last pressed in any attached client, to the second. 0 while none is attached. */
+  deskActiveAt(): number;
   /** Resolves once the server's panes are listed. */
   add(server: TmuxServer): Promise<void>;
   /** Stops watching a server, removes its pipes and forgets its panes and their logs. */
@@ -98,6 +100,8 @@ export interface PaneSession {
   readonly transcriptPath?: string;
   /** The newest message from the user that the screen shows. */
   readonly lastMessage?: string;
+  /** The pane's `summary`, uncut. After a turn it is the last paragraph that the agent wrote. */
+  readonly lastWords?: string;
 }
 
 /** A tool call that has no result yet. */
@@ -148,6 +152,7 @@ export interface AuditFilter {
   readonly limit: number;
   /** A `uid` or a `pane_id`. */
   readonly pane?: string;
+  readonly prompt_id?: string;
   readonly device?: string;
   readonly action?: AuditEntry['action'];
   readonly state?: AuditEntry['state'];

@@ -18,6 +18,7 @@ import { ContinuationStore } from '../limits/continuation-store.ts';
 import { Continuations } from '../limits/continuations.ts';
 import { LimitView } from '../limits/limit-view.ts';
 import { limitRoutes } from '../limits/routes.ts';
+import { openSnoozes, startNotifications } from '../notify/feature.ts';
 import { Pictures } from '../pictures/pictures.ts';
 import { pictureRoutes } from '../pictures/routes.ts';
 import { startCore } from '../start-core.ts';
@@ -49,9 +50,14 @@ export async function startRelay(settings: Settings): Promise<Relay> {
   const options = coreOptions(settings, database);
   const store = new ContinuationStore(database);
   const limitView = new LimitView(store);
-  const core = await startCore({ ...options, decorate: (pane) => limitView.decorate(pane) });
+  const snoozes = openSnoozes(database, warn);
+  const core = await startCore({
+    ...options,
+    decorate: (pane) => snoozes.decorate(limitView.decorate(pane)),
+  });
   core.subscribe((event) => event.event === 'pane_removed' && limitView.forget(event.uid));
   const continuations = new Continuations({ core, access, store, settings, warn });
+  const notifications = startNotifications({ core, access, database, snoozes, settings, warn });
   const pictures = new Pictures(database, warn);
   const conversation = conversationFeature(core);
   core.panes.addCallProvider(async (uid) =>
@@ -70,6 +76,7 @@ export async function startRelay(settings: Settings): Promise<Relay> {
     demoRoutes(demo),
     hooks.routes,
     limitRoutes(continuations),
+    notifications.routes,
     pictureRoutes(pictures, core.panes, settings.input),
   ];
   writeRelayFile(home, { url, token: access.commandToken, pid: process.pid });
@@ -90,6 +97,7 @@ export async function startRelay(settings: Settings): Promise<Relay> {
       await demo.stop().catch((error: Error) => warn(`Could not end the demo: ${error.message}`));
       pictures.stop();
       await continuations.stop();
+      await notifications.stop();
       await core.stop({ release });
       database.close();
       unlock();

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
+import { readContact, readOrigin } from './notify.ts';
 import { suggest } from './suggest.ts';
 
 // Flags, variables and the file's scalars all arrive as text, so one schema reads all three.
@@ -69,6 +70,12 @@ function readMegabytes(text: string): number | undefined {
   return /^\d+(\.\d+)?$/.test(text) && Number(text) > 0 ? Number(text) : undefined;
 }
 
+function amount(unit: string, most: number) {
+  return value(`a number of ${unit} from 0 to ${most}`, (text) =>
+    /^\d+(\.\d+)?$/.test(text) && Number(text) <= most ? Number(text) : undefined,
+  );
+}
+
 export function readSwitch(text: string): boolean | undefined {
   if (/^(true|yes|on|1)$/i.test(text)) return true;
   return /^(false|no|off|0)$/i.test(text) ? false : undefined;
@@ -116,7 +123,15 @@ export const configSchema = section({
     terminals: notBuiltYet,
   }).optional(),
   sources: list(sourceSchema).optional(),
-  notify: notBuiltYet,
+  notify: section({
+    hold_seconds: amount('seconds', 3600).optional(),
+    desk_seconds: amount('seconds', 3600).optional(),
+    remind_minutes: amount('minutes', 1440).optional(),
+    contact: value('a mail or https address on a public domain', readContact).optional(),
+    push_origins: list(
+      value('an address with no path, such as https://push.lan:8443', readOrigin),
+    ).optional(),
+  }).optional(),
   telegram: notBuiltYet,
   agents: notBuiltYet,
 }).refine((config) => config.token === undefined || config.token_file === undefined, {

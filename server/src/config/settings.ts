@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { CoreOptions, LogLimits, TmuxServer } from '../core.ts';
 import { type ConfigFile, decodeText, readConfigFile } from './config-file.ts';
 import { expandPath, findHome } from './home.ts';
+import { type NotifySettings, notifySettings } from './notify.ts';
 import { type Config, configSchema, tokenSchema } from './schema.ts';
 import { chooseServers } from './servers.ts';
 
@@ -34,6 +35,7 @@ export interface Settings {
   readonly input: CoreOptions['input'];
   readonly ignore: readonly string[];
   readonly logs: LogLimits;
+  readonly notify: NotifySettings;
   readonly servers: readonly TmuxServer[];
   readonly demo: boolean;
   readonly warnings: readonly string[];
@@ -59,6 +61,7 @@ export function loadSettings(flags: ServeFlags, env: NodeJS.ProcessEnv = process
     input: config.input ?? 'all',
     ignore: config.ignore ?? [],
     logs: logLimits(config.logs),
+    notify: notifySettings(config.notify),
     servers: chooseServers({ socketFlags: flags.tmuxSocket ?? [], demo, file, home }),
     demo,
     warnings: keysWithoutEffect(file),
@@ -105,7 +108,7 @@ function logLimits({ keep = 14 * DAY_MS, ...sizes }: Config['logs'] = {}): LogLi
 
 function keysWithoutEffect({ config, where }: ConfigFile): string[] {
   const noEffect = (...field: PropertyKey[]) => `${where(field)} has no effect in this version of Beckon`;
-  const sections = (['notify', 'telegram', 'agents'] as const).filter((key) => config[key] !== undefined);
+  const sections = (['telegram', 'agents'] as const).filter((key) => config[key] !== undefined);
   const warnings = sections.map((key) => `${noEffect(key)}.`);
   if (config.logs?.terminals !== undefined) warnings.push(`${noEffect('logs', 'terminals')}.`);
   for (const [index, { name, exec }] of (config.sources ?? []).entries()) {

@@ -80,7 +80,8 @@ export class Panes implements CorePanes {
     const { live, record } = this.find(id);
     const { agent, cwd } = record.labels;
     const pid = live && !live.feed.facts.dead ? live.feed.glance().pid : undefined;
-    return { agent, pid, cwd, lastMessage: live?.state?.reading.lastMessage, ...record.reported?.session };
+    const { lastMessage, summary: lastWords } = live?.state?.reading ?? {};
+    return { agent, pid, cwd, lastMessage, lastWords, ...record.reported?.session };
   }
 
   report(id: string, report: AgentReport): void {

@@ -87,11 +87,12 @@ export class Ledger {
     return this.#database.get(query, promptId, otherThan);
   }
 
-  audit({ before, limit, pane, device, action, state, text }: AuditFilter): AuditEntry[] {
+  audit({ before, limit, pane, prompt_id, device, action, state, text }: AuditFilter): AuditEntry[] {
     const searched = "printf('%s %s %s %s %s', prompt, context, value, pane_name, device)";
     const filters: [string, SqlValue | undefined][] = [
       ['id < ?', before],
       ['? IN (uid, pane_id)', pane],
+      ['prompt_id = ?', prompt_id],
       ['device = ?', device],
       ['action = ?', action],
       ['state = ?', state],

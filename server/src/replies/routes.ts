@@ -50,6 +50,7 @@ const audit = createRoute({
       limit: pageSize({ usual: 100, most: 1000 }),
       pane: optional(paneIdSchema),
       device: optional(z.string()).describe("A device's name."),
+      prompt_id: optional(z.string().max(200)),
       action: optional(auditEntrySchema.shape.action),
       state: optional(auditEntrySchema.shape.state),
       q: optional(z.string().max(1000)).describe('Text in the question, the value, or a name.'),

@@ -9,6 +9,8 @@ import type { Snapshot } from '../terminal/snapshot.ts';
 export interface Source {
   readonly name: string;
   readonly status: SourceStatus;
+  /** When a key was last pressed in any of its clients, on whatever pane. 0 while none is attached. */
+  readonly deskActiveAt: number;
   /** Resolves once the panes that exist have been offered to the listener. */
   start(listener: SourceListener): Promise<void>;
   /** With `release`, takes away all that would go on recording. Gives the number of panes that had that. */

@@ -41,6 +41,10 @@ export class Sources implements CoreSources {
     return [...this.#sources.values()].map((source) => source.status);
   }
 
+  deskActiveAt(): number {
+    return Math.max(0, ...[...this.#sources.values()].map((source) => source.deskActiveAt));
+  }
+
   async add(server: TmuxServer): Promise<void> {
     if (this.#sources.has(server.name))
       throw new RelayError('invalid', `A source is already named "${server.name}".`);

@@ -10,6 +10,7 @@ import type { Conversation, ConversationQuery } from '../protocol/conversation.t
 import type { EventBatch } from '../protocol/events.ts';
 import type { HooksStatus } from '../protocol/hooks.ts';
 import type { AuditEntry, ContinueRequest, ReplyOutcome, SavedPicture } from '../protocol/input.ts';
+import type { NotifyPreferences, PresenceRequest, PushStatus, SubscribeRequest } from '../protocol/notify.ts';
 import type { Output, SearchResult } from '../protocol/output.ts';
 import type { Continuation, Pane, PanePatch, SourceStatus } from '../protocol/pane.ts';
 import type { Explanation } from '../protocol/rules.ts';
@@ -32,7 +33,13 @@ interface EventQuery {
 }
 
 export type AuditQuery = Partial<
-  Pick<AuditEntry, 'action' | 'state' | 'device'> & { before: number; limit: number; pane: string; q: string }
+  Pick<AuditEntry, 'action' | 'state' | 'device'> & {
+    before: number;
+    limit: number;
+    pane: string;
+    prompt_id: string;
+    q: string;
+  }
 >;
 
 /** The relay's routes. A call throws `Refused` when the relay says no, and `Unreachable` when it says nothing. */
@@ -72,6 +79,38 @@ export class RelayClient {
 
   hooks(): Promise<HooksStatus> {
     return this.call('GET', 'hooks');
+  }
+
+  push(): Promise<PushStatus> {
+    return this.call('GET', 'push');
+  }
+
+  pushKey(): Promise<{ key: string }> {
+    return this.call('GET', 'push/key');
+  }
+
+  subscribe(request: SubscribeRequest): Promise<PushStatus> {
+    return this.call('POST', 'push/subscription', request);
+  }
+
+  unsubscribe(): Promise<PushStatus> {
+    return this.call('DELETE', 'push/subscription');
+  }
+
+  choosePushes(patch: Partial<NotifyPreferences>): Promise<PushStatus> {
+    return this.call('PATCH', 'push/preferences', patch);
+  }
+
+  testPush(): Promise<PushStatus> {
+    return this.call('POST', 'push/test');
+  }
+
+  reportPresence(request: PresenceRequest): Promise<void> {
+    return this.call('POST', 'presence', request);
+  }
+
+  snooze(uid: string, minutes: number): Promise<Pane> {
+    return this.call('POST', `${panePath(uid)}/snooze`, { minutes });
   }
 
   startDemo(): Promise<void> {

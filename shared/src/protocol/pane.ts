@@ -55,6 +55,7 @@ export const paneSchema = z
     model: z.string().optional(),
     permission_mode: z.string().optional(),
     muted: z.boolean(),
+    snoozed_until: z.string().optional().describe('Its notifications are put off until then.'),
     status: paneStatusSchema,
     detail: paneDetailSchema.nullable(),
     exit_code: z.number().optional(),

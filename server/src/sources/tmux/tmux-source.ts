@@ -29,6 +29,7 @@ export interface TmuxSourceOptions {
 export class TmuxSource implements Source {
   readonly name: string;
   status: SourceStatus;
+  deskActiveAt = 0;
 
   readonly #context: FeedContext;
   readonly #leftovers: Leftovers;
@@ -132,6 +133,7 @@ export class TmuxSource implements Source {
     this.#unchanged = listing && isAsBefore ? this.#unchanged + 1 : 0;
     this.#parsed = new Map(lines.map((line) => [line, this.#parsed.get(line) ?? parsePaneRow(line)]));
     this.#failures = 0;
+    this.deskActiveAt = Math.max(0, ...(listing?.clients ?? []).map((client) => client.activeAt));
     this.#setStatus({ name: this.name, state: listing ? 'watching' : 'no_server' });
 
     const rows = [...this.#parsed.values()];

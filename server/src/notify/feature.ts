@@ -1,0 +1,58 @@
+import type { Access } from '../access/access.ts';
+import type { Settings } from '../config/settings.ts';
+import type { Core } from '../core.ts';
+import type { Router } from '../http/router.ts';
+import type { Database } from '../store/database.ts';
+import { Notifier } from './notifier.ts';
+import { Presence } from './presence.ts';
+import { type PushDevice, PushDevices } from './push/push-devices.ts';
+import { pushRoutes } from './push/routes.ts';
+import { notifyRoutes } from './routes.ts';
+import { Snoozes } from './snoozes.ts';
+import { Table } from './table.ts';
+
+interface Parts {
+  readonly core: Core;
+  readonly access: Access;
+  readonly database: Database;
+  readonly snoozes: Snoozes;
+  readonly settings: Settings;
+  readonly warn: (message: string) => void;
+}
+
+/** Needed before the core starts, since every view of a pane shows its snooze. */
+export function openSnoozes(database: Database, warn: Parts['warn']): Snoozes {
+  return new Snoozes(new Table(database, 'notify_snoozes', warn));
+}
+
+export function startNotifications(parts: Parts): { routes: Router; stop(): Promise<void> } {
+  const { core, access, database, snoozes, settings, warn } = parts;
+  const table = new Table<PushDevice>(database, 'notify_devices', warn);
+  const devices = new PushDevices({ core, table, settings, warn });
+  const presence = new Presence(() => core.sources.deskActiveAt(), settings.notify.deskMs);
+  const notifier = new Notifier({
+    panes: core.panes,
+    table: new Table(database, 'notify_matters', warn),
+    presence,
+    settings: settings.notify,
+    recipients: () => devices.recipients(),
+    warn,
+  });
+
+  const forget = (id: string): void => {
+    devices.remove(id);
+    notifier.forgetRecipient(id);
+  };
+  access.onRevoked(forget);
+  // The last run may have died between a revocation and its effect here.
+  for (const [id] of table.entries()) if (!access.devices.has(id)) forget(id);
+
+  core.subscribe((event) => {
+    if (event.event === 'pane_removed') snoozes.set(event.uid, 0);
+    notifier.hear(event);
+  });
+  notifier.refresh();
+
+  const routes = notifyRoutes({ panes: core.panes, presence, snoozes, notifier });
+  return { routes: routes.route('/', pushRoutes(devices, notifier)), stop: () => notifier.stop() };
+}

@@ -1,0 +1,166 @@
+import { createHash } from 'node:crypto';
+import { kindOf } from '@beckon/shared/notify/subject';
+import type { NoticeKind } from '@beckon/shared/protocol/notify';
+import type { Pane } from '@beckon/shared/protocol/pane';
+import type { Table } from './table.ts';
+
+/** Work that goes on this long is real, so what follows it is news even in the same words as before. */
+const REAL_WORK_MS = 30_000;
+
+const KNOWN_BY_WORDS = ['error', 'turn', 'possibly'] as const;
+
+export interface Told {
+  readonly at: number;
+  /** 1 once it is told, and 2 after the reminder. */
+  readonly count: number;
+}
+
+/** The latest thing of one kind that a pane had to tell, and who has heard of it. */
+export interface Matter {
+  readonly uid: string;
+  readonly kind: NoticeKind;
+  /** A question's `prompt_id`. Otherwise a hash of the words, so that a state that flaps stays one matter. */
+  readonly signature: string;
+  /** Of an error: what it has in common with the same error in other panes. */
+  readonly fault?: string;
+  readonly since: number;
+  /** The agent came to rest on these words, and the owner has seen them. */
+  readonly isSeen?: boolean;
+  readonly told: Readonly<Record<string, Told>>;
+}
+
+export interface MatterSources {
+  lastMessage(uid: string): string | undefined;
+  closed(question: Matter): void;
+}
+
+/** Follows the panes, and tells what is new from what has only come back. It holds four records a pane at most. */
+export class Matters {
+  readonly #table: Table<Matter>;
+  readonly #sources: MatterSources;
+  /** The latest that is known of each pane: what it wanted, or since when it has worked. */
+  readonly #phases = new Map<string, { phase: NoticeKind | 'working' | 'resting'; since: number }>();
+
+  constructor(table: Table<Matter>, sources: MatterSources) {
+    this.#table = table;
+    this.#sources = sources;
+  }
+
+  all(): Matter[] {
+    return this.#table.entries().map(([, matter]) => matter);
+  }
+
+  /** Gives what is open in the pane now. */
+  follow(pane: Pane): Matter | undefined {
+    // Out of reach is not answered: the question may be back with its id.
+    if (pane.status === 'detached') return undefined;
+    const { uid } = pane;
+    const kind = kindOf(pane);
+    const hasBegun = this.#enter(uid, kind ?? (pane.status === 'running' ? 'working' : 'resting'));
+    this.#closeQuestion(uid, pane.prompt_id);
+    if (!kind) {
+      if (pane.status === 'idle') this.#noteSeen(pane);
+      return undefined;
+    }
+
+    const signature = this.#signatureOf(kind, pane);
+    const known = this.#get(uid, kind);
+    if (known?.signature !== signature) {
+      const fault = kind === 'error' ? hash(withoutIds(pane.summary)) : undefined;
+      return this.#save({ uid, kind, signature, fault, since: Date.now(), told: {} });
+    }
+    // The minute of possibly waiting must be an unbroken one.
+    if (kind === 'possibly' && hasBegun) return this.#save({ ...known, since: Date.now() });
+    return known.isSeen ? undefined : known;
+  }
+
+  /** Gives false if the matter has ended meanwhile. */
+  markTold({ uid, kind, signature }: Matter, recipientId: string, told: Told): boolean {
+    const current = this.#get(uid, kind);
+    if (current?.signature !== signature) return false;
+    this.#save({ ...current, told: { ...current.told, [recipientId]: told } });
+    return true;
+  }
+
+  /** Has the pane's question told as if for the first time. */
+  tellAgain(uid: string): void {
+    const question = this.#get(uid, 'question');
+    if (!question) return;
+    for (const [id, { at }] of Object.entries(question.told)) this.markTold(question, id, { at, count: 0 });
+  }
+
+  /** The owner has replied to the pane, so the next thing that it has to tell is news. */
+  replied(uid: string): void {
+    const phase = this.#phases.get(uid)?.phase;
+    for (const kind of KNOWN_BY_WORDS) if (kind !== phase) this.#table.delete(`${uid} ${kind}`);
+  }
+
+  forgetPane(uid: string): void {
+    this.#closeQuestion(uid, undefined);
+    this.#forgetWords(uid);
+    this.#phases.delete(uid);
+  }
+
+  /** Its open questions are told again, should it come back. */
+  forgetRecipient(id: string): void {
+    for (const matter of this.all()) {
+      const { [id]: told, ...others } = matter.told;
+      if (told && matter.kind === 'question') this.#save({ ...matter, told: others });
+    }
+  }
+
+  /** Gives whether the pane was in another phase before. */
+  #enter(uid: string, phase: NoticeKind | 'working' | 'resting'): boolean {
+    const before = this.#phases.get(uid);
+    if (before?.phase === phase) return false;
+    this.#phases.set(uid, { phase, since: Date.now() });
+    const hasWorked = before?.phase === 'working' && Date.now() - before.since >= REAL_WORK_MS;
+    if (hasWorked || before?.phase === 'question') this.#forgetWords(uid);
+    return before !== undefined;
+  }
+
+  #noteSeen(pane: Pane): void {
+    const { uid } = pane;
+    const error = this.#get(uid, 'error');
+    if (error && !error.isSeen) this.#save({ ...error, isSeen: true });
+    if (pane.agent === null) return;
+    const signature = this.#signatureOf('turn', pane);
+    const turn = this.#get(uid, 'turn');
+    if (turn?.signature === signature && turn.isSeen) return;
+    this.#save({ uid, kind: 'turn', signature, since: Date.now(), isSeen: true, told: {} });
+  }
+
+  #closeQuestion(uid: string, openPromptId: string | undefined): void {
+    const question = this.#get(uid, 'question');
+    if (!question || question.signature === openPromptId) return;
+    this.#table.delete(`${uid} question`);
+    this.#sources.closed(question);
+  }
+
+  #forgetWords(uid: string): void {
+    for (const kind of KNOWN_BY_WORDS) this.#table.delete(`${uid} ${kind}`);
+  }
+
+  #signatureOf(kind: NoticeKind, { uid, prompt_id, summary }: Pane): string {
+    if (kind === 'question') return prompt_id ?? uid;
+    return hash(`${kind === 'error' ? withoutIds(summary) : summary}\n${this.#sources.lastMessage(uid)}`);
+  }
+
+  #get(uid: string, kind: NoticeKind): Matter | undefined {
+    return this.#table.get(`${uid} ${kind}`);
+  }
+
+  #save(matter: Matter): Matter {
+    this.#table.set(`${matter.uid} ${matter.kind}`, matter);
+    return matter;
+  }
+}
+
+/** One fault has another request id and countdown in each pane. Three digits are a status, which counts. */
+function withoutIds(error: string): string {
+  return error.replace(/\w+/g, (word) => (/\d/.test(word) && !/^\d{3}$/.test(word) ? '#' : word));
+}
+
+function hash(text: string): string {
+  return createHash('sha256').update(text).digest('base64url');
+}

@@ -1,0 +1,36 @@
+import { countQuestions, openSubjects } from '@beckon/shared/notify/subject';
+import type { PushMessage } from '@beckon/shared/protocol/notify';
+import type { Pane } from '@beckon/shared/protocol/pane';
+import type { Notice } from '../recipient.ts';
+import { discreetWordsOf, wordsOf } from '../wording.ts';
+import { quickAnswers } from './buttons.ts';
+
+/** What is left of a push service's 4096 bytes after encryption. */
+export const MAX_PAYLOAD_BYTES = 3993;
+const MAX_SUBJECTS = 20;
+
+export type Content = Omit<PushMessage, 'at' | 'open' | 'count'>;
+
+export interface Audience {
+  readonly hidesText: boolean;
+  readonly mayAnswer: boolean;
+}
+
+export function contentOf(notice: Notice, { hidesText, mayAnswer }: Audience, lastWords?: string): Content {
+  const { kind, panes } = notice;
+  const [pane] = panes;
+  const subjects = openSubjects(panes).slice(0, MAX_SUBJECTS);
+  const about = { kind, subjects, uid: panes.length > 1 ? undefined : pane.uid, prompt_id: pane.prompt_id };
+  if (hidesText) return { ...about, ...discreetWordsOf(notice) };
+  const quick = kind === 'question' && mayAnswer ? quickAnswers(pane) : undefined;
+  return { ...about, ...wordsOf(notice, lastWords), ...quick };
+}
+
+/** What does not fit goes in this order: the list of what is open, then the buttons. The words always fit. */
+export function payloadOf(content: Content, panes: readonly Pane[]): string {
+  const message: PushMessage = { ...content, at: Date.now(), count: countQuestions(panes) };
+  const fitting = [{ ...message, open: openSubjects(panes) }, message]
+    .map((candidate) => JSON.stringify(candidate))
+    .find((json) => Buffer.byteLength(json) <= MAX_PAYLOAD_BYTES);
+  return fitting ?? JSON.stringify({ ...message, answers: undefined });
+}

@@ -1,0 +1,26 @@
+import type { NoticeKind, NotifyPreferences } from '@beckon/shared/protocol/notify';
+import type { Pane } from '@beckon/shared/protocol/pane';
+
+/** Something to tell. How it is worded and carried is up to the recipient. */
+export interface Notice {
+  readonly kind: NoticeKind;
+  /** Several only for an error that they share. */
+  readonly panes: readonly [Pane, ...Pane[]];
+  readonly isReminder: boolean;
+}
+
+/** later: the fault may pass, so the notifier tries again. refused: trying again would not help. */
+export type Delivery = { state: 'sent' | 'refused' } | { state: 'later'; afterMs?: number };
+
+/** One end of the notifier, such as a device that takes Web Push. */
+export interface Recipient {
+  /** For a device, its id. */
+  readonly id: string;
+  readonly preferences: NotifyPreferences;
+  readonly timeZone: string | undefined;
+  /** When it began to listen. Turns and errors from before are no news to it. */
+  readonly since: number;
+  tell(notice: Notice): Promise<Delivery>;
+  /** A question that it was told of has closed. */
+  withdraw(question: { uid: string; promptId: string }): Promise<void>;
+}

@@ -1,0 +1,96 @@
+import * as z from 'zod';
+import type { Pane } from './pane.ts';
+
+export type NoticeKind = 'question' | 'error' | 'turn' | 'possibly';
+
+const timeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'expected a time such as 22:30');
+
+const quietHoursSchema = z
+  .strictObject({ from: timeOfDay, to: timeOfDay })
+  .refine(({ from, to }) => from !== to, { path: ['to'], error: 'expected another time than `from`' });
+export type QuietHours = z.infer<typeof quietHoursSchema>;
+
+export const notifyPreferencesSchema = z.strictObject({
+  question: z.boolean(),
+  error: z.boolean(),
+  turn: z.boolean().describe('A finished turn.'),
+  possibly: z.boolean().describe('A pane that has been possibly waiting for a minute.'),
+  hide_text: z.boolean().describe('No word of a pane is sent, and so no buttons.'),
+  quiet: quietHoursSchema
+    .nullable()
+    .describe("In the device's time zone. What still waits is sent afterwards."),
+});
+export type NotifyPreferences = z.infer<typeof notifyPreferencesSchema>;
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+/** Not strict: it is the browser's `PushSubscription.toJSON()`, which may hold more. */
+export const subscribeRequestSchema = z.object({
+  endpoint: z.string().max(2000),
+  keys: z.object({ p256dh: z.string().max(200), auth: z.string().max(100) }),
+  time_zone: z.string().max(100).refine(isTimeZone, 'expected a time zone such as Europe/Berlin').optional(),
+});
+export type SubscribeRequest = z.infer<typeof subscribeRequestSchema>;
+
+export const pushStatusSchema = z
+  .object({
+    subscribed: z.boolean(),
+    preferences: notifyPreferencesSchema,
+    last: z
+      .object({ at: z.string(), failure: z.string().optional() })
+      .nullable()
+      .describe('The latest push. Without `failure` the push service accepted it.'),
+  })
+  .meta({ id: 'PushStatus' });
+export type PushStatus = z.infer<typeof pushStatusSchema>;
+
+export const pushKeySchema = z.object({
+  key: z.string().describe('The `applicationServerKey`, in base64url.'),
+});
+
+export const presenceRequestSchema = z.strictObject({
+  page: z.string().min(1).max(100).describe("Tells a device's pages apart."),
+  active: z.boolean(),
+});
+export type PresenceRequest = z.infer<typeof presenceRequestSchema>;
+
+export const snoozeRequestSchema = z.strictObject({
+  minutes: z
+    .number()
+    .min(0)
+    .max(7 * 24 * 60)
+    .describe('0 ends the snooze.'),
+});
+
+/** A question that fits whole in its notification, and the answers that its buttons send. */
+export interface QuickAnswers {
+  readonly pane: Pick<Pane, 'uid' | 'prompt_id' | 'prompt' | 'context' | 'options' | 'pause'> & {
+    label: string;
+  };
+  readonly buttons: readonly { label: string; type: 'choice' | 'confirm'; value: number | boolean }[];
+}
+
+/** What a push holds, once decrypted. */
+export interface PushMessage {
+  /** settled: a question that was told of has closed. */
+  readonly kind: NoticeKind | 'settled' | 'test';
+  readonly title: string;
+  readonly body: string;
+  /** By the relay's clock. Pushes may overtake each other. */
+  readonly at: number;
+  /** What it is about, as `subjectOf` names it. */
+  readonly subjects: readonly string[];
+  /** Every subject that is open. Left out when there are too many to list. */
+  readonly open?: readonly string[];
+  /** The number of open questions. */
+  readonly count: number;
+  readonly uid?: string;
+  readonly prompt_id?: string;
+  readonly answers?: QuickAnswers;
+}
