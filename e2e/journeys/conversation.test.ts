@@ -1,7 +1,8 @@
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { claudeLine as line, SESSION } from '../../server/test/transcripts.ts';
 import { openAgent } from '../fixtures/scripted-agent.ts';
+import { beginTranscript } from '../fixtures/transcript.ts';
 import { button, goTo, see, test } from '../support/browser.ts';
 
 test('an agent opens on its conversation, which grows, pages back and follows /clear', async ({
@@ -10,14 +11,8 @@ test('an agent opens on its conversation, which grows, pages back and follows /c
 }) => {
   await world.start();
   const { pane } = await openAgent(world);
-  const pid = await world.tmux('display', '-p', '-t', pane.id, '#{pane_pid}');
-  const procStart = readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ')[21];
-  const begin = (sessionId, content) => {
-    const path = world.write(`.claude/projects/work/${sessionId}.jsonl`, content);
-    world.write(`.claude/sessions/${pid}.json`, JSON.stringify({ sessionId, procStart, status: 'idle' }));
-    return path;
-  };
-  const path = begin(SESSION, Array.from({ length: 70 }, (_, n) => line.says(`Step ${n}.`)).join(''));
+  const begin = (sessionId, content) => beginTranscript(world, pane, sessionId, content);
+  const path = await begin(SESSION, Array.from({ length: 70 }, (_, n) => line.says(`Step ${n}.`)).join(''));
 
   const page = await visit();
   await goTo(page, `#/panes/${(await pane.get()).uid}`);
@@ -40,8 +35,9 @@ test('an agent opens on its conversation, which grows, pages back and follows /c
   await button(page, 'Details').tap();
   await see(page, SESSION);
 
-  begin(SESSION.replace('5', '6'), line.user('A fresh start'));
+  await begin(SESSION.replace('5', '6'), line.user('A fresh start'));
   await see(page, 'A fresh start');
+  await see(page, 'went on to this conversation from another');
   expect(await page.locator('bk-conversation .entry').count()).toBe(1);
   expect((await world.api('GET', `${pane.path}/conversation?before=1&after=1`)).status).toBe(422);
 });

@@ -75,6 +75,15 @@ export class PaneLog extends Store {
     this.changed();
   }
 
+  /** Asks for the log's end, unless an event has told it by then. A stream that only stalled sends none. */
+  confirm(): Promise<void> {
+    return this.requests.run(async () => {
+      if (this.current || this.linkIsDown) return;
+      await this.fetch({ limit: 1 });
+      this.load();
+    });
+  }
+
   /** Loads the lines that a view draws. */
   show({ from, to }: Span): void {
     const wanted = {
@@ -164,12 +173,17 @@ export class PaneLog extends Store {
   private readonly fetchMissing = async (): Promise<void> => {
     const span = this.toFetch();
     if (!span) return;
-    // An event that comes meanwhile may be the newer of the two.
-    const askedAt = Date.now() - 1;
-    const output = await this.read({ from: span.from, limit: span.to - span.from });
-    this.absorb(output, askedAt);
+    const output = await this.fetch({ from: span.from, limit: span.to - span.from });
     if (output.lines.length > 0 || this.toFetch()?.from !== span.from) this.load();
   };
+
+  private async fetch(range: Parameters<ReadOutput>[0]): Promise<Output> {
+    // An event that comes meanwhile may be the newer of the two.
+    const askedAt = Date.now() - 1;
+    const output = await this.read(range);
+    this.absorb(output, askedAt);
+    return output;
+  }
 
   private absorb(output: Output, asOf: number): void {
     const before = this.head;

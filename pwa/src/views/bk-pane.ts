@@ -87,8 +87,13 @@ export class PaneView extends LitElement {
   }
 
   private noteLink(): void {
-    this.log.offline = live.link !== 'live';
-    this.conversation.offline = live.link !== 'live';
+    const offline = live.link !== 'live';
+    const isBack = this.log.offline && !offline;
+    this.log.offline = offline;
+    this.conversation.offline = offline;
+    if (!isBack || !this.pane || document.hidden) return;
+    void this.log.confirm();
+    this.syncConversation();
   }
 
   private take(pane: Pane | undefined): void {

@@ -5,6 +5,5 @@ import { clockTime } from '../times.ts';
 /** Says how old a pane's output is, which may be older than the list of panes. `asOf` is undefined if it is current. */
 export function renderAge(what: string, asOf: number | undefined): TemplateResult | typeof nothing {
   if (asOf === undefined) return nothing;
-  const isDown = live.link === 'offline' || live.link === 'login';
-  return html`<p class="age row note warn ${isDown ? '' : 'catching-up'}">${what} as of ${clockTime(asOf)}</p>`;
+  return html`<p class="age row note warn ${live.isDown ? '' : 'catching-up'}">${what} as of ${clockTime(asOf)}</p>`;
 }

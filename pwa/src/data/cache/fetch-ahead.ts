@@ -27,7 +27,7 @@ interface Visit {
   readonly at: number;
 }
 
-/** Decides when to fetch which pane: one at a time, and only after it has changed. It never polls. */
+/** Decides when to fetch which pane: one at a time, and only if it has changed or is working. */
 export class FetchAhead {
   private readonly options: FetchAheadOptions;
   private readonly pauses: typeof PAUSES;
@@ -80,7 +80,7 @@ export class FetchAhead {
       .filter((pane) => pane.agent || asks(pane))
       .sort((a, b) => Number(asks(b)) - Number(asks(a)) || b.since.localeCompare(a.since))
       .slice(0, MAX_PANES)
-      .filter((pane) => this.visits.get(pane.uid)?.state !== stateOf(pane))
+      .filter((pane) => pane.status === 'running' || this.visits.get(pane.uid)?.state !== stateOf(pane))
       .map((pane) => ({ pane, dueAt: this.dueAt(pane) }))
       .sort((a, b) => a.dueAt - b.dueAt)[0];
   }
@@ -97,6 +97,8 @@ function asks({ status, detail }: Pane): boolean {
   return status === 'waiting_input' || detail === 'possibly_waiting';
 }
 
+/** The relay does not announce all that a working agent prints, so its state changes with the time. */
 function stateOf({ status, since, turn_id, screen_id }: Pane): string {
-  return [status, since, turn_id, screen_id].join(' ');
+  const period = status === 'running' ? Math.floor(Date.now() / PAUSES.workingMs) : 0;
+  return [status, since, turn_id, screen_id, period].join(' ');
 }
