@@ -3,12 +3,13 @@ import { build, installDependencies, requireNode } from './lib/setup.js';
 import { ensureProgram, findChromium } from './lib/system-packages.js';
 
 requireNode();
-const [tmux, git, chromium] = [
+const [tmux, git, openssl, chromium] = [
   ensureProgram('tmux'),
   ensureProgram('git'),
+  ensureProgram('openssl'),
   ensureProgram('chromium', findChromium),
 ];
-if (!tmux || !git || !chromium) fail('The tests run on real tmux, git and Chromium.');
+if (!tmux || !git || !openssl || !chromium) fail('The tests run on real tmux, git, OpenSSL and Chromium.');
 process.env.CHROME_PATH = chromium;
 installDependencies();
 build();

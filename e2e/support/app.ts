@@ -1,4 +1,10 @@
-import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import {
+  type Browser,
+  type BrowserContextOptions,
+  chromium,
+  type LaunchOptions,
+  type Page,
+} from 'playwright-core';
 import { findChromium } from '../../scripts/lib/system-packages.js';
 import type { World } from './world.ts';
 
@@ -18,10 +24,14 @@ export interface VisitOptions {
 }
 
 export function launchBrowser(): Promise<Browser> {
+  return chromium.launch(launchOptions());
+}
+
+export function launchOptions(): LaunchOptions {
   const executablePath = findChromium();
   if (!executablePath) throw new Error('Chromium was not found. Put it on PATH, or set CHROME_PATH.');
   const rules = `MAP ${PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
-  return chromium.launch({ executablePath, args: [`--host-resolver-rules=${rules}`, '--no-proxy-server'] });
+  return { executablePath, args: [`--host-resolver-rules=${rules}`, '--no-proxy-server'] };
 }
 
 /** Opens the app as a new device. Script errors and breaches of the security policy go into `faults`. */

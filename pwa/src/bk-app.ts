@@ -24,6 +24,7 @@ const TITLES: Record<Route['view'], string> = {
   search: 'Search',
   audit: 'Audit',
   settings: 'Settings',
+  https: 'Getting HTTPS',
 };
 
 /** The frame around every view. Narrow: one panel and a menu. Wide: a rail, the panes and the view. */
@@ -126,6 +127,8 @@ export class App extends LitElement {
         return this.lazy.render('pane', keyed(id, html`<bk-pane .paneId=${id} .params=${params}></bk-pane>`));
       case 'audit':
         return this.lazy.render('audit', html`<bk-audit .params=${params}></bk-audit>`);
+      case 'https':
+        return this.lazy.render('https', html`<bk-https></bk-https>`);
       case 'settings':
         return this.lazy.render('settings', html`<bk-settings></bk-settings>`);
     }

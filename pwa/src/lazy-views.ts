@@ -9,6 +9,7 @@ const LOADERS = {
   outbox: () => import('./views/bk-outbox.ts'),
   search: () => import('./views/bk-search.ts'),
   audit: () => import('./views/bk-audit.ts'),
+  https: () => import('./views/bk-https.ts'),
   settings: () => import('./views/bk-settings.ts'),
 };
 

@@ -1,7 +1,7 @@
 import { SIGN_IN_PARAMETER } from './data/base.ts';
 import { Store } from './data/store.ts';
 
-const VIEWS = ['inbox', 'panes', 'outbox', 'search', 'audit', 'settings'] as const;
+const VIEWS = ['inbox', 'panes', 'outbox', 'search', 'audit', 'settings', 'https'] as const;
 
 export interface Route {
   readonly view: (typeof VIEWS)[number] | 'pane';

@@ -2,7 +2,7 @@ import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { icon } from '@beckon/shared/ui/icons';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
-import { abilities, drafts, follow, live, replies } from '../data/index.ts';
+import { abilities, drafts, follow, live, preferences, replies } from '../data/index.ts';
 import { clockTime } from '../times.ts';
 
 /** Whatever may keep a question from showing or a draft from lasting, and news of the app itself. */
@@ -10,7 +10,7 @@ import { clockTime } from '../times.ts';
 export class Warnings extends LitElement {
   constructor() {
     super();
-    follow(this, abilities, live, drafts, replies);
+    follow(this, abilities, live, drafts, preferences, replies);
   }
 
   protected override render(): TemplateResult {
@@ -26,6 +26,7 @@ export class Warnings extends LitElement {
     }
     return html`
       ${warnings.map((text) => html`<p class="row" role="alert">${icon('alert')}<span>${text}</span></p>`)}
+      ${isSecureContext || preferences.values.knowsOfHttps ? nothing : renderPlainHttp()}
       ${abilities.update ? renderUpdate(abilities.update) : nothing}
     `;
   }
@@ -36,10 +37,19 @@ export class Warnings extends LitElement {
       :host { flex: none; max-height: 30%; overflow-y: auto; }
       p { padding: 10px 16px; background: color-mix(in srgb, var(--error) 12%, var(--background)); font-size: var(--size-s); overflow-wrap: anywhere; }
       p.news { padding-block: 0; padding-right: 8px; border-bottom: 1px solid var(--border); background: var(--surface); }
-      .news button.quiet { color: var(--link); }
-      .icon { color: var(--error); }
+      .news span { padding: 6px 0; }
+      .news button.quiet:not(.square) { color: var(--link); }
+      p > .icon { color: var(--error); }
     `,
   ];
+}
+
+function renderPlainHttp(): TemplateResult {
+  const dismiss = () => preferences.choose('knowsOfHttps', true);
+  return html`<p class="row news">
+    <span class="grow">Without HTTPS, Beckon cannot start offline or notify you. <a href="#/https">How to get it</a></span>
+    <button class="quiet square" aria-label="Dismiss the note on HTTPS" @click=${dismiss}>${icon('close')}</button>
+  </p>`;
 }
 
 function renderUpdate(update: () => void): TemplateResult {

@@ -78,6 +78,7 @@ export const relay = {
   devices: () => access.client.devices(),
   revoke: (deviceId: string) => access.client.revoke(deviceId),
   createPairing: (request: PairingRequest) => access.client.createPairing(request),
+  httpsWays: () => access.client.httpsWays(),
   hooks: () => access.client.hooks(),
   startDemo: () => access.client.startDemo(),
   stopDemo: () => access.client.stopDemo(),

@@ -7,9 +7,17 @@ export interface PreferenceValues {
   readonly wrap: boolean;
   /** The `uid` that the inbox's message bar writes to; empty for none. */
   readonly target: string;
+  /** The note on plain http was dismissed. */
+  readonly knowsOfHttps: boolean;
 }
 
-const DEFAULTS: PreferenceValues = { theme: 'dark', textSize: 13, wrap: true, target: '' };
+const DEFAULTS: PreferenceValues = {
+  theme: 'dark',
+  textSize: 13,
+  wrap: true,
+  target: '',
+  knowsOfHttps: false,
+};
 
 /** This device's choices. */
 export class Preferences extends StoredMap<string | number | boolean> {

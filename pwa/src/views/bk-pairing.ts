@@ -3,6 +3,10 @@ import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, query } from 'lit/decorators.js';
 import { access, follow } from '../data/index.ts';
 
+const isInstalledOnIos = 'standalone' in navigator && navigator.standalone === true;
+const OWN_STORAGE =
+  'The Home Screen app shares nothing with Safari, and a link or QR code opens Safari. So type or paste the code here.';
+
 /** All that a device without a token sees. */
 @customElement('bk-pairing')
 export class PairingView extends LitElement {
@@ -27,6 +31,7 @@ export class PairingView extends LitElement {
         <button class="primary" ?disabled=${access.pairing}>${access.pairing ? 'Pairing…' : 'Pair'}</button>
         <p id="error" class="bad" role="alert">${access.pairingError}</p>
       </form>
+      ${isInstalledOnIos ? html`<p class="note">${OWN_STORAGE}</p>` : nothing}
       <p class="note">A paired device can make a code too, in Settings. A code works once, for a few minutes.</p>
     </main>`;
   }

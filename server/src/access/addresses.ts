@@ -21,12 +21,14 @@ export function interfaceAddresses(): string[] {
 }
 
 /** Where this machine reaches a relay that listens on `host`. */
-export function localAddress(host: string, port: number): string {
-  return `http://${isEveryInterface(host) ? '127.0.0.1' : hostnameOf(host)}:${port}/`;
+export function localAddress(host: string, port: number, scheme = 'http'): string {
+  return `${scheme}://${isEveryInterface(host) ? '127.0.0.1' : hostnameOf(host)}:${port}/`;
 }
 
-/** Where another device has the best chance of reaching it. */
-export function networkAddress(host: string, port: number): string {
+/** Where another device has the best chance of reaching it. `certified` are the names in its certificate. */
+export function networkAddress(host: string, port: number, certified?: readonly string[]): string {
+  const name = certified?.find((one) => isLoopback(one) === isLoopback(host));
+  if (certified) return localAddress(name ?? host, port, 'https');
   const candidates = isEveryInterface(host) ? interfaceAddresses() : [];
   return localAddress(candidates.find((address) => isIPv4(address) && !isLoopback(address)) ?? host, port);
 }

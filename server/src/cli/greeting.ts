@@ -4,23 +4,27 @@ import type { SourceStatus } from '@beckon/shared/protocol/pane';
 import { isLoopback } from '../access/addresses.ts';
 import type { Settings } from '../config/settings.ts';
 import { VERSION } from '../config/version.ts';
+import { findHttpsWays } from '../https/ways.ts';
 import { counted, duration, printable } from './output.ts';
-import { pairingText } from './pairing-text.ts';
+import { httpsText, needsHttps, pairingText } from './pairing-text.ts';
 import type { Relay } from './start-relay.ts';
 
 /** What `beckon serve` prints once it is up. The pairing comes last, where a short terminal still shows it. */
-export function greeting(settings: Settings, relay: Relay): string {
+export async function greeting(settings: Settings, relay: Relay): Promise<string> {
+  const pairing = relay.openPairing();
   const state = [
     `Beckon ${VERSION} is at ${relay.url}`,
     ...relay.core.sources.list().map((source) => describeSource(source, relay)),
     settings.readOnly && 'Read-only: nothing is typed into any pane.',
     !isLoopback(settings.host) &&
+      !settings.tls &&
       'Warning: the relay speaks plain HTTP beyond this machine. Others on the network can read its tokens.',
   ];
   const paragraphs = [
     state.filter(Boolean).join('\n'),
     isFirstStart(settings) && whatIsRecorded(settings),
-    pairingText(relay.openPairing()),
+    needsHttps(pairing) && httpsText(await findHttpsWays(Number(new URL(relay.url).port || 80))),
+    pairingText(pairing),
   ];
   return paragraphs.filter(Boolean).join('\n\n');
 }

@@ -1,4 +1,5 @@
 import type { Pairing } from '@beckon/shared/protocol/access';
+import type { HttpsWay } from '@beckon/shared/protocol/https';
 import { renderUnicodeCompact } from 'uqr';
 import { isLoopback } from '../access/addresses.ts';
 import { duration } from './output.ts';
@@ -19,10 +20,22 @@ export function pairingText({ code, url, expires_at }: Pairing): string {
     `  Link: ${url}`,
     `  Code: ${code}`,
   ];
-  if (isLoopback(new URL(url).host)) {
-    lines.push('That address works on this machine only. For a phone, set --public-url to an HTTPS proxy.');
-  }
+  if (isLoopback(new URL(url).host)) lines.push('That address works on this machine only.');
   return lines.join('\n');
+}
+
+export function needsHttps({ url }: Pairing): boolean {
+  return url.startsWith('http:');
+}
+
+/** The first of the ways, which is the shortest. */
+export function httpsText([way]: readonly HttpsWay[]): string {
+  const need = 'A phone needs HTTPS to start offline and to be notified.';
+  if (!way || way.state === 'missing') {
+    return `${need}\nPut Tailscale Serve or Caddy in front and set --public-url, or give --tls-cert and --tls-key.`;
+  }
+  const commands = way.commands.map((command) => `  ${command}`);
+  return [`${need} The shortest way here is ${way.name}.`, way.note, ...commands].join('\n');
 }
 
 function qrRows(url: string): string[] {

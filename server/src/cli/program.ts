@@ -19,6 +19,8 @@ program
   .option('--port <port>', 'the port to listen on (default: 4380)')
   .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
   .option('--public-url <url>', 'the address at which your devices reach the relay')
+  .option('--tls-cert <file>', 'serve HTTPS with this certificate, in PEM')
+  .option('--tls-key <file>', "the certificate's private key")
   .option('--tmux-socket <[name=]path>', 'watch this tmux server, not the default one; repeatable', collect)
   .option('--read-only', 'show everything, and type nothing')
   .option('--demo', 'run a few scripted agents on a private tmux server')

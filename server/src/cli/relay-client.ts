@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type IncomingMessage, request } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import type { ErrorBody } from '@beckon/shared/protocol/error';
 import { findHome } from '../config/home.ts';
@@ -29,7 +29,10 @@ export async function callRelay<Result>(path: string, call: Call = {}): Promise<
       method,
       headers: { 'beckon-token': relay.token },
       signal: AbortSignal.timeout(timeoutMs),
+      // The address is this machine's own, and the certificate is for the name that phones use.
+      rejectUnauthorized: false,
     };
+    const { request } = await (relay.url.startsWith('https:') ? import('node:https') : import('node:http'));
     const sent = request(new URL(path, relay.url), options).end(
       body === undefined ? '' : JSON.stringify(body),
     );

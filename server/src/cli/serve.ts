@@ -14,7 +14,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
 
   const stopSignal = nextStopSignal();
   const relay = await startRelay(settings);
-  console.log(greeting(settings, relay));
+  console.log(await greeting(settings, relay));
 
   // Ctrl-C means "I am done". The others mean a restart or a logout, across which no line may be lost.
   const release = (await stopSignal) === 'SIGINT';

@@ -4,6 +4,7 @@ import { Access } from '../access/access.ts';
 import { localAddress, networkAddress } from '../access/addresses.ts';
 import { OWNER } from '../access/caller.ts';
 import { storedOwnerToken } from '../access/owner-token.ts';
+import { readCertificate } from '../config/certificate.ts';
 import { databasePath, prepareHome } from '../config/home.ts';
 import type { Settings } from '../config/settings.ts';
 import { conversationFeature } from '../conversation/feature.ts';
@@ -14,6 +15,7 @@ import { Streams } from '../events/streams.ts';
 import { startHooks } from '../hooks/feature.ts';
 import { createApp } from '../http/app.ts';
 import { listen } from '../http/listen.ts';
+import { httpsRoutes } from '../https/routes.ts';
 import { ContinuationStore } from '../limits/continuation-store.ts';
 import { Continuations } from '../limits/continuations.ts';
 import { LimitView } from '../limits/limit-view.ts';
@@ -41,9 +43,12 @@ export async function startRelay(settings: Settings): Promise<Relay> {
   const { home, host } = settings;
   prepareHome(home);
   const unlock = lockHome(home, 'Stop that one first, or give this one a BECKON_HOME of its own.');
-  const listener = await listen(host, settings.port);
-  const url = localAddress(host, listener.port);
-  const appUrl = settings.publicUrl ?? networkAddress(host, listener.port);
+  const tls = settings.tls && { files: settings.tls, certificate: readCertificate(settings.tls), warn };
+  const certified = tls?.certificate.names;
+  if (tls && tls.certificate.expiresAt < Date.now()) warn(`The certificate ${tls.files.cert} has expired.`);
+  const listener = await listen(host, settings.port, tls);
+  const url = localAddress(host, listener.port, tls ? 'https' : 'http');
+  const appUrl = settings.publicUrl ?? networkAddress(host, listener.port, certified);
 
   const database = new Database(databasePath(home));
   const access = new Access(database, settings.token ?? storedOwnerToken(home));
@@ -75,12 +80,14 @@ export async function startRelay(settings: Settings): Promise<Relay> {
     conversation.routes,
     demoRoutes(demo),
     hooks.routes,
+    httpsRoutes(listener.port),
     limitRoutes(continuations),
     notifications.routes,
     pictureRoutes(pictures, core.panes, settings.input),
   ];
   writeRelayFile(home, { url, token: access.commandToken, pid: process.pid });
-  listener.serve(createApp({ settings, core, access, streams, features, appFolder, appUrl, warn }));
+  const site = { ...settings, allowedHosts: [...settings.allowedHosts, ...(certified ?? [])] };
+  listener.serve(createApp({ settings: site, core, access, streams, features, appFolder, appUrl, warn }));
 
   return {
     core,

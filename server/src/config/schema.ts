@@ -109,6 +109,8 @@ export const configSchema = section({
   port: value('a port from 0 to 65535', readPort).optional(),
   public_url: value('an address such as https://nuc.example.net/beckon/', readPublicUrl).optional(),
   allowed_hosts: list(value('a host name such as nuc.lan', readAllowedHost)).optional(),
+  tls_cert: text.optional(),
+  tls_key: text.optional(),
   token: tokenSchema.optional(),
   token_file: text.optional(),
   read_only: value('true or false', readSwitch).optional(),

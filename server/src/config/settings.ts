@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CoreOptions, LogLimits, TmuxServer } from '../core.ts';
+import type { TlsFiles } from './certificate.ts';
 import { type ConfigFile, decodeText, readConfigFile } from './config-file.ts';
 import { expandPath, findHome } from './home.ts';
 import { type NotifySettings, notifySettings } from './notify.ts';
@@ -11,12 +12,23 @@ const MEGABYTE = 1024 * 1024;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** The settings that have a variable: BECKON_ and the key in capitals. */
-const FROM_ENVIRONMENT = ['host', 'port', 'public_url', 'read_only', 'token', 'token_file'] as const;
+const FROM_ENVIRONMENT = [
+  'host',
+  'port',
+  'public_url',
+  'read_only',
+  'tls_cert',
+  'tls_key',
+  'token',
+  'token_file',
+] as const;
 
 export interface ServeFlags {
   readonly host?: string;
   readonly port?: string;
   readonly publicUrl?: string;
+  readonly tlsCert?: string;
+  readonly tlsKey?: string;
   readonly readOnly?: boolean;
   readonly tmuxSocket?: readonly string[];
   readonly demo?: boolean;
@@ -29,6 +41,7 @@ export interface Settings {
   /** Ends in a slash. */
   readonly publicUrl: string | undefined;
   readonly allowedHosts: readonly string[];
+  readonly tls: TlsFiles | undefined;
   /** The owner's token, if the user chose one. */
   readonly token: string | undefined;
   readonly readOnly: boolean;
@@ -46,7 +59,8 @@ export function loadSettings(flags: ServeFlags, env: NodeJS.ProcessEnv = process
   const home = findHome(env);
   const file = readConfigFile(join(home, 'config.yaml'));
   const variables = readEnvironment(env);
-  const config = { ...file.config, ...variables, ...readFlags(flags) };
+  const given = { ...variables, ...readFlags(flags) };
+  const config = { ...file.config, ...given };
   const demo = flags.demo ?? false;
   return {
     home,
@@ -54,6 +68,7 @@ export function loadSettings(flags: ServeFlags, env: NodeJS.ProcessEnv = process
     port: config.port ?? 4380,
     publicUrl: config.public_url,
     allowedHosts: config.allowed_hosts ?? [],
+    tls: tlsFiles(given, file.config, home),
     token:
       readToken(variables, process.cwd(), 'BECKON_TOKEN_FILE') ??
       readToken(file.config, home, file.where(['token_file'])),
@@ -74,8 +89,15 @@ function readEnvironment(env: NodeJS.ProcessEnv): Config {
   return readLayer(Object.fromEntries(values), variableOf);
 }
 
-function readFlags({ host, port, publicUrl, readOnly }: ServeFlags): Config {
-  const values = { host, port, public_url: publicUrl, read_only: readOnly?.toString() };
+function readFlags({ host, port, publicUrl, tlsCert, tlsKey, readOnly }: ServeFlags): Config {
+  const values = {
+    host,
+    port,
+    public_url: publicUrl,
+    tls_cert: tlsCert,
+    tls_key: tlsKey,
+    read_only: readOnly?.toString(),
+  };
   return readLayer(values, (key) => `--${key.replaceAll('_', '-')}`);
 }
 
@@ -96,6 +118,17 @@ function readToken({ token, token_file }: Config, base: string, where: string): 
   } catch (error) {
     throw new Error(`${where}: ${(error as Error).message}`);
   }
+}
+
+function tlsFiles(given: Config, stored: Config, home: string): TlsFiles | undefined {
+  const [cert, key] = (['tls_cert', 'tls_key'] as const).map((name) => {
+    const path = given[name] ?? stored[name];
+    return path && expandPath(path, given[name] ? process.cwd() : home);
+  });
+  if (cert && key) return { cert, key };
+  if (cert) throw new Error('A TLS certificate needs its key: give --tls-key, or tls_key in config.yaml.');
+  if (key) throw new Error('A TLS key needs its certificate: give --tls-cert, or tls_cert in config.yaml.');
+  return undefined;
 }
 
 function logLimits({ keep = 14 * DAY_MS, ...sizes }: Config['logs'] = {}): LogLimits {

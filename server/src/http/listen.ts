@@ -1,9 +1,12 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
+import { createServer as createSecureServer, type Server as SecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createAdaptorServer } from '@hono/node-server';
 import { WebSocketServer } from 'ws';
+import type { Certificate, TlsFiles } from '../config/certificate.ts';
+import { followRenewals } from './renewal.ts';
 import type { Router } from './router.ts';
 
 const MAX_CONNECTIONS = 1024;
@@ -25,8 +28,14 @@ export interface Listener {
   close(): Promise<void>;
 }
 
+export interface Tls {
+  readonly files: TlsFiles;
+  readonly certificate: Certificate;
+  readonly warn: (message: string) => void;
+}
+
 /** Takes the port at once, so that a start which cannot have it fails before it has touched tmux. */
-export async function listen(host: string, port: number): Promise<Listener> {
+export async function listen(host: string, port: number, tls?: Tls): Promise<Listener> {
   let serve: (app: Router) => void = () => {};
   const ready = new Promise<Router>((resolve) => {
     serve = resolve;
@@ -35,8 +44,14 @@ export async function listen(host: string, port: number): Promise<Listener> {
   const server = createAdaptorServer({
     fetch: async (request, bindings) => (await ready).fetch(request, bindings),
     websocket: { server: sockets },
-    serverOptions: { keepAliveTimeout: KEEP_ALIVE_MS },
+    createServer: tls && createSecureServer,
+    serverOptions: {
+      keepAliveTimeout: KEEP_ALIVE_MS,
+      cert: tls?.certificate.cert,
+      key: tls?.certificate.key,
+    },
   }) as Server;
+  if (tls) followRenewals(server as SecureServer, tls.files, tls.warn);
   server.maxConnections = MAX_CONNECTIONS;
 
   try {

@@ -9,6 +9,7 @@ import type {
 import type { Conversation, ConversationQuery } from '../protocol/conversation.ts';
 import type { EventBatch } from '../protocol/events.ts';
 import type { HooksStatus } from '../protocol/hooks.ts';
+import type { HttpsWay } from '../protocol/https.ts';
 import type { AuditEntry, ContinueRequest, ReplyOutcome, SavedPicture } from '../protocol/input.ts';
 import type { NotifyPreferences, PresenceRequest, PushStatus, SubscribeRequest } from '../protocol/notify.ts';
 import type { Output, SearchResult } from '../protocol/output.ts';
@@ -46,11 +47,19 @@ export type AuditQuery = Partial<
 export class RelayClient {
   private readonly base: string;
   private readonly token: string | undefined;
+  private signal: AbortSignal | undefined;
 
   /** `base` is the app's address, sub-path included. */
   constructor(base: string, token?: string) {
     this.base = base.endsWith('/') ? base : `${base}/`;
     this.token = token;
+  }
+
+  /** A client whose calls end, as `Unreachable`, when the signal is aborted. */
+  until(signal: AbortSignal): RelayClient {
+    const client = new RelayClient(this.base, this.token);
+    client.signal = signal;
+    return client;
   }
 
   redeem(request: RedeemRequest): Promise<Redeemed> {
@@ -113,49 +122,41 @@ export class RelayClient {
     return this.call('POST', `${panePath(uid)}/snooze`, { minutes });
   }
 
-  startDemo(): Promise<void> {
+  httpsWays(): Promise<HttpsWay[]> 
+    return this.call('GET', 'https');
+
+  startDemo(): Promise<void> 
     return this.call('POST', 'demo');
-  }
 
-  stopDemo(): Promise<void> {
+  stopDemo(): Promise<void> 
     return this.call('DELETE', 'demo');
-  }
 
-  panes(): Promise<Pane[]> {
+  panes(): Promise<Pane[]> 
     return this.call('GET', 'panes');
-  }
 
-  pane(uid: string): Promise<Pane> {
+  pane(uid: string): Promise<Pane> 
     return this.call('GET', panePath(uid));
-  }
 
-  explain(uid: string): Promise<Explanation> {
+  explain(uid: string): Promise<Explanation> 
     return this.call('GET', `${panePath(uid)}/explain`);
-  }
 
-  savePicture(uid: string, base64: string): Promise<SavedPicture> {
+  savePicture(uid: string, base64: string): Promise<SavedPicture> 
     return this.call('POST', `${panePath(uid)}/pictures`, { data: base64 }, UPLOAD_TIMEOUT_MS);
-  }
 
-  continueLater(uid: string, request: ContinueRequest): Promise<Pane> {
+  continueLater(uid: string, request: ContinueRequest): Promise<Pane> 
     return this.call('POST', `${panePath(uid)}/continue`, request);
-  }
 
-  removeContinuation(uid: string): Promise<Continuation> {
+  removeContinuation(uid: string): Promise<Continuation> 
     return this.call('DELETE', `${panePath(uid)}/continue`);
-  }
 
-  updatePane(uid: string, patch: PanePatch): Promise<Pane> {
+  updatePane(uid: string, patch: PanePatch): Promise<Pane> 
     return this.call('PATCH', panePath(uid), patch);
-  }
 
-  markSeen(uid: string): Promise<void> {
+  markSeen(uid: string): Promise<void> 
     return this.call('POST', `${panePath(uid)}/seen`);
-  }
 
-  dismissPane(uid: string): Promise<void> {
+  dismissPane(uid: string): Promise<void> 
     return this.call('DELETE', panePath(uid));
-  }
 
   output(uid: string, range: { from?: number; limit: number }): Promise<Output> {
     return this.call('GET', withQuery(`${panePath(uid)}/output`, range));
@@ -193,13 +194,8 @@ export class RelayClient {
     );
   }
 
-  async poll({ watch, after }: EventQuery, signal: AbortSignal): Promise<EventBatch> {
-    // Not `AbortSignal.any`, which iOS 16 lacks.
-    const either = new AbortController();
-    for (const one of [signal, AbortSignal.timeout(TIMEOUT_MS)])
-      one.addEventListener('abort', () => either.abort());
-    const path = withQuery('events/poll', { watch: watch.join(','), after });
-    return resultOf(await this.request('GET', path, undefined, either.signal));
+  poll({ watch, after }: EventQuery, signal: AbortSignal): Promise<EventBatch> {
+    return this.until(signal).call('GET', withQuery('events/poll', { watch: watch.join(','), after }));
   }
 
   private async call<Result>(
@@ -208,7 +204,17 @@ export class RelayClient {
     body?: object,
     timeoutMs = TIMEOUT_MS,
   ): Promise<Result> {
-    return resultOf(await this.request(method, path, body, AbortSignal.timeout(timeoutMs)));
+    // Not `AbortSignal.any`, which iOS 16 lacks.
+    const call = new AbortController();
+    const abort = () => call.abort();
+    const timer = setTimeout(abort, this.signal?.aborted ? 0 : timeoutMs);
+    this.signal?.addEventListener('abort', abort);
+    try {
+      return await resultOf(await this.request(method, path, body, call.signal));
+    } finally {
+      clearTimeout(timer);
+      this.signal?.removeEventListener('abort', abort);
+    }
   }
 
   private async request(method: string, path: string, body: object | undefined, signal: AbortSignal) {

@@ -29,7 +29,7 @@ export interface CourierOptions {
 export class Courier {
   private readonly options: CourierOptions;
   private readonly rounds = new Map<string, { done: Promise<unknown>; again: boolean }>();
-  private readonly waits = new Set<(error: Unreachable) => void>();
+  private requests = new AbortController();
 
   constructor(options: CourierOptions) {
     this.options = options;
@@ -44,9 +44,14 @@ export class Courier {
     return errors.filter((error) => error !== undefined);
   }
 
-  /** Stops waiting for the requests that are under way: the link that they left on has gone. */
+  /** Ends the requests that are under way: the link that they left on has gone. */
   giveUpWaiting(): void {
-    for (const reject of this.waits) reject(new Unreachable('The connection was lost.'));
+    this.requests.abort();
+    this.requests = new AbortController();
+  }
+
+  private get client(): RelayClient {
+    return this.options.client().until(this.requests.signal);
   }
 
   private flushPane(uid: string): Promise<unknown> {
@@ -90,7 +95,7 @@ export class Courier {
 
   /** Throws if the relay's word on the entry could not be had. */
   private async advance(entry: OutboxEntry): Promise<void> {
-    const { store, client, isLinked } = this.options;
+    const { store, isLinked } = this.options;
     const { terms } = entry;
     if (entry.tried && (await this.lookUp(entry))) return;
     if (!terms) {
@@ -104,7 +109,7 @@ export class Courier {
     const isLinkProven = entry.tried === true || !isLinked?.();
     if (!mayWait && !isLinkProven) return this.send(entry, { isLinkProven });
 
-    const pane = await this.heard(client().pane(entry.uid)).catch(undefinedIfNotFound);
+    const pane = await this.client.pane(entry.uid).catch(undefinedIfNotFound);
     if (!pane) return this.end(entry, refusedAt(entry, reasonFor('not_found')));
     // Until the earlier message has gone, nobody knows which turn this one may go into.
     const staleness = mayWait && !isBehind && !terms.editing ? stalenessOf(entry, pane) : undefined;
@@ -117,7 +122,7 @@ export class Courier {
   /** Gives whether the relay knew the entry. */
   private async lookUp(entry: OutboxEntry): Promise<boolean> {
     try {
-      const { state } = await this.heard(this.options.client().outcome(entry.id));
+      const { state } = await this.client.outcome(entry.id);
       await this.end(entry, { fate: { state } });
     } catch (error) {
       if (leavesOutcomeOpen(error)) throw error;
@@ -131,7 +136,7 @@ export class Courier {
   }
 
   private async send({ id }: OutboxEntry, { isLinkProven }: { isLinkProven: boolean }): Promise<void> {
-    const { store, client } = this.options;
+    const { store } = this.options;
     // It may have been edited, discarded or taken by another courier since it was read.
     const entry = await store.change((entries) => {
       const now = entries.get(id);
@@ -140,7 +145,7 @@ export class Courier {
     });
     if (!entry?.reply) return;
     try {
-      const { state } = await this.heard(client().send(entry.reply));
+      const { state } = await this.client.send(entry.reply);
       await this.end(entry, { fate: { state } });
     } catch (error) {
       // A proxy that lets all else through will refuse this one for ever.
@@ -165,13 +170,6 @@ export class Courier {
 
   private end({ id }: OutboxEntry, ending: Ending): Promise<void> {
     return this.options.store.change((entries) => settle(entries, id, ending));
-  }
-
-  private heard<Result>(request: Promise<Result>): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      this.waits.add(reject);
-      request.then(resolve, reject).finally(() => this.waits.delete(reject));
-    });
   }
 }
 

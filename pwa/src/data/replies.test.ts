@@ -1,0 +1,105 @@
+import { Unreachable } from '@beckon/shared/client/errors';
+import { expect } from 'chai';
+import { aPane, aQuestion, findAll, mount, textOf, until } from '../../../shared/ui/test-support.ts';
+import '../components/bk-notices.ts';
+import { drafts, replies } from './index.ts';
+import { Replies } from './replies.ts';
+
+const TEXT = 'use the other branch';
+const holding = (draft) => aPane({ draft });
+const states = (sent) => sent.all().map(({ fate }) => fate.state);
+
+/** Replies to a relay that ends each with the next of `outcomes`, and is out of reach once they are used up. */
+function ending(...outcomes) {
+  const down = () => Promise.reject(new Unreachable('down'));
+  const send = async () => (outcomes.length > 0 ? { state: outcomes.shift() } : down());
+  const client = { send, pane: down, outcome: down, until: () => client };
+  return new Replies({ client: () => client, link: () => 'live', drafts, report() {} });
+}
+
+const filed = (sent) => until(() => sent.all().every((entry) => entry.filed === entry.fate.state));
+
+async function partlySent(...later) {
+  const sent = ending('incomplete', ...later);
+  drafts.writeAnswer(aQuestion(), { text: TEXT });
+  await sent.answer(aQuestion(), { type: 'text', value: TEXT });
+  await filed(sent);
+  return sent;
+}
+
+afterEach(async () => {
+  await replies.store.change((entries) => entries.clear());
+  drafts.clear();
+  localStorage.clear();
+});
+
+describe('a reply whose text stands in the pane', () => {
+  it('is told from text typed at the desk', async () => {
+    const sent = await partlySent();
+    const origins = [TEXT, 'use the', 'mine'].map((draft) => sent.draftOrigin(holding(draft)));
+    expect(origins).to.deep.equal(['unfinished', 'unfinished', 'desk']);
+  });
+
+  it('leaves no notice and no draft once all of it has gone through', async () => {
+    const sent = await partlySent('confirmed', 'confirmed');
+    await sent.message(holding('use the'), 'use the', { send_draft: true });
+    await filed(sent);
+    expect(drafts.list()).to.have.length(1);
+    await sent.message(holding(TEXT), 'use the\nother branch', { send_draft: true });
+    await filed(sent);
+    expect([states(sent), drafts.list()]).to.deep.equal([['confirmed', 'confirmed'], []]);
+  });
+
+  it('is remembered as delivered while it stands', async () => {
+    const sent = ending('delivered');
+    await sent.message(aPane(), TEXT);
+    await filed(sent);
+    sent.prune(new Map([['pane-1', holding(TEXT)]]));
+    await sent.store.refresh();
+    expect(sent.draftOrigin(holding(TEXT))).to.equal('delivered');
+  });
+
+  it('has a notice that folds to one line', async () => {
+    await partlySent();
+    await replies.store.refresh();
+    const notices = await mount('bk-notices', { folded: true });
+    const [line] = findAll(notices, 'summary');
+    expect([textOf(line), notices.offsetHeight]).to.deep.equal(['Partly sent', 44]);
+    line.click();
+    expect(notices.offsetHeight).to.be.above(100);
+  });
+});
+
+describe('a message that the browser will not store', () => {
+  const { put } = IDBObjectStore.prototype;
+  afterEach(() => Object.assign(IDBObjectStore.prototype, { put }));
+
+  async function writtenWhileFull(sent) {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException('Full', 'QuotaExceededError');
+    };
+    drafts.writeMessage(aPane(), TEXT);
+    await sent.message(aPane(), TEXT);
+  }
+
+  it('is sent all the same', async () => {
+    const sent = ending('confirmed');
+    await writtenWhileFull(sent);
+    expect([states(sent), drafts.list()]).to.deep.equal([['confirmed'], []]);
+  });
+
+  it('stays a draft until there is room for it', async () => {
+    const sent = ending();
+    await writtenWhileFull(sent);
+    expect([states(sent), sent.holdsDraftOf('pane-1'), drafts.message('pane-1')]).to.deep.equal([
+      ['queued'],
+      true,
+      TEXT,
+    ]);
+
+    IDBObjectStore.prototype.put = put;
+    await sent.store.refresh();
+    await replies.store.refresh();
+    expect([states(replies), drafts.list()]).to.deep.equal([['queued'], []]);
+  });
+});
