@@ -122,41 +122,53 @@ export class RelayClient {
     return this.call('POST', `${panePath(uid)}/snooze`, { minutes });
   }
 
-  httpsWays(): Promise<HttpsWay[]> 
+  httpsWays(): Promise<HttpsWay[]> {
     return this.call('GET', 'https');
+  }
 
-  startDemo(): Promise<void> 
+  startDemo(): Promise<void> {
     return this.call('POST', 'demo');
+  }
 
-  stopDemo(): Promise<void> 
+  stopDemo(): Promise<void> {
     return this.call('DELETE', 'demo');
+  }
 
-  panes(): Promise<Pane[]> 
+  panes(): Promise<Pane[]> {
     return this.call('GET', 'panes');
+  }
 
-  pane(uid: string): Promise<Pane> 
+  pane(uid: string): Promise<Pane> {
     return this.call('GET', panePath(uid));
+  }
 
-  explain(uid: string): Promise<Explanation> 
+  explain(uid: string): Promise<Explanation> {
     return this.call('GET', `${panePath(uid)}/explain`);
+  }
 
-  savePicture(uid: string, base64: string): Promise<SavedPicture> 
+  savePicture(uid: string, base64: string): Promise<SavedPicture> {
     return this.call('POST', `${panePath(uid)}/pictures`, { data: base64 }, UPLOAD_TIMEOUT_MS);
+  }
 
-  continueLater(uid: string, request: ContinueRequest): Promise<Pane> 
+  continueLater(uid: string, request: ContinueRequest): Promise<Pane> {
     return this.call('POST', `${panePath(uid)}/continue`, request);
+  }
 
-  removeContinuation(uid: string): Promise<Continuation> 
+  removeContinuation(uid: string): Promise<Continuation> {
     return this.call('DELETE', `${panePath(uid)}/continue`);
+  }
 
-  updatePane(uid: string, patch: PanePatch): Promise<Pane> 
+  updatePane(uid: string, patch: PanePatch): Promise<Pane> {
     return this.call('PATCH', panePath(uid), patch);
+  }
 
-  markSeen(uid: string): Promise<void> 
+  markSeen(uid: string): Promise<void> {
     return this.call('POST', `${panePath(uid)}/seen`);
+  }
 
-  dismissPane(uid: string): Promise<void> 
+  dismissPane(uid: string): Promise<void> {
     return this.call('DELETE', panePath(uid));
+  }
 
   output(uid: string, range: { from?: number; limit: number }): Promise<Output> {
     return this.call('GET', withQuery(`${panePath(uid)}/output`, range));
