@@ -20,6 +20,33 @@ describe.each(AGENT_NAMES)('%s', (name) => {
     expect(agent.model.messages[3]).toContain(LONG);
   });
 
+  test('queued messages follow one another from turn to turn, but not past a turn from the desk', async ({
+    launch,
+  }) => {
+    const agent = await launch(name);
+    const { turn_id } = await agent.idle();
+    const send = (text, reply_id, after_reply) =>
+      agent.pane.message({ text, turn_id, reply_id, after_reply });
+    const heard = async (text) => {
+      await expect.poll(() => agent.model.messages.join('\n')).toContain(text);
+      await agent.idle();
+    };
+    expect((await send('First of all', 'one')).status).toBe(200);
+    expect((await send('Hard on its heels', 'two', 'one')).status).toBe(200);
+    await heard('Hard on its heels');
+    expect((await send(`${LONG}\nThe tall one`, 'three', 'two')).status).toBe(200);
+    await heard('The tall one');
+    expect((await send('And a fourth', 'four', 'three')).status).toBe(200);
+    await heard('And a fourth');
+
+    const before = await agent.idle();
+    await agent.press('From the desk');
+    await agent.when('to show the draft', (pane) => pane.draft === 'From the desk');
+    await agent.say('From the desk', { send_draft: true });
+    await agent.when('another turn', (pane) => pane.turn_id !== before.turn_id);
+    expect((await send('Too late', 'five', 'four')).body.error.code).toBe('stale_turn');
+  });
+
   test('a turn is interrupted, and the next message arrives alone', async ({ launch }) => {
     const agent = await launch(name);
     await agent.say('do:hang');

@@ -41,7 +41,7 @@ test('on plain http the app says what it lacks, shows the cure, and still queues
   const proxy = await openProxy(world);
   const page = await visit({ base: `http://${PLAIN_HOST}:${proxy.port}/` });
   await page.getByRole('link', { name: 'How to get it' }).tap();
-  await see(page, `--to 127.0.0.1:${world.port}`);
+  await page.getByRole('button', { name: `--to 127.0.0.1:${world.port}` }).waitFor();
   await page.goBack();
 
   proxy.cut();

@@ -52,6 +52,10 @@ test('a link that goes silent is noticed, and the page alone sends what was tapp
   await button(page, 'Approve').tap();
   await see(page, /^Offline, as of \d/);
   await see(card(page, 'Deploy?'), 'Beckon must be open to send it.');
+  // A new try leaves the browser while the first still hangs.
+  await expect
+    .poll(() => proxy.hanging().filter((url) => url.includes('/events/poll')).length)
+    .toBeGreaterThan(1);
   proxy.restore();
   await see(page, 'Answered');
   expect(world.read('got')).toBe('yes\n');

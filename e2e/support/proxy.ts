@@ -14,6 +14,7 @@ export async function openProxy(world: World, prefix = '/') {
   const strays: string[] = [];
   /** What was passed on to the relay, as "METHOD path". */
   const requests: string[] = [];
+  const unanswered: ServerResponse[] = [];
   const edits = new Map<string, (body: string) => string>();
   let link: 'up' | 'cut' | 'silent' = 'up';
   let wantsLogin = false;
@@ -59,7 +60,8 @@ export async function openProxy(world: World, prefix = '/') {
 
   const server = createServer((incoming, outgoing) => {
     const { url = '', headers } = incoming;
-    if (link !== 'up') return link === 'cut' && outgoing.destroy();
+    if (link === 'cut') return outgoing.destroy();
+    if (link === 'silent') return unanswered.push(outgoing);
     if (url.startsWith('/login?')) return logIn(incoming, outgoing);
     if (wantsLogin)
       return outgoing.writeHead(302, { location: `/login?back=${encodeURIComponent(url)}` }).end();
@@ -85,6 +87,8 @@ export async function openProxy(world: World, prefix = '/') {
       link = 'silent';
       stall();
     },
+    /** The requests that came during the silence, and that the browser still waits for. */
+    hanging: () => unanswered.filter(({ closed }) => !closed).map(({ req }) => req.url ?? ''),
     restore(): void {
       link = 'up';
     },

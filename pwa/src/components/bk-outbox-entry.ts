@@ -44,7 +44,7 @@ export class OutboxEntryCard extends LitElement {
   protected override render(): TemplateResult {
     const { entry } = this;
     const { label, detail, tone } = fateWords(entry.action, fateOf(entry));
-    const context = entry.question ?? entry.follows;
+    const context = entry.terms?.whenFree ? undefined : (entry.question ?? entry.follows);
     return html`<article class="stack" aria-label="${label}: ${entry.paneLabel}">
       <p>
         <time class="note">${clockTime(entry.writtenAt)}</time>
@@ -57,12 +57,12 @@ export class OutboxEntryCard extends LitElement {
   }
 
   private renderActions(): TemplateResult {
-    const { id, tried, text } = this.entry;
+    const { id, tried, text, terms } = this.entry;
     const disabled = this.guard.settling || !isWaiting(this.entry);
     const isEditable = !tried && (this.entry.question ? this.asking !== undefined : text !== undefined);
     const edit = () => this.changeUntried((entries) => amend(entries, id, { terms: { editing: true } }));
     return html`<div class="actions">
-      <button ?disabled=${disabled} @click=${this.send}>Send</button>
+      <button ?disabled=${disabled} @click=${this.send}>${terms?.whenFree ? 'Send now' : 'Send'}</button>
       ${isEditable ? html`<button ?disabled=${disabled} @click=${edit}>Edit</button>` : nothing}
       <button class="quiet" ?disabled=${disabled} @click=${this.discard}>Discard</button>
     </div>`;
@@ -83,13 +83,18 @@ export class OutboxEntryCard extends LitElement {
     if (entry.question) return html`${replyWords(entry)} ${done}`;
     return html`<bk-reply-field kind="prose" label="Queued message" ?allowEmpty=${!!entry.pictures?.length}
         .value=${this.typed ?? withoutPictures(entry.words, entry.pictures)}
-        @bk-edit=${({ detail }: CustomEvent<string>) => this.reword(detail)} @bk-send=${this.send}></bk-reply-field>
+        @bk-edit=${({ detail }: CustomEvent<string>) => this.reword(detail)} @bk-send=${this.sendEdited}></bk-reply-field>
       ${done}`;
   }
 
   private async send(): Promise<void> {
     if (live.isDown) toasts.show({ label: 'Queued', detail: 'It goes when the link is back.', tone: 'warn' });
     await replies.change((entries) => approve(entries, this.entry.id, { alone: true }));
+  }
+
+  /** It keeps its place and its terms. */
+  private sendEdited(): Promise<void> {
+    return replies.change((entries) => approve(entries, this.entry.id));
   }
 
   /** The `reply_id` stays, so that two wordings can never both be typed. */

@@ -3,6 +3,7 @@ import { icon } from '@beckon/shared/ui/icons';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { abilities, drafts, follow, live, preferences, replies } from '../data/index.ts';
+import { router } from '../router.ts';
 import { clockTime } from '../times.ts';
 
 /** Whatever may keep a question from showing or a draft from lasting, and news of the app itself. */
@@ -10,7 +11,7 @@ import { clockTime } from '../times.ts';
 export class Warnings extends LitElement {
   constructor() {
     super();
-    follow(this, abilities, live, drafts, preferences, replies);
+    follow(this, abilities, live, drafts, preferences, replies, router);
   }
 
   protected override render(): TemplateResult {
@@ -26,7 +27,7 @@ export class Warnings extends LitElement {
     }
     return html`
       ${warnings.map((text) => html`<p class="row" role="alert">${icon('alert')}<span>${text}</span></p>`)}
-      ${isSecureContext || preferences.values.knowsOfHttps ? nothing : renderPlainHttp()}
+      ${!isSecureContext && !preferences.values.knowsOfHttps && router.route.view === 'inbox' ? renderPlainHttp() : nothing}
       ${abilities.update ? renderUpdate(abilities.update) : nothing}
     `;
   }

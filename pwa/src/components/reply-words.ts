@@ -8,8 +8,8 @@ import { abilities, live, replies } from '../data/index.ts';
 export function fateOf({ id, fate, tried, terms }: OutboxEntry): Fate {
   if (fate.state !== 'queued') return fate;
   const isSaved = replies.store.isSaved(id);
-  const when =
-    live.link === 'login' ? 'It goes once you have signed in again.' : 'It goes when the link is back.';
+  const link = live.link === 'login' ? 'once you have signed in again' : 'when the link is back';
+  const when = `It goes ${link}${terms?.whenFree ? ' and the agent is free' : ''}.`;
   const needsApp = !abilities.sendsWhenClosed || terms?.whenFree;
   const sentences = [
     tried && 'It may have arrived, and is never typed twice.',

@@ -52,6 +52,8 @@ export class HttpsView extends LitElement {
       h2 { font-size: var(--size-m); }
       li.inset { margin-top: 6px; padding: 0 0 0 12px; white-space: normal; }
       li code { padding: 8px 0; }
+      /* A line must not break at the dashes of a flag. */
+      code span { display: inline-block; }
     `,
   ];
 }
@@ -62,7 +64,7 @@ function renderWay({
   commands,
 }: Omit<HttpsWay, 'name' | 'state'> & { name: string }): TemplateResult {
   const line = (command: string) => html`<li class="row inset">
-    <code class="grow">${command}</code>
+    <code class="grow">${command.split(' ').map((word) => html`<span>${word}</span> `)}</code>
     <button class="quiet square" aria-label="Copy: ${command}" @click=${() => copy(command, 'The command')}>${icon('copy')}</button>
   </li>`;
   return html`<section class="panel padded">

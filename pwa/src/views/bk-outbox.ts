@@ -76,8 +76,10 @@ function renderSendAll(queued: readonly OutboxEntry[]): TemplateResult {
       for (const { id, terms } of queued) if (!terms?.editing) approve(entries, id);
     });
   };
+  const waitsForAgent = queued.some(({ terms }) => terms?.whenFree);
+  const note = waitsForAgent ? 'Those for a busy agent still wait for it.' : 'Each is checked as it goes.';
   return html`<div class="row all">
-    <p class="grow note">${queued.length} replies. Each is checked against its pane as it goes.</p>
+    <p class="grow note">${queued.length} replies. ${note}</p>
     <button class="primary" @click=${sendAll}>Send all</button>
   </div>`;
 }

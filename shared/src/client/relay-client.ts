@@ -19,7 +19,7 @@ import { errorOf, Unreachable } from './errors.ts';
 import type { Reply } from './reply.ts';
 
 /** A reply waits for a quiet desk and then for its effect, about five seconds in all. */
-const TIMEOUT_MS = 12_000;
+export const TIMEOUT_MS = 12_000;
 /** A megabyte, over a poor mobile link. */
 const UPLOAD_TIMEOUT_MS = 90_000;
 
@@ -234,8 +234,16 @@ export class RelayClient {
     if (this.token) headers['Beckon-Token'] = this.token;
     if (body) headers['Content-Type'] = 'application/json';
 
-    // A redirect would carry the token to wherever it points.
-    const init = { method, headers, signal, body: body && JSON.stringify(body), redirect: 'manual' } as const;
+    const init = {
+      method,
+      headers,
+      signal,
+      body: body && JSON.stringify(body),
+      // A redirect would carry the token to wherever it points.
+      redirect: 'manual',
+      // Chromium's cache holds a request back while another for the same address hangs.
+      cache: 'no-store',
+    } as const;
     const response = await fetch(new URL(path, this.base), init).catch((cause: unknown) => {
       throw new Unreachable('The relay cannot be reached.', { cause });
     });

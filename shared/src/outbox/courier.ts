@@ -10,7 +10,7 @@
 import { reasonFor } from '../../ui/fate.ts';
 import { leavesOutcomeOpen, triesEndAt } from '../client/deliver.ts';
 import { isRefused, messageOf, Unreachable } from '../client/errors.ts';
-import type { RelayClient } from '../client/relay-client.ts';
+import { type RelayClient, TIMEOUT_MS } from '../client/relay-client.ts';
 import { amend, type Ending, refusalOf, refusedAt, settle } from './changes.ts';
 import { isOpen, type OutboxEntry } from './entry.ts';
 import { holdOf, isBehindAnother, isFree, stalenessOf } from './rules.ts';
@@ -99,7 +99,9 @@ export class Courier {
     const { terms } = entry;
     if (entry.tried && (await this.lookUp(entry))) return;
     if (!terms) {
-      const isOver = entry.fate.state === 'unheard' || Date.now() > triesEndAt(entry.action, entry.writtenAt);
+      // Its page may still be trying, over a slow link.
+      const lastEnd = triesEndAt(entry.action, entry.writtenAt) + TIMEOUT_MS;
+      const isOver = entry.fate.state === 'unheard' || Date.now() > lastEnd;
       return isOver ? this.end(entry, refusedAt(entry, 'It never reached the relay.')) : undefined;
     }
 
