@@ -223,7 +223,10 @@ export class Terminal extends LitElement {
     css`
       :host { position: relative; min-height: 0; }
       /* Safari has no scroll anchoring, so the element does its own everywhere. */
-      .scroll { position: absolute; inset: 0; overflow: auto; overflow-anchor: none; overscroll-behavior: contain; outline-offset: -2px; contain: strict; }
+      .scroll { position: absolute; inset: 0; overflow: auto; overflow-anchor: none; overscroll-behavior: contain; outline-offset: -2px; }
+      /* Layers of their own: scrolling then moves the text without painting it again, and the count repaints alone. */
+      .scroll { contain: strict; will-change: scroll-position; }
+      .ways { will-change: transform; }
       .lines { padding: 8px 0; }
       .lines > div { padding: 0 12px; }
       .lines .text { min-height: var(--row); line-height: var(--row); }
