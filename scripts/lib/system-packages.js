@@ -7,6 +7,7 @@ const CHROMIUM_ON_MACOS = [
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
 ];
+const FIREFOX_NAMES = ['firefox-esr', 'firefox'];
 
 /** Each system's package manager, and the commands that install a package with it. */
 const MANAGERS = {
@@ -29,6 +30,10 @@ export function findChromium() {
     CHROMIUM_NAMES.map(findProgram).find(Boolean) ||
     CHROMIUM_ON_MACOS.find(isProgram)
   );
+}
+
+export function findFirefox() {
+  return process.env.FIREFOX_PATH || FIREFOX_NAMES.map(findProgram).find(Boolean);
 }
 
 /**

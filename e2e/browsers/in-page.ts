@@ -1,0 +1,69 @@
+// These functions are sent to the page as text, so each may use only the others and the browser's globals.
+import type { Point } from './driver.ts';
+
+/** The elements that match `css` and show `text`, inside one that `within` finds. */
+export interface Target {
+  css: string;
+  text?: string;
+  /** The text is all that the element shows. */
+  exact?: boolean;
+  within?: Target;
+}
+
+/** Children as they are drawn: through shadow roots and slots. */
+function drawnChildren(node: Node): Node[] {
+  const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+  return assigned.length > 0 ? assigned : [...((node as Element).shadowRoot ?? node).childNodes];
+}
+
+function descendants(node: Node): Element[] {
+  const children = drawnChildren(node).filter((child) => child instanceof Element);
+  return children.flatMap((child) => [child, ...descendants(child)]);
+}
+
+function isDrawn(element: Element): boolean {
+  const { display } = getComputedStyle(element);
+  return display === 'contents' || element.checkVisibility({ visibilityProperty: true });
+}
+
+function shownText(node: Node): string {
+  if (node instanceof Text) return node.data;
+  if (!(node instanceof Element) || !isDrawn(node)) return '';
+  const text = drawnChildren(node).map(shownText).join('');
+  return getComputedStyle(node).display === 'inline' ? text : ` ${text} `;
+}
+
+function wordsOf(element: Element): string {
+  return shownText(element).replace(/\s+/g, ' ').trim();
+}
+
+function find({ css, text = '', exact, within }: Target): Element[] {
+  const shows = (element: Element) => (exact ? wordsOf(element) === text : wordsOf(element).includes(text));
+  const candidates = (within ? find(within) : [document]).flatMap(descendants);
+  return candidates.filter((element) => element.matches(css) && isDrawn(element) && shows(element));
+}
+
+export function texts(target: Target): string[] {
+  return find(target).map(wordsOf);
+}
+
+/** The middle of the one match, once it is enabled, at rest and uncovered. Otherwise, what is in the way. */
+export async function clickablePoint(target: Target): Promise<Point | string> {
+  const found = find(target);
+  const [element] = found;
+  if (!element || found.length > 1) return `${found.length} elements match`;
+  element.scrollIntoView({ block: 'nearest' });
+  const middle = (): Point => {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    return { x: Math.round(left + width / 2), y: Math.round(top + height / 2) };
+  };
+  const before = middle();
+  await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  const { x, y } = middle();
+  if (x !== before.x || y !== before.y) return 'it is moving';
+  if (element.matches(':disabled')) return 'it is disabled';
+  const root = element.getRootNode() as Document | ShadowRoot;
+  return element.contains(root.elementFromPoint(x, y)) ? { x, y } : 'it is covered';
+}
+
+export const IN_PAGE = [drawnChildren, descendants, isDrawn, shownText, wordsOf, find].join('\n');
