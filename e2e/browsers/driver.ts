@@ -8,6 +8,8 @@ export interface Point {
 /** One window of a real browser. Clicks and keys go through the browser's own input. */
 export interface Driver {
   readonly version: string;
+  /** The page's uncaught errors. */
+  faults(): Promise<string[]>;
   open(url: string): Promise<void>;
   reload(): Promise<void>;
   /** Gives the value of an expression in the page, awaited. */

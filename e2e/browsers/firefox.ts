@@ -36,9 +36,12 @@ export async function launchFirefox(home: string): Promise<Driver> {
     timeout: 60_000,
   });
   const page = await browser.newPage();
+  const faults: string[] = [];
+  page.on('pageerror', (error) => faults.push(String(error)));
 
   return {
     version: await browser.version(),
+    faults: async () => faults,
     open: async (url) => void (await page.goto(url)),
     reload: async () => void (await page.reload()),
     evaluate: (expression) => page.evaluate(expression),

@@ -43,8 +43,29 @@ function find({ css, text = '', exact, within }: Target): Element[] {
   return candidates.filter((element) => element.matches(css) && isDrawn(element) && shows(element));
 }
 
+function middleOf(element: Element): Point {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return { x: Math.round(left + width / 2), y: Math.round(top + height / 2) };
+}
+
+function isOnTop(element: Element, { x, y }: Point): boolean {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  return element.contains(root.elementFromPoint(x, y));
+}
+
 export function texts(target: Target): string[] {
   return find(target).map(wordsOf);
+}
+
+/** Whether a match is scrolled into view, with nothing over it. */
+export function isInSight(target: Target): boolean {
+  return find(target).some((element) => isOnTop(element, middleOf(element)));
+}
+
+export async function transitionsEnded(): Promise<void> {
+  const animations = descendants(document).flatMap((element) => element.getAnimations());
+  const transitions = animations.filter((animation) => animation instanceof CSSTransition);
+  await Promise.allSettled(transitions.map(({ finished }) => finished));
 }
 
 /** The middle of the one match, once it is enabled, at rest and uncovered. Otherwise, what is in the way. */
@@ -53,17 +74,36 @@ export async function clickablePoint(target: Target): Promise<Point | string> {
   const [element] = found;
   if (!element || found.length > 1) return `${found.length} elements match`;
   element.scrollIntoView({ block: 'nearest' });
-  const middle = (): Point => {
-    const { left, top, width, height } = element.getBoundingClientRect();
-    return { x: Math.round(left + width / 2), y: Math.round(top + height / 2) };
-  };
-  const before = middle();
+  const before = middleOf(element);
   await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-  const { x, y } = middle();
+  const { x, y } = middleOf(element);
   if (x !== before.x || y !== before.y) return 'it is moving';
   if (element.matches(':disabled')) return 'it is disabled';
-  const root = element.getRootNode() as Document | ShadowRoot;
-  return element.contains(root.elementFromPoint(x, y)) ? { x, y } : 'it is covered';
+  return isOnTop(element, { x, y }) ? { x, y } : 'it is covered';
 }
 
-export const IN_PAGE = [drawnChildren, descendants, isDrawn, shownText, wordsOf, find].join('\n');
+/** Every record in IndexedDB, as one text. */
+export async function storedText(): Promise<string> {
+  const done = <Result>(request: IDBRequest<Result>) =>
+    new Promise<Result>((resolve) => request.addEventListener('success', () => resolve(request.result)));
+  const records: unknown[] = [];
+  for (const { name = '' } of await indexedDB.databases()) {
+    const database = await done(indexedDB.open(name));
+    for (const store of database.objectStoreNames) {
+      records.push(await done(database.transaction(store).objectStore(store).getAll()));
+    }
+    database.close();
+  }
+  return JSON.stringify(records);
+}
+
+export const IN_PAGE = [
+  drawnChildren,
+  descendants,
+  isDrawn,
+  shownText,
+  wordsOf,
+  find,
+  middleOf,
+  isOnTop,
+].join('\n');

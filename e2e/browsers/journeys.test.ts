@@ -3,6 +3,7 @@ import { openAgent } from '../fixtures/scripted-agent.ts';
 import { typedInto } from '../fixtures/typed.ts';
 import { openProxy } from '../support/proxy.ts';
 import { sh, until } from '../support/world.ts';
+import { storedText } from './in-page.ts';
 import { button, card, LINK_STATUS, LOG, labelled, link } from './page.ts';
 import { BROWSERS, testIn } from './test.ts';
 
@@ -126,7 +127,7 @@ describe.each(BROWSERS)('%s', (browser) => {
     expect(proxy.strays).toEqual([]);
   });
 
-  test("a pane's log shows its lines, and follows new ones", async ({ world, visit }) => {
+  test("a pane's log follows new lines, and is read offline after a cold start", async ({ world, visit }) => {
     await world.start();
     const steps = `printf '\\e[32mstep\\e[0m %d.\\n' $(seq 300); echo '<img src=x>'\n`;
     const pane = await world.open(`${sh.await('go')}${steps}${sh.await('more')}echo later; exec sleep 900`);
@@ -139,6 +140,20 @@ describe.each(BROWSERS)('%s', (browser) => {
     await page.see('step 299. step 300. <img src=x>', LOG);
     world.write('more', '');
     await page.see('step 300. <img src=x> later', LOG);
+    await page.seeLine('later');
     await page.screenshot('log');
+
+    await workerIsReady(page);
+    await expect.poll(() => page.evaluate(storedText)).toMatch(/^(?=.* 1\.")(?=.*later)/);
+    proxy.cut();
+    await page.driver.reload();
+    await page.see('Output as of');
+    await page.seeLine('later');
+    await page.click(labelled('Search'));
+    await page.type(labelled('Search this pane'), 'step 7.');
+    await page.seeLine('step 7.');
+    await page.screenshot('log-offline');
+    await page.click(button('Latest'));
+    await page.seeLine('later');
   });
 });

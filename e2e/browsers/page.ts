@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT, until } from '../support/world.ts';
 import type { Driver } from './driver.ts';
-import { clickablePoint, IN_PAGE, type Target, texts } from './in-page.ts';
+import { clickablePoint, IN_PAGE, isInSight, type Target, texts, transitionsEnded } from './in-page.ts';
 
 const RESULTS = join(ROOT, 'e2e/results/browsers');
 const BODY: Target = { css: 'body' };
@@ -52,6 +52,12 @@ export class Page {
     });
   }
 
+  /** The line is in view, and not merely drawn. */
+  async seeLine(text: string): Promise<void> {
+    const line = { css: '[data-line]', text, exact: true, within: LOG };
+    await until(`the line “${text}” to be in view`, () => this.evaluate(isInSight, line));
+  }
+
   async click(target: Target): Promise<void> {
     const point = await until(`${JSON.stringify(target)} to take a click`, async () => {
       const result = await this.evaluate(clickablePoint, target);
@@ -71,6 +77,7 @@ export class Page {
   }
 
   async screenshot(name: string): Promise<void> {
+    await this.evaluate(transitionsEnded);
     mkdirSync(RESULTS, { recursive: true });
     writeFileSync(join(RESULTS, `${this.#browser}-${name}.png`), await this.driver.screenshot());
   }

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { test as base } from '../support/test.ts';
 import type { Launch } from './driver.ts';
 import { launchFirefox } from './firefox.ts';
@@ -27,7 +28,7 @@ export function testIn(browser: string) {
       });
       for (const page of pages) {
         if (task.result?.state === 'fail') await page.screenshot(`failed-${task.id}`).catch(console.error);
-        await page.driver.close();
+        expect.soft(await page.driver.faults().finally(page.driver.close)).toEqual([]);
       }
     },
   });

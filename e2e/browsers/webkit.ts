@@ -14,6 +14,11 @@ const WEBKIT_ENV = {
   NO_AT_BRIDGE: '1',
 };
 
+/** WebDriver reports no errors, so the page notes its own from its load on, where they outlast a reload. */
+const NOTE_FAULTS = `['error', 'unhandledrejection'].forEach((type) => addEventListener(type, (event) => {
+  sessionStorage.faults = (sessionStorage.faults ?? '') + (event.message ?? event.reason) + '\\n';
+}))`;
+
 /** With its usual padding, the toolbar keeps the window wider than a phone. */
 const NARROW_TOOLBAR = 'button, entry { min-width: 0; padding: 0; }';
 
@@ -57,8 +62,9 @@ async function openSession(server: string, stopAll: () => Promise<void>): Promis
 
   return {
     version: `WebKitGTK ${capabilities.browserVersion}`,
-    open: (url) => post('url', { url }),
-    reload: () => post('refresh'),
+    faults: async () => (await evaluate("sessionStorage.faults ?? ''")).split('\n').filter(Boolean),
+    open: (url) => post('url', { url }).then(() => evaluate(NOTE_FAULTS)),
+    reload: () => post('refresh').then(() => evaluate(NOTE_FAULTS)),
     evaluate,
     click({ x, y }) {
       const presses = ['pointerDown', 'pointerUp'].map((type) => ({ type, button: 0 }));
