@@ -238,8 +238,8 @@ export class Terminal extends LitElement {
       .gap { margin: 8px 12px; padding: 6px 0; border-block: 1px dashed; }
       :host(:not([wrap])) :is(.gap, .edge) { position: sticky; left: 12px; max-width: calc(100vw - 24px); }
       .failure { position: absolute; inset: 0 0 auto; padding: 6px 12px; background: var(--surface); text-align: center; }
-      .ways { position: absolute; right: 16px; bottom: 12px; }
-      .ways button { border-radius: 22px; box-shadow: var(--shadow); font-size: var(--size-s); font-variant-numeric: tabular-nums; white-space: nowrap; }
+      .ways { position: absolute; right: 12px; bottom: 12px; flex-wrap: wrap; justify-content: end; max-width: calc(100% - 24px); }
+      .ways button { padding: 0 12px; border-radius: 22px; box-shadow: var(--shadow); font-size: var(--size-s); font-variant-numeric: tabular-nums; white-space: nowrap; }
       @media (min-width: 768px) {
         .lines > div { padding: 0 20px; }
       }
