@@ -40,9 +40,9 @@ describe.each(AGENT_NAMES)('%s', (name) => {
     await heard('And a fourth');
 
     const before = await agent.idle();
-    await agent.press('From the desk');
+    await agent.world.tmux('set-buffer', 'From the desk', ';', 'paste-buffer', '-dp', '-t', agent.pane.id);
     await agent.when('to show the draft', (pane) => pane.draft === 'From the desk');
-    await agent.say('From the desk', { send_draft: true });
+    await agent.press('Enter');
     await agent.when('another turn', (pane) => pane.turn_id !== before.turn_id);
     expect((await send('Too late', 'five', 'four')).body.error.code).toBe('stale_turn');
   });
