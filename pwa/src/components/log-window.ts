@@ -7,7 +7,8 @@ import type { LogRows } from './log-rows.ts';
 const MAX_HEIGHT_PX = 4_000_000;
 /** Drawn beyond each edge of the view, for a fling to run into. */
 const SPARE_ROWS = 40;
-const STEP_ROWS = 8;
+/** Rows come and go this many at a time: each change paints all of them again. */
+const STEP_ROWS = 32;
 /** How far the upper block may be from its due height. */
 const DRIFT_SHARE = 0.25;
 
