@@ -10,3 +10,4 @@ router.start((code) => access.pair(code));
 access.start();
 // After the first paint, which needs none of it. If the link breaks just now, the next start tries again.
 import('./data/service-worker.ts').catch(() => {});
+import('./notifications.ts').catch(() => {});

@@ -9,6 +9,8 @@ export interface DialogRequest {
   readonly code?: string;
   /** The label of the button that goes ahead. */
   readonly action: string;
+  /** There is nothing to back out of. */
+  readonly onlyTells?: boolean;
   readonly field?: { readonly label: string; readonly value: string; readonly maxLength: number };
 }
 
@@ -32,14 +34,14 @@ class Dialog extends LitElement {
   @query('input') private input?: HTMLInputElement;
 
   protected override render(): TemplateResult {
-    const { title, body, code, action, field } = this.request;
+    const { title, body, code, action, field, onlyTells } = this.request;
     return html`<dialog aria-labelledby="title" @close=${this.finish}>
       <form class="stack" method="dialog">
         <h2 id="title">${title}</h2>
         ${body ? html`<p>${body}</p>` : nothing} ${code ? html`<pre class="inset">${code}</pre>` : nothing}
         ${field ? html`<input aria-label=${field.label} .value=${field.value} maxlength=${field.maxLength} />` : nothing}
         <div class="row">
-          <button class="grow" type="button" @click=${() => this.dialog.close()}>Cancel</button>
+          <button class="grow" type="button" ?hidden=${onlyTells} @click=${() => this.dialog.close()}>Cancel</button>
           <button class="grow primary" value="go">${action}</button>
         </div>
       </form>

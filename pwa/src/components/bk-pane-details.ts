@@ -11,6 +11,7 @@ import { access, follow, relay } from '../data/index.ts';
 import { hrefOf } from '../router.ts';
 import { attempt } from '../toasts.ts';
 import { ask } from './bk-dialog.ts';
+import './bk-snooze.ts';
 import { describeFacts } from './conversation/facts.ts';
 import { explain } from './on-demand.ts';
 
@@ -48,6 +49,7 @@ export class PaneDetails extends LitElement {
         <a class="button" href=${hrefOf('audit', { pane: pane.uid })}>${icon('audit')} Audit</a>
         ${pane.status === 'exited' ? nothing : html`<button @click=${() => explain(pane)}>Wrong?</button>`}
       </div>
+      ${access.readOnly || pane.muted || pane.status === 'exited' ? nothing : html`<bk-snooze .pane=${pane}></bk-snooze>`}
     `;
   }
 

@@ -7,8 +7,11 @@ import { isLoopback } from '../addresses.ts';
 import { demoIsRunning } from '../components/bk-demo-button.ts';
 import '../components/bk-devices.ts';
 import { access, follow, live, preferences, relay } from '../data/index.ts';
+import '../components/bk-push-settings.ts';
+import { push } from '../data/push.ts';
 import { viewStyles } from '../view-styles.ts';
 import { type Check, hooksCheck } from './hooks-check.ts';
+import { pushChecks } from './push-check.ts';
 
 const SIGNS = {
   ok: ['good', 'In order', 'done'],
@@ -29,7 +32,7 @@ export class SettingsView extends LitElement {
 
   constructor() {
     super();
-    follow(this, access, live, preferences);
+    follow(this, access, push, live, preferences);
   }
 
   override connectedCallback(): void {
@@ -47,11 +50,14 @@ export class SettingsView extends LitElement {
       connectionCheck(),
       ...live.sources.map(sourceCheck),
       ...(access.session ? [inputCheck()] : []),
+      ...pushChecks(),
       ...(this.hooks ? [hooksCheck(this.hooks)] : []),
     ];
     return html`<div class="scroll"><div class="column">
       <h2 class="section">Checklist</h2>
       <ul class="panel">${checks.map(renderCheck)}</ul>
+      <h2 class="section">Notifications</h2>
+      <bk-push-settings class="panel"></bk-push-settings>
       <h2 class="section">Devices</h2>
       <bk-devices class="panel"></bk-devices>
       <h2 class="section" id="theme">Theme</h2>

@@ -67,7 +67,9 @@ export class Matters {
     const known = this.#get(uid, kind);
     if (known?.signature !== signature) {
       const fault = kind === 'error' ? hash(withoutIds(pane.summary)) : undefined;
-      return this.#save({ uid, kind, signature, fault, since: Date.now(), told: {} });
+      // A turn or an error may be older than anyone who listens.
+      const since = kind === 'turn' || kind === 'error' ? Date.parse(pane.since) : Date.now();
+      return this.#save({ uid, kind, signature, fault, since: Math.min(since, Date.now()), told: {} });
     }
     // The minute of possibly waiting must be an unbroken one.
     if (kind === 'possibly' && hasBegun) return this.#save({ ...known, since: Date.now() });

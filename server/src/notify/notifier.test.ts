@@ -218,6 +218,8 @@ test('each device has its own kinds, and a new one hears of open questions but n
   show('b', finishes('Done.'));
   await pass(MINUTE);
   const late = listen('late');
+  show('b', WORKING);
+  show('b', finishes('Done.'));
   await pass(MINUTE);
   expect([phone.heard, tablet.heard, late.heard]).toEqual([
     ['question a', 'turn b'],

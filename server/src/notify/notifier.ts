@@ -146,7 +146,7 @@ export class Notifier {
   #dueAt({ matter, pane }: Open, { id, preferences, since }: Recipient): number {
     const { kind } = matter;
     const { holdMs, remindMs } = this.#parts.settings;
-    const isPast = (kind === 'turn' || kind === 'error') && Date.parse(pane.since) < since;
+    const isPast = (kind === 'turn' || kind === 'error') && matter.since < since;
     if (pane.muted || !preferences[kind] || isPast) return NEVER;
     const wakesAt = pane.snoozed_until ? Date.parse(pane.snoozed_until) : 0;
     const told = matter.told[id];

@@ -1,0 +1,138 @@
+import type { NoticeKind, PushStatus, QuietHours } from '@beckon/shared/protocol/notify';
+import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { icon } from '@beckon/shared/ui/icons';
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement, state } from 'lit/decorators.js';
+import { live as asShown } from 'lit/directives/live.js';
+import { follow, live } from '../data/index.ts';
+import { push } from '../data/push.ts';
+import { clockTime } from '../times.ts';
+import { OBSTACLES } from '../views/push-check.ts';
+
+const KINDS: readonly [NoticeKind, string, string][] = [
+  ['question', 'Questions', 'With one reminder.'],
+  ['error', 'Errors', 'Once, however many panes share one.'],
+  ['turn', 'Finished turns', "With the agent's last words."],
+  ['possibly', 'Possibly waiting', 'After a minute.'],
+];
+const NIGHT: QuietHours = { from: '22:00', to: '07:00' };
+
+/** What this device is notified of, and how its last push fared. */
+@customElement('bk-push-settings')
+export class PushSettings extends LitElement {
+  /** Quiet hours as they are being edited, while they cannot be saved. */
+  @state() private unsaved: QuietHours | undefined;
+  private wasLive: boolean | undefined;
+
+  constructor() {
+    super();
+    follow(this, push, live);
+  }
+
+  protected override willUpdate(): void {
+    const isLive = live.link === 'live';
+    if (isLive && !this.wasLive) push.prepare().catch(() => {});
+    this.wasLive = isLive;
+  }
+
+  protected override render(): TemplateResult {
+    const { obstacle, status, fault } = push;
+    if (obstacle) return html`<p class="part note">${OBSTACLES[obstacle]}</p>`;
+    if (!status) return html`<p class="part note">These settings need a link to the relay.</p>`;
+    const failure =
+      status.last?.failure && `The push at ${clockTime(status.last.at)} failed. ${status.last.failure}`;
+    return html`
+      ${status.subscribed ? this.renderChoices(status) : nothing}
+      <div class="part stack">
+        ${status.subscribed ? this.renderTest(status) : this.renderOff()}
+        ${fault || failure ? html`<p class="note bad" role="alert">${fault || failure}</p>` : nothing}
+      </div>
+    `;
+  }
+
+  private renderOff(): TemplateResult {
+    return html`<div class="row">
+      <p class="grow note">Hear of what waits while you are away. Nothing buzzes while you are at the desk.</p>
+      <button class="primary" ?disabled=${push.isBusy || !push.canTurnOn} @click=${() => push.turnOn()}>
+        ${icon('bell')} Turn on
+      </button>
+    </div>`;
+  }
+
+  private renderTest({ last }: PushStatus): TemplateResult {
+    const accepted =
+      last && !last.failure && `The push service accepted the last push at ${clockTime(last.at)}.`;
+    return html`
+      <div class="row">
+        <button class="grow" ?disabled=${push.isBusy} @click=${() => push.test()}>Send a test</button>
+        <button class="grow" ?disabled=${push.isBusy} @click=${() => push.turnOff()}>Turn off</button>
+      </div>
+      ${accepted ? html`<p class="note" role="status">${accepted}</p>` : nothing}
+    `;
+  }
+
+  private renderChoices({ preferences }: PushStatus): TemplateResult {
+    const { hide_text, quiet } = preferences;
+    const kinds = KINDS.map(([kind, title, detail]) =>
+      choice(title, detail, preferences[kind], (isOn) => push.choose({ [kind]: isOn })),
+    );
+    const hide = (isOn: boolean) => push.choose({ hide_text: isOn });
+    const hush = (isOn: boolean) => this.setQuiet(isOn ? NIGHT : null);
+    return html`
+      <div class="choices">${kinds}</div>
+      <div class="choices">
+        ${choice('Keep text off the lock screen', 'No names, no words and no buttons.', hide_text, hide)}
+        ${choice('Quiet hours', 'What still waits comes afterwards.', quiet !== null, hush)}
+        ${quiet ? this.renderHours(this.unsaved ?? quiet) : nothing}
+      </div>
+    `;
+  }
+
+  private renderHours(hours: QuietHours): TemplateResult {
+    const field = (end: keyof QuietHours, label: string) => {
+      const change = ({ target }: Event) =>
+        this.setQuiet({ ...hours, [end]: (target as HTMLInputElement).value });
+      return html`<label class="grow note">${label}<input type="time" .value=${hours[end]} @change=${change} /></label>`;
+    };
+    return html`
+      <div class="row hours">${field('from', 'From')} ${field('to', 'Until')}</div>
+      ${this.unsaved ? html`<p class="note bad hours" role="alert">Not saved. Give two different times.</p>` : nothing}
+    `;
+  }
+
+  private setQuiet(quiet: QuietHours | null): void {
+    const isUsable = !quiet || (quiet.from && quiet.to && quiet.from !== quiet.to);
+    this.unsaved = isUsable ? undefined : quiet;
+    if (isUsable) void push.choose({ quiet });
+  }
+
+  static override styles = [
+    baseStyles,
+    css`
+      .part { padding: 12px 14px; }
+      .choices { padding: 6px 14px; border-bottom: 1px solid var(--border); }
+      .choice { gap: 12px; min-height: var(--tap); padding: 6px 0; cursor: pointer; }
+      .choice .note { display: block; }
+      .hours { max-width: 380px; padding: 0 0 8px 32px; }
+      .primary { flex: none; }
+    `,
+  ];
+}
+
+function choice(
+  title: string,
+  detail: string,
+  isOn: boolean,
+  choose: (isOn: boolean) => unknown,
+): TemplateResult {
+  return html`<label class="row choice">
+    <input type="checkbox" .checked=${asShown(isOn)} @change=${() => choose(!isOn)} />
+    <span class="grow">${title}<span class="note">${detail}</span></span>
+  </label>`;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-push-settings': PushSettings;
+  }
+}
