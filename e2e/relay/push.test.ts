@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { openAgent } from '../fixtures/scripted-agent.ts';
 import { startPushService } from '../support/push-service.ts';
 import { test } from '../support/test.ts';
 import { sh, until } from '../support/world.ts';
@@ -89,4 +90,25 @@ test('a bad subscription is refused, and a failure is told in words', async ({ w
   expect(await failure({ status: 410 })).toMatch(/subscription has ended/);
   expect((await api('POST', '/push/subscription', subscription)).body.subscribed).toBe(false);
   expect((await api('POST', '/push/subscription', elsewhere.subscription)).body.subscribed).toBe(true);
+});
+
+test("an agent's finished turn is pushed with its last words, and a state that flaps is not", async ({
+  world,
+}) => {
+  const { subscribe } = await setUp(world);
+  const { pane, show } = await openAgent(world, { said: 'Ready.' });
+  await pane.when('its words', ({ summary }) => summary === 'Ready.');
+  const { api, mailbox } = await subscribe({});
+  const work = async (scene) => {
+    show({ ...scene, working: true });
+    await pane.when('work', ({ status }) => status === 'running');
+    show(scene);
+    await pane.when('the end of the turn', ({ detail }) => detail === 'complete');
+  };
+  await work({ said: 'Ready.' });
+  await work({ said: 'The tests pass. Shall I commit?' });
+  expect(await mailbox.next()).toMatchObject({ kind: 'turn', body: 'The tests pass. Shall I commit?' });
+  await work({ said: 'The tests pass. Shall I commit?' });
+  await api('POST', '/push/test');
+  expect((await mailbox.next()).kind).toBe('test');
 });
