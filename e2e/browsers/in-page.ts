@@ -53,8 +53,18 @@ function isOnTop(element: Element, { x, y }: Point): boolean {
   return element.contains(root.elementFromPoint(x, y));
 }
 
+function nextPaint(): Promise<unknown> {
+  return new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+}
+
 export function texts(target: Target): string[] {
   return find(target).map(wordsOf);
+}
+
+/** From the bottom of one match down to the top of another. Undefined unless both are drawn. */
+export function gapBetween(upper: Target, lower: Target): number | undefined {
+  const [above, below] = [upper, lower].map((target) => find(target)[0]?.getBoundingClientRect());
+  return above && below && below.top - above.bottom;
 }
 
 /** Whether a match is scrolled into view, with nothing over it. */
@@ -62,10 +72,11 @@ export function isInSight(target: Target): boolean {
   return find(target).some((element) => isOnTop(element, middleOf(element)));
 }
 
-export async function transitionsEnded(): Promise<void> {
+export async function paintedAtRest(): Promise<void> {
   const animations = descendants(document).flatMap((element) => element.getAnimations());
   const transitions = animations.filter((animation) => animation instanceof CSSTransition);
   await Promise.allSettled(transitions.map(({ finished }) => finished));
+  await nextPaint();
 }
 
 /** The middle of the one match, once it is enabled, at rest and uncovered. Otherwise, what is in the way. */
@@ -75,7 +86,7 @@ export async function clickablePoint(target: Target): Promise<Point | string> {
   if (!element || found.length > 1) return `${found.length} elements match`;
   element.scrollIntoView({ block: 'nearest' });
   const before = middleOf(element);
-  await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  await nextPaint();
   const { x, y } = middleOf(element);
   if (x !== before.x || y !== before.y) return 'it is moving';
   if (element.matches(':disabled')) return 'it is disabled';
@@ -97,13 +108,6 @@ export async function storedText(): Promise<string> {
   return JSON.stringify(records);
 }
 
-export const IN_PAGE = [
-  drawnChildren,
-  descendants,
-  isDrawn,
-  shownText,
-  wordsOf,
-  find,
-  middleOf,
-  isOnTop,
-].join('\n');
+const HELPERS = [drawnChildren, descendants, isDrawn, shownText, wordsOf, find, middleOf, isOnTop, nextPaint];
+
+export const IN_PAGE = HELPERS.join('\n');

@@ -3,11 +3,12 @@ import { openAgent } from '../fixtures/scripted-agent.ts';
 import { typedInto } from '../fixtures/typed.ts';
 import { openProxy } from '../support/proxy.ts';
 import { sh, until } from '../support/world.ts';
-import { storedText } from './in-page.ts';
+import { gapBetween, storedText } from './in-page.ts';
 import { button, card, LINK_STATUS, LOG, labelled, link } from './page.ts';
 import { BROWSERS, testIn } from './test.ts';
 
 const DEPLOY = sh.ask('TYPE: confirm', 'MESSAGE: Deploy?') + sh.take;
+const TOAST = { css: '.toast' };
 const MUST_BE_OPEN = 'Beckon must be open to send it.';
 
 function workerIsReady(page) {
@@ -125,6 +126,38 @@ describe.each(BROWSERS)('%s', (browser) => {
     await page.see('Live', LINK_STATUS);
     await workerIsReady(page);
     expect(proxy.strays).toEqual([]);
+  });
+
+  test('a lost response and an expired sign-in lose no answer, and double none', async ({ world, visit }) => {
+    await world.start();
+    const pane = await world.open(DEPLOY + DEPLOY.replace('Deploy?', 'Again?') + sh.drain);
+    const proxy = await openProxy(world);
+    const page = await visit(proxy.url);
+    await workerIsReady(page);
+    proxy.cutAfter(/input$/);
+    await page.click(button('Approve', card('Deploy?')));
+    await page.see('It may have arrived, and is never typed twice.');
+    proxy.restore();
+    await page.see('Answered');
+    await page.see('Again?', card());
+
+    proxy.demandLogin();
+    await page.see('Sign in again', LINK_STATUS);
+    await page.click(button('Cancel', card('Again?')));
+    await page.see('It goes once you have signed in again.');
+    await page.click(button('Sign in again', LINK_STATUS));
+    await page.click(button('Log in'));
+    await expect.poll(() => world.read('got')).toBe('yes\nno\n');
+    expect(await typedInto(world, pane)).toBe('yes\nno\n');
+  });
+
+  test('the title makes room for a toast', async ({ world, visit }) => {
+    await world.start();
+    await world.open(DEPLOY + sh.drain);
+    const page = await visit();
+    await page.click(button('Approve'));
+    await page.see('Answered', TOAST);
+    expect(await page.evaluate(gapBetween, { css: 'h1' }, TOAST)).toBeGreaterThanOrEqual(0);
   });
 
   test("a pane's log follows new lines, and is read offline after a cold start", async ({ world, visit }) => {

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT, until } from '../support/world.ts';
 import type { Driver } from './driver.ts';
-import { clickablePoint, IN_PAGE, isInSight, type Target, texts, transitionsEnded } from './in-page.ts';
+import { clickablePoint, IN_PAGE, isInSight, paintedAtRest, type Target, texts } from './in-page.ts';
 
 const RESULTS = join(ROOT, 'e2e/results/browsers');
 const BODY: Target = { css: 'body' };
@@ -77,7 +77,7 @@ export class Page {
   }
 
   async screenshot(name: string): Promise<void> {
-    await this.evaluate(transitionsEnded);
+    await this.evaluate(paintedAtRest);
     mkdirSync(RESULTS, { recursive: true });
     writeFileSync(join(RESULTS, `${this.#browser}-${name}.png`), await this.driver.screenshot());
   }
