@@ -55,6 +55,7 @@ test('with the app closed, an answer goes out, and one whose question was replac
   const { page, proxy } = await visitThroughProxy(world, visit);
   const context = page.context();
   const worker = await reachWorker(context, proxy.url);
+  const shown = await worker.recordShown();
   await context.setOffline(true);
   proxy.cut();
   await button(page, 'Approve').tap();
@@ -68,7 +69,7 @@ test('with the app closed, an answer goes out, and one whose question was replac
   proxy.restore();
   await context.setOffline(false);
   await expect
-    .poll(worker.notifications)
+    .poll(shown)
     .toMatchObject([{ title: 'Not sent', body: expect.stringContaining('question had changed') }]);
   expect([world.read('got'), agent.acts()]).toEqual(['yes\n', []]);
 

@@ -28,6 +28,19 @@ export async function reachWorker(context: BrowserContext, base: string) {
       session.send('ServiceWorker.dispatchSyncEvent', { origin, registrationId, tag, lastChance }),
     push: (data: string) =>
       session.send('ServiceWorker.deliverPushMessage', { origin, registrationId, data }),
+    /** From now on, notes what the worker shows. Reading the list meanwhile could make Chromium lose one. */
+    async recordShown() {
+      const worker = await running();
+      await worker.evaluate(() => {
+        const show = self.registration.showNotification.bind(self.registration);
+        self.shown = [];
+        self.registration.showNotification = async (title, options) => {
+          await show(title, options);
+          self.shown.push({ title, body: options.body });
+        };
+      });
+      return () => worker.evaluate(() => self.shown);
+    },
     async notifications() {
       return (await running()).evaluate(async () => {
         const shown = await self.registration.getNotifications();

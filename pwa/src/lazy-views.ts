@@ -40,7 +40,8 @@ export class LazyViews {
     </div>`;
   }
 
-  private async load(name: Name): Promise<void> {
+  async load(name: Name): Promise<void> {
+    if (this.states.get(name) === 'ready') return;
     this.states.set(name, 'loading');
     try {
       await LOADERS[name]();

@@ -1,5 +1,8 @@
+// First, so that the database is read while the rest of the app is being set up.
+import './data/recall.ts';
 import './bk-app.ts';
 import { access, preferences } from './data/index.ts';
+import { firstView } from './first-view.ts';
 import { router } from './router.ts';
 import { followTheme } from './theme.ts';
 import { followViewport } from './viewport.ts';
@@ -8,6 +11,12 @@ followTheme(preferences);
 followViewport();
 router.start((code) => access.pair(code));
 access.start();
-// After the first paint, which needs none of it. If the link breaks just now, the next start tries again.
-import('./data/service-worker.ts').catch(() => {});
-import('./notifications.ts').catch(() => {});
+
+// The app works without these, as it must when they cannot be loaded.
+void firstView().then(() =>
+  Promise.allSettled([
+    import('./data/service-worker.ts'),
+    import('./data/cache/keeper.ts'),
+    import('./notifications.ts'),
+  ]),
+);

@@ -24,6 +24,7 @@ export class TapGuard implements ReactiveController {
   private timer: number | undefined;
   /** Set until the frame that shows whether a shift lasts. */
   private frame: number | undefined;
+  private isDrawn = false;
   private surroundings: Element[] = [];
 
   /** `subjectOf` says what a tap would act on; `targetOf` gives the part whose position matters. */
@@ -42,6 +43,10 @@ export class TapGuard implements ReactiveController {
       element.addEventListener('scroll', this.followScroll, { passive: true });
     }
     addEventListener('scroll', this.followScroll, { passive: true });
+    requestAnimationFrame(() => {
+      this.isDrawn = true;
+      this.measure();
+    });
     this.unsettle();
   }
 
@@ -67,6 +72,8 @@ export class TapGuard implements ReactiveController {
   }
 
   measure(): void {
+    // Until it has been drawn it cannot have moved, and asking would lay the page out once for each card.
+    if (!this.isDrawn) return;
     const before = this.top;
     this.followScroll();
     if (before === undefined || this.frame !== undefined || !this.hasLeft(before)) return;

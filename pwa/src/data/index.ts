@@ -107,6 +107,3 @@ access.subscribe(() => {
   live.start(client);
   void replies.courier.flush();
 });
-
-// The app works without it, as it must when this part cannot be loaded.
-import('./cache/keeper.ts').catch(() => {});

@@ -4,7 +4,7 @@ import type { RelayClient } from '@beckon/shared/client/relay-client';
 import type { RelayEvent } from '@beckon/shared/protocol/events';
 import type { Output } from '@beckon/shared/protocol/output';
 import type { Pane, SourceStatus } from '@beckon/shared/protocol/pane';
-import { readKept } from './kept.ts';
+import { recallPanes } from './recall.ts';
 import { Store } from './store.ts';
 
 export type Link = 'connecting' | 'live' | 'reconnecting' | 'offline' | 'login';
@@ -108,7 +108,7 @@ export class Live extends Store {
 
   /** Shows what an earlier visit stored, unless the relay is quicker. */
   private async recall(): Promise<void> {
-    const { panes, heardAt } = await readKept('panes', 'heardAt');
+    const { panes, heardAt } = await recallPanes();
     if (!panes || this.loaded || !this.stream) return;
     for (const pane of panes.list) this.panes.set(pane.uid, pane);
     this.sources = panes.sources;

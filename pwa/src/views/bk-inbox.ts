@@ -24,6 +24,7 @@ import {
   replies,
   wavedScreens,
 } from '../data/index.ts';
+import { firstView } from '../first-view.ts';
 import { LazyViews } from '../lazy-views.ts';
 import { clockTime } from '../times.ts';
 import { viewStyles } from '../view-styles.ts';
@@ -40,6 +41,8 @@ export class InboxView extends LitElement {
   constructor() {
     super();
     follow(this, abilities, access, live, drafts, replies, preferences, wavedScreens);
+    // Loaded before it is wanted, since the field must take the focus within the tap that opens it.
+    void firstView().then(() => this.lazy.load('messageBar'));
   }
 
   protected override shouldUpdate(): boolean {
@@ -121,9 +124,7 @@ export class InboxView extends LitElement {
 
   private renderBar(): unknown {
     const pane = live.panes.get(preferences.values.target);
-    // Loaded before it is wanted, since the field must take the focus within the tap that opens it.
-    const isLoaded = this.lazy.isReady('messageBar');
-    if (!isLoaded || !pane?.agent || pane.status === 'exited') return nothing;
+    if (!pane?.agent || pane.status === 'exited' || !this.lazy.isReady('messageBar')) return nothing;
     const close = () => preferences.choose('target', '');
     return keyed(
       pane.uid,
@@ -136,6 +137,7 @@ export class InboxView extends LitElement {
   private async writeTo(event: CustomEvent<string>): Promise<void> {
     // The tap is over, and iOS opens the keyboard only for a focus that follows it at once.
     this.hold.pressed = false;
+    await this.lazy.load('messageBar');
     preferences.choose('target', event.detail);
     await this.updateComplete;
     await this.bar?.focus();

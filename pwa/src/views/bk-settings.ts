@@ -6,7 +6,9 @@ import { customElement, state } from 'lit/decorators.js';
 import { isLoopback } from '../addresses.ts';
 import { demoIsRunning } from '../components/bk-demo-button.ts';
 import '../components/bk-devices.ts';
-import { access, follow, live, preferences, relay } from '../data/index.ts';
+import '../components/bk-storage.ts';
+import { abilities, access, follow, live, preferences, relay } from '../data/index.ts';
+import { installCheck } from './install-check.ts';
 import '../components/bk-push-settings.ts';
 import { push } from '../data/push.ts';
 import { viewStyles } from '../view-styles.ts';
@@ -32,7 +34,7 @@ export class SettingsView extends LitElement {
 
   constructor() {
     super();
-    follow(this, access, push, live, preferences);
+    follow(this, abilities, access, push, live, preferences);
   }
 
   override connectedCallback(): void {
@@ -48,6 +50,7 @@ export class SettingsView extends LitElement {
   protected override render(): TemplateResult {
     const checks = [
       connectionCheck(),
+      installCheck(),
       ...live.sources.map(sourceCheck),
       ...(access.session ? [inputCheck()] : []),
       ...pushChecks(),
@@ -60,6 +63,8 @@ export class SettingsView extends LitElement {
       <bk-push-settings class="panel"></bk-push-settings>
       <h2 class="section">Devices</h2>
       <bk-devices class="panel"></bk-devices>
+      <h2 class="section">Storage</h2>
+      <bk-storage class="panel padded"></bk-storage>
       <h2 class="section" id="theme">Theme</h2>
       <div class="panel padded row" role="radiogroup" aria-labelledby="theme">
         ${THEMES.map(
@@ -87,11 +92,12 @@ export class SettingsView extends LitElement {
   ];
 }
 
-function renderCheck({ ok, title, detail }: Check): TemplateResult {
+function renderCheck({ ok, title, detail, action }: Check): TemplateResult {
   const [tone, label, sign] = SIGNS[ok === undefined ? 'optional' : ok ? 'ok' : 'amiss'];
   return html`<li class="row">
     <span class=${tone} role="img" aria-label=${label}>${icon(sign)}</span>
     <div class="grow"><p>${title}</p><p class="note">${detail}</p></div>
+    ${action ?? nothing}
   </li>`;
 }
 
@@ -106,17 +112,19 @@ function renderDemo(): TemplateResult {
 }
 
 function connectionCheck(): Check {
+  const action = html`<a class="button" href="#/https" aria-label="How to get HTTPS">How</a>`;
   if (location.protocol === 'https:')
     return { ok: true, title: 'HTTPS', detail: 'The link to the relay is encrypted.' };
   if (isLoopback(location.href)) {
     return {
       ok: true,
       title: 'No HTTPS, and none needed here',
-      detail: 'This link never leaves the machine. A phone should use HTTPS.',
+      detail: 'This link never leaves the machine. A phone needs HTTPS.',
+      action,
     };
   }
-  const detail = 'Others on this network may read your token. Put the relay behind Tailscale Serve or Caddy.';
-  return { ok: false, title: 'No HTTPS', detail };
+  const detail = 'Others on this network may read your token.';
+  return { ok: false, title: 'No HTTPS', detail, action };
 }
 
 function sourceCheck({ name, state, message = '' }: SourceStatus): Check {

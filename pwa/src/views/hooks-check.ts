@@ -1,10 +1,12 @@
 import type { AgentHooks, HooksStatus } from '@beckon/shared/protocol/hooks';
+import type { TemplateResult } from 'lit';
 
 export interface Check {
   /** Undefined for what is neither in order nor amiss. */
   readonly ok: boolean | undefined;
   readonly title: string;
   readonly detail: string;
+  readonly action?: TemplateResult;
 }
 
 const NAMES: Readonly<Record<string, string>> = {

@@ -1,6 +1,6 @@
 import type { PushMessage } from '@beckon/shared/protocol/notify';
-import { BASE } from '../data/base.ts';
-import { type OpenRequest, PUSH_TAG } from '../data/push-shown.ts';
+import { PUSH_TAG } from '../data/push-shown.ts';
+import { openApp } from './open-app.ts';
 import { answerThroughOutbox } from './outbox.ts';
 
 declare const self: ServiceWorkerGlobalScope;
@@ -37,11 +37,5 @@ async function act(message: PushMessage, action: string): Promise<void> {
 
 async function open({ uid, prompt_id }: PushMessage): Promise<void> {
   const asked = prompt_id ? `?asked=${encodeURIComponent(prompt_id)}` : '';
-  const hash = uid ? `#/panes/${encodeURIComponent(uid)}${asked}` : '#/';
-  const pages = await self.clients.matchAll({ type: 'window', includeUncontrolled: true });
-  const page = pages.find(({ url }) => new URL('.', url).href === BASE.href);
-  if (!page) return void (await self.clients.openWindow(new URL(hash, BASE)));
-  // The page changes its own address, so that it is never loaded again over what is being typed.
-  page.postMessage({ type: 'OPEN_NOTIFICATION', hash } satisfies OpenRequest);
-  await page.focus();
+  await openApp(uid ? `#/panes/${encodeURIComponent(uid)}${asked}` : '#/');
 }

@@ -2,8 +2,8 @@
 import { isUntold, type OutboxEntry } from '@beckon/shared/outbox/entry';
 import type { OutboxStore } from '@beckon/shared/outbox/store';
 import { fateWords } from '@beckon/shared/ui/fate';
-import { BASE } from '../data/base.ts';
 import { OUTBOX_TAG } from '../data/storage.ts';
+import { inTurn } from './notification-turns.ts';
 
 declare const self: ServiceWorkerGlobalScope;
 
@@ -31,17 +31,12 @@ export async function tellOutcomes(store: OutboxStore): Promise<void> {
 export async function tellQueued(waitsFor: keyof typeof WAITS_FOR | undefined): Promise<void> {
   const tag = `${OUTBOX_TAG}queued`;
   if (waitsFor === undefined) {
-    for (const shown of (await self.registration.getNotifications?.({ tag })) ?? []) shown.close();
+    await inTurn(async () => {
+      for (const shown of (await self.registration.getNotifications?.({ tag })) ?? []) shown.close();
+    });
   } else if (!(await isInView())) {
     await show(tag, 'Queued', WAITS_FOR[waitsFor]);
   }
-}
-
-export async function openOutboxView(): Promise<void> {
-  const address = new URL('#/outbox', BASE).href;
-  const [page] = await self.clients.matchAll({ type: 'window' });
-  if (page) await (await page.focus()).navigate(address);
-  else await self.clients.openWindow(address);
 }
 
 type Alike = [OutboxEntry, ...OutboxEntry[]];
@@ -69,5 +64,5 @@ async function isInView(): Promise<boolean> {
 async function show(tag: string, title: string, body: string): Promise<void> {
   const options = { tag, body, renotify: true, icon: 'icons/icon-192.png', badge: 'icons/badge-96.png' };
   // Without permission, the inbox tells it at the next opening.
-  await self.registration.showNotification?.(title, options).catch(() => {});
+  await inTurn(async () => self.registration.showNotification?.(title, options).catch(() => {}));
 }

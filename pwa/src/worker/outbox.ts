@@ -6,7 +6,8 @@ import { Courier } from '@beckon/shared/outbox/courier';
 import type { Answer, AnsweredPane } from '@beckon/shared/ui/answer';
 import { BASE } from '../data/base.ts';
 import { OUTBOX_TAG, openOutbox, SYNC_TAG, type WorkerRequest, wipeStoredOutput } from '../data/storage.ts';
-import { openOutboxView, tellOutcomes, tellQueued } from './outbox-news.ts';
+import { openApp } from './open-app.ts';
+import { tellOutcomes, tellQueued } from './outbox-news.ts';
 import { storedToken } from './relay.ts';
 
 interface SyncEvent extends ExtendableEvent {
@@ -34,7 +35,7 @@ export function handleOutbox(): void {
   self.addEventListener('notificationclick', (event) => {
     if (!event.notification.tag.startsWith(OUTBOX_TAG)) return;
     event.notification.close();
-    event.waitUntil(openOutboxView());
+    event.waitUntil(openApp('#/outbox'));
   });
 }
 

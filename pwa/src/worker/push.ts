@@ -9,6 +9,7 @@ import {
   subscribeWith,
 } from '../data/push-shown.ts';
 import { actionsFor, handleTaps } from './notification-taps.ts';
+import { inTurn } from './notification-turns.ts';
 import { sendOutbox } from './outbox.ts';
 import { relayClient } from './relay.ts';
 
@@ -24,8 +25,6 @@ const UNREADABLE = {
   body: 'Open Beckon to see what waits.',
   subjects: [],
 } as const;
-
-let lastStep = Promise.resolve();
 
 export function handlePush(): void {
   self.addEventListener('push', (event) => {
@@ -44,12 +43,6 @@ function read(data: PushMessageData | null): PushMessage | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Chromium can lose track of a notification that is being shown just as the list of them is read. */
-function inTurn(step: () => Promise<void>): Promise<void> {
-  lastStep = lastStep.then(step).catch(console.error);
-  return lastStep;
 }
 
 async function receive(message: PushMessage | undefined): Promise<void> {
