@@ -97,7 +97,7 @@ test("an agent's finished turn is pushed with its last words, and a state that f
 }) => {
   const { subscribe } = await setUp(world);
   const { pane, show } = await openAgent(world, { said: 'Ready.' });
-  await pane.when('its words', ({ summary }) => summary === 'Ready.');
+  await pane.when('its words', ({ status, summary }) => status === 'idle' && summary === 'Ready.');
   const { api, mailbox } = await subscribe({});
   const work = async (scene) => {
     show({ ...scene, working: true });

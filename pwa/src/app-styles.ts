@@ -43,7 +43,8 @@ export const appStyles = css`
   @keyframes slide { from { translate: -100%; } }
   /* A toast takes the lower half of the title bar, so it covers nothing and moves no card. */
   @media (width < 768px) {
-    header:has([showing]) :is(h1, a .count, bk-link-status) { --tap: 26px; translate: 0 -14px; }
+    /* WebKit does not restyle for a descendant in :has(), only for a child. */
+    header:has(> [showing]) :is(h1, a .count, bk-link-status) { --tap: 26px; translate: 0 -14px; }
   }
   @media (min-width: 768px) {
     header.row { padding: 0 20px; }

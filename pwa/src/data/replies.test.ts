@@ -6,6 +6,8 @@ import { drafts, replies } from './index.ts';
 import { Replies } from './replies.ts';
 
 const TEXT = 'use the other branch';
+/** Each stands for a tab, and would write later what it could not store. */
+const pages = [replies];
 const holding = (draft) => aPane({ draft });
 const states = (sent) => sent.all().map(({ fate }) => fate.state);
 
@@ -14,7 +16,8 @@ function ending(...outcomes) {
   const down = () => Promise.reject(new Unreachable('down'));
   const send = async () => (outcomes.length > 0 ? { state: outcomes.shift() } : down());
   const client = { send, pane: down, outcome: down, until: () => client };
-  return new Replies({ client: () => client, link: () => 'live', drafts, report() {} });
+  pages.push(new Replies({ client: () => client, link: () => 'live', drafts, report() {} }));
+  return pages.at(-1);
 }
 
 const filed = (sent) => until(() => sent.all().every((entry) => entry.filed === entry.fate.state));
@@ -28,7 +31,7 @@ async function partlySent(...later) {
 }
 
 afterEach(async () => {
-  await replies.store.change((entries) => entries.clear());
+  for (const { store } of pages.toReversed()) await store.change((entries) => entries.clear());
   drafts.clear();
   localStorage.clear();
 });

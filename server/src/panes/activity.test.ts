@@ -43,6 +43,14 @@ test('a turn too short to be seen running shows by its message', () => {
   ]);
 });
 
+test("an agent's start is no turn, but one found at work is in one", () => {
+  const known = (status, more) => ({ status, interruptKeys: ['Escape'], ...more });
+  const ready = known('idle', { composer: {} });
+  const start = [known('running'), known('waiting_input'), known('running'), ready];
+  expect(follow(...start)).toEqual(['1 running', '1 waiting_input', '1 running', '1 idle']);
+  expect(follow(known('running', { composer: {} }), known('running'), ready).at(-1)).toBe('1 complete');
+});
+
 test('an ordinary program has no turns to finish', () => {
   const plain = (status) => ({ agent: null, status });
   expect(follow(plain('idle'), plain('running'), plain('idle'))).toEqual(['1 idle', '1 running', '1 idle']);

@@ -11,6 +11,8 @@ export interface Activity {
   readonly since: number;
   readonly turnId: string;
   readonly inTurn: boolean;
+  /** A known agent that has yet to show its composer or any work. Loading is no turn, and its end no news. */
+  readonly isLoading?: boolean;
   /** A digest of the user's newest message. */
   readonly message?: string;
   /** The messages from Beckon that led to this turn, or were typed into it. */
@@ -22,14 +24,17 @@ export interface Activity {
 export function advance(before: Activity | undefined, reading: Reading, now: number): Activity {
   const { agent, status } = reading;
   const message = reading.lastMessage === undefined ? before?.message : digest(reading.lastMessage);
+  const looksBlank = reading.interruptKeys !== undefined && !reading.composer && !reading.detail;
+  const isLoading = looksBlank && (before?.agent !== agent || before.isLoading === true);
+  const works = agent !== null && status === 'running' && !isLoading;
   if (before?.agent !== agent) {
-    const inTurn = agent !== null && status === 'running';
     const since = before?.status === status ? before.since : now;
-    return { agent, status, since, turnId: newId('t'), inTurn, message, unseen: status === 'error' };
+    const unseen = status === 'error';
+    return { agent, status, since, turnId: newId('t'), inTurn: works, isLoading, message, unseen };
   }
 
   // A new message shows a turn that was over too soon to be seen running.
-  const begins = agent !== null && ((status === 'running' && !before.inTurn) || message !== before.message);
+  const begins = (works && !before.inTurn) || (agent !== null && message !== before.message);
   const newMessage = message === before.message ? undefined : reading.lastMessage;
   const hasStopped = status === 'idle' || status === 'error';
   const ends = hasStopped && (begins || before.inTurn);
@@ -40,6 +45,7 @@ export function advance(before: Activity | undefined, reading: Reading, now: num
     since: status !== before.status || ends ? now : before.since,
     turnId: begins ? newId('t') : before.turnId,
     inTurn: !hasStopped && (begins || before.inTurn),
+    isLoading,
     message,
     starters: begins ? afterTurnBegan(before.starters, newMessage, now) : before.starters,
     unseen: hasStopped && (ends || fails || before.unseen),
