@@ -55,6 +55,19 @@ test.for([
     await check(address);
   }
 
+  await goTo(page, '#/https');
+  await see(page, 'Caddy');
+  await check('https');
+
+  await goTo(page, '#/');
+  await world.stop();
+  await button(page, 'Yes').click();
+  await button(page, 'Take back').waitFor();
+  await check('queued');
+  await goTo(page, '#/outbox');
+  await button(page, 'Discard').click({ trial: true });
+  await check('outbox');
+
   await page.evaluate(() => localStorage.removeItem('beckon:1:/:access:token'));
   await page.reload();
   await see(page, 'Pair this device');

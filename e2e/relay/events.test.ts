@@ -30,6 +30,23 @@ test('SSE and the WebSocket tell the same story of a question', async ({ world }
   }
 });
 
+test('a poll gives what a stream would have sent', async ({ world }) => {
+  await world.start();
+  const pane = await world.open(`echo ready; ${sh.await('go')}${askDeploy}${sh.drain}`);
+  const { uid } = await pane.when('its output', ({ lines }) => lines.includes('ready'));
+  const poll = async (query) => (await world.api('GET', `/events/poll?${query}`)).body;
+  const first = await poll(`watch=${uid}`);
+  expect(first.events.map(({ event }) => event)).toEqual(['snapshot', 'output', 'heartbeat']);
+  expect(first.events[1].screen).toContain('ready');
+
+  world.write('go', '');
+  await pane.waiting();
+  const next = await poll(`after=${first.last_event_id}`);
+  expect(next.events.filter(isAsking)).toMatchObject([{ event: 'pane_update', uid }]);
+  expect((await poll('after=from-another-run')).events[0].event).toBe('snapshot');
+  expect((await world.api('GET', '/events?heartbeat=0')).status).toBe(422);
+});
+
 test('a client resumes with the latest of what it missed, and after a restart with a snapshot', async ({
   world,
 }) => {

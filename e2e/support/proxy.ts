@@ -15,6 +15,7 @@ export async function openProxy(world: World, prefix = '/') {
   /** What was passed on to the relay, as "METHOD path". */
   const requests: string[] = [];
   const unanswered: ServerResponse[] = [];
+  const streamed: string[] = [];
   const edits = new Map<string, (body: string) => string>();
   let link: 'up' | 'cut' | 'silent' = 'up';
   let wantsLogin = false;
@@ -47,11 +48,13 @@ export async function openProxy(world: World, prefix = '/') {
         cutsAfter = undefined;
         return cut();
       }
-      if (holdsStreams && response.headers['content-type'] === 'text/event-stream') return;
+      const isStream = response.headers['content-type'] === 'text/event-stream';
+      if (holdsStreams && isStream) return;
       const { 'content-length': _, ...sent } = response.headers;
       outgoing.writeHead(response.statusCode ?? 502, sent);
       if (edit) return outgoing.end(edit(String(await buffer(response))));
       responses.push(response);
+      if (isStream) response.on('data', (chunk) => streamed.push(String(chunk)));
       response.on('error', () => outgoing.destroy()).pipe(outgoing);
     });
     outgoing.on('close', () => upstream.destroy());
@@ -78,6 +81,8 @@ export async function openProxy(world: World, prefix = '/') {
     url: `http://127.0.0.1:${port}${prefix}`,
     strays,
     requests,
+    /** How often this text has stood in a stream of events. */
+    heard: (text: string) => streamed.join('').split(text).length - 1,
     /** Every connection breaks, and so does each new one. */
     cut,
     /** Open responses go silent without closing. */

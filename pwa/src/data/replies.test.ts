@@ -1,4 +1,6 @@
-import { Unreachable } from '@beckon/shared/client/errors';
+import { Refused, Unreachable } from '@beckon/shared/client/errors';
+import { add } from '@beckon/shared/outbox/changes';
+import { composeKeys } from '@beckon/shared/outbox/compose';
 import { expect } from 'chai';
 import { aPane, aQuestion, findAll, mount, textOf, until } from '../../../shared/ui/test-support.ts';
 import '../components/bk-notices.ts';
@@ -70,6 +72,21 @@ describe('a reply whose text stands in the pane', () => {
     expect([textOf(line), notices.offsetHeight]).to.deep.equal(['Partly sent', 44]);
     line.click();
     expect(notices.offsetHeight).to.be.above(100);
+  });
+});
+
+describe('a key on a slow link', () => {
+  it('is not called lost while its request may still arrive', async () => {
+    const notFound = new Refused({ error: { code: 'not_found', message: '' } });
+    const client = { outcome: () => Promise.reject(notFound), until: () => client };
+    const sent = new Replies({ client: () => client, link: () => 'live', drafts, report() {} });
+    const pressed = (ago) => ({
+      ...composeKeys(aPane(), 'web', { screen_id: 's' }).entry,
+      tried: true,
+      writtenAt: Date.now() - ago,
+    });
+    await sent.change((entries) => [5000, 60_000].map((ago) => add(entries, pressed(ago))));
+    expect(states(sent)).to.deep.equal(['sending', 'refused']);
   });
 });
 
