@@ -8,6 +8,9 @@ import { precompress, publish } from './lib/publish.js';
 import { workerBundle } from './lib/service-worker.js';
 import { forgetBuild } from './lib/setup.js';
 
+// Under any other value Vite builds the libraries' debug versions, and an app with no service worker.
+process.env.NODE_ENV = 'production';
+
 const BUNDLES = { server: serverBundle, pwa: pwaBundle };
 
 const { values, positionals } = parseArgs({

@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { button, card, goTo, openTab, see, setHidden, test } from '../support/browser.ts';
+import { openProxy } from '../support/proxy.ts';
 import { startPushService } from '../support/push-service.ts';
 import { reachWorker, workerReady } from '../support/worker.ts';
 import { sh, until } from '../support/world.ts';
@@ -31,9 +32,10 @@ async function turnOn(world, visit) {
   const mailbox = service.mailbox();
   world.write('state/config.yaml', `notify: { hold_seconds: 0, push_origins: ["${service.origin}"] }`);
   await world.start();
-  const page = await visit();
+  const proxy = await openProxy(world);
+  const page = await visit({ base: proxy.url });
   await workerReady(page);
-  const worker = await reachWorker(page.context(), `${world.url}/`);
+  const worker = await reachWorker(page.context(), proxy.url);
   await page.context().addInitScript(standIn, mailbox.subscription);
   await page.evaluate(standIn, mailbox.subscription);
   const running = await worker.running();
@@ -59,14 +61,14 @@ async function turnOn(world, visit) {
     );
   }
   const titles = async () => (await worker.notifications()).map(({ title }) => title);
-  return { page, worker, mailbox, push, deliver, titles };
+  return { page, proxy, worker, shownCount, mailbox, push, deliver, titles };
 }
 
 test('a push is answered from its button with the app closed, and a stale one says who answered', async ({
   world,
   visit,
 }) => {
-  const { page, worker, push, deliver, titles } = await turnOn(world, visit);
+  const { page, proxy, worker, push, deliver, titles } = await turnOn(world, visit);
   await setHidden(page, true);
   const script = ['Deploy to staging?', 'Drop the cache?', 'Tag it?', 'Publish?'].map(asks).join('');
   const pane = await world.open(script + sh.drain, { session: 'web-app' });
@@ -93,7 +95,7 @@ test('a push is answered from its button with the app closed, and a stale one sa
   expect(world.read('got')).toBe('yes\nno\n');
 
   const third = [await deliver(), await deliver()].find(({ data }) => data.kind === 'question');
-  const app = await openTab(page, `${world.url}/#/settings`);
+  const app = await openTab(page, `${proxy.url}#/settings`);
   await expect.poll(() => app.evaluate(() => window.badge)).toBe(1);
   await worker.click(third.tag);
   await button(card(app, 'Tag it?'), 'Cancel').tap();
@@ -110,7 +112,7 @@ test('Settings tests a push, says why one failed, and keeps text off the lock sc
   world,
   visit,
 }) => {
-  const { page, mailbox, push, deliver, titles } = await turnOn(world, visit);
+  const { page, proxy, mailbox, push, deliver, titles } = await turnOn(world, visit);
   mailbox.refusals.push({ status: 403, body: '{"reason":"BadJwtToken"}' });
   await button(page, 'Send a test').tap();
   await see(page, /answered 403 \(BadJwtToken\).+notify\.contact/);
@@ -139,11 +141,33 @@ test('Settings tests a push, says why one failed, and keeps text off the lock sc
   await page.close();
   await pane.answer({ type: 'confirm', value: true, prompt_id });
   expect(await titles()).toContain('Question');
-  const app = await openTab(page, `${world.url}/#/settings`);
+  const app = await openTab(page, `${proxy.url}#/settings`);
   await expect.poll(titles).not.toContain('Question');
   await button(app, 'Turn off').tap();
   await see(app, 'Notifications are off');
 
   await push('not JSON');
   await expect.poll(titles).toContain('Beckon');
+});
+
+test('in a tunnel a push still shows, and its button is queued and goes when the link is back', async ({
+  world,
+  visit,
+}) => {
+  const { page, proxy, worker, shownCount, deliver, titles } = await turnOn(world, visit);
+  await setHidden(page, true);
+  await expect.poll(() => proxy.requests.includes('GET events?heartbeat=20')).toBe(true);
+  await world.open(asks('Deploy?') + sh.drain);
+  await page.close();
+  proxy.goSilent();
+  const { tag, actions } = await deliver();
+
+  proxy.cut();
+  const shownBefore = await shownCount();
+  const clicked = worker.click(tag, actions[0].action);
+  await expect.poll(shownCount).toBeGreaterThan(shownBefore);
+  expect(await titles()).toEqual(['Queued']);
+  proxy.restore();
+  await clicked;
+  expect([world.read('got'), await titles()]).toEqual(['yes\n', []]);
 });

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { openAgent } from '../fixtures/scripted-agent.ts';
-import { button, card, goTo, see, test } from '../support/browser.ts';
+import { button, card, goTo, openTab, see, test } from '../support/browser.ts';
 import { openPane, visitThroughProxy, write } from '../support/tunnel.ts';
 import { sh } from '../support/world.ts';
 
@@ -28,7 +28,14 @@ test('held replies are edited, discarded and sent one by one', async ({ world, v
   await button(entry('never mind'), 'Discard').tap();
   await button(page.getByRole('dialog'), 'Discard').tap();
   await button(entry('frist'), 'Edit').tap();
-  await page.getByLabel('Queued message').fill('first');
+  // An edit that is given up leaves the message as it was, and not at its last keystroke.
+  for (const text of ['f', '']) await page.getByLabel('Queued message').fill(text);
+  await button(page, 'Cancel the edit').tap();
+  await button(entry('frist'), 'Edit').tap();
+  const other = await openTab(page, page.url());
+  await other.getByLabel('Queued message').fill('first');
+  await expect.poll(() => page.getByLabel('Queued message').inputValue()).toBe('first');
+  await other.close();
   await button(entry('Which?'), 'Edit').tap();
   await button(page, 'Blue').waitFor();
   await page.reload();

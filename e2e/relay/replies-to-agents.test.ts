@@ -120,3 +120,13 @@ test('a turn keeps its id and its unseen mark over a crash', async ({ world }) =
   await world.start();
   await pane.when('another turn', (now) => now.turn_id !== turn_id);
 });
+
+test('an agent that leaves line mode is read anew, though its output never pauses', async ({ world }) => {
+  await world.start();
+  const { pane, show } = await openAgent(world, { working: true, lineMode: true });
+  const tty = async () => (await world.api('GET', `${pane.path}/explain`)).body.tty;
+  await expect.poll(tty).toMatchObject({ canonical: true, input: 'poll' });
+  await pane.when('line mode', ({ summary, composer }) => summary.includes('Working') && !composer);
+  show({ working: true });
+  expect((await pane.when('its composer', ({ composer }) => composer)).status).toBe('running');
+});

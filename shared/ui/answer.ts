@@ -13,6 +13,8 @@ export type AnsweredPane = Pick<
 export interface AnswerDraft {
   readonly text: string;
   readonly option?: number;
+  /** Of a multi-select. Undefined until the person ticks a box: so long, the ticks on the screen count. */
+  readonly ticked?: readonly number[];
 }
 
 /** The part of an answer that the person wrote. */

@@ -30,8 +30,6 @@ export class AnswerForm extends LitElement {
   @property({ type: Boolean }) sending = false;
   /** The option whose field was opened. */
   @state() private opened: number | undefined;
-  /** Undefined until the person ticks a box: so long, the ticks on the screen count. */
-  @state() private ticked: readonly number[] | undefined;
   @query('bk-reply-field') private field?: ReplyField;
 
   private get options(): Option[] {
@@ -129,7 +127,7 @@ export class AnswerForm extends LitElement {
   private selection(): { ticked: readonly number[]; wordy: Option | undefined } {
     const { options } = this;
     const preset = options.filter((option) => option.checked || option.number === this.opened);
-    const ticked = this.ticked ?? preset.map((option) => option.number);
+    const ticked = this.draft?.ticked ?? preset.map((option) => option.number);
     const wordy = options.find(
       (option) => ticked.includes(option.number) && (option.takes_text || option.needs_text),
     );
@@ -142,7 +140,7 @@ export class AnswerForm extends LitElement {
     const send = () => this.answer(this.tickedAnswer());
     const toggle = (number: number) => () => {
       const next = ticked.includes(number) ? ticked.filter((other) => other !== number) : [...ticked, number];
-      this.ticked = next.toSorted((a, b) => a - b);
+      this.edit({ ...this.draft, text: this.text, ticked: next.toSorted((a, b) => a - b) });
     };
     return html`
       <div class="options ${layoutOf(options)}">${options.map(
@@ -179,8 +177,9 @@ export class AnswerForm extends LitElement {
   }
 
   private edit(draft: AnswerDraft): void {
-    this.draft = draft;
-    emit(this, 'bk-form-draft', draft);
+    const ticked = draft.ticked ?? this.draft?.ticked;
+    this.draft = ticked ? { ...draft, ticked } : draft;
+    emit(this, 'bk-form-draft', this.draft);
   }
 
   private answer(answer: Answer): void {

@@ -98,6 +98,7 @@ export class QuestionCard extends LitElement {
       ${pane.draft ? this.renderDeskDraft(pane, this.disabled || spent) : nothing}
       ${pane.reveal ? this.renderMore(pane, pane.reveal.label, spent) : nothing}
       <bk-answer-form .pane=${pane} .draft=${this.draft} ?disabled=${this.disabled || spent} ?sending=${this.sending || this.queued}
+        ?hidden=${this.bare && this.queued}
         @bk-form-answer=${(event: CustomEvent<Answer>) => this.answer(pane, event.detail)}
         @bk-form-draft=${(event: CustomEvent<AnswerDraft>) => emit(this, 'bk-draft', { pane, draft: event.detail })}
       ></bk-answer-form>
@@ -150,7 +151,7 @@ export class QuestionCard extends LitElement {
     if (!this.fate) return nothing;
     const { label, detail, tone } = fateWords('answer', this.fate);
     if (!this.queued) return html`<p class="note"><strong class=${tone}>${label}</strong> ${detail}</p>`;
-    const withdraw = html`<button @click=${() => emit(this, 'bk-withdraw', this.pane)}>Take back</button>`;
+    const withdraw = html`<button ?disabled=${this.guard.settling} @click=${() => emit(this, 'bk-withdraw', this.pane)}>Take back</button>`;
     return html`<div class="row queued">
       <p class="grow note">
         <strong class=${tone}>${label}</strong> <q>${this.queuedWords}</q><br />${detail} ${link(this.outboxHref, 'Outbox')}

@@ -2,7 +2,7 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import '@beckon/shared/ui/bk-desk-draft';
 import '@beckon/shared/ui/bk-reply-field';
-import type { Picture } from '@beckon/shared/outbox/entry';
+import { isWaiting, type Picture } from '@beckon/shared/outbox/entry';
 import type { ReplyField } from '@beckon/shared/ui/bk-reply-field';
 import { icon } from '@beckon/shared/ui/icons';
 import { joinDistinct, labelOf, titleOf } from '@beckon/shared/ui/pane-words';
@@ -152,6 +152,8 @@ function faultIn(pictures: readonly Picture[]): string | undefined {
 
 function obstacleIn(pane: Pane): string | undefined {
   if (pane.composer) return undefined;
+  const answer = pane.prompt_id ? replies.latestAnswer(pane) : undefined;
+  if (answer && isWaiting(answer)) return 'A message can follow your answer, once the agent is free.';
   return pane.status === 'waiting_input'
     ? 'A question is open. Answer it first.'
     : 'The agent is not ready for a message.';

@@ -86,7 +86,7 @@ export class Notices extends LitElement {
     return html`<article class="row" aria-label="${label}: ${first.paneLabel}">
       <div class="grow why">
         <p class="clip"><strong class=${tone}>${label}</strong> · ${first.paneLabel}${more}</p>
-        <p class="clip"><q>${first.words}</q></p>
+        <p>${[first, ...waiting.filter((other) => other !== first).slice(-1)].map(quoted)}</p>
         <p class="note">${detail} <a href="#/outbox">Outbox</a></p>
       </div>
       ${more || first.tried ? nothing : html`<button class="back" @click=${() => withdraw(first.id)}>Take back</button>`}
@@ -132,9 +132,14 @@ export class Notices extends LitElement {
       :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
       summary { font-size: var(--size-s); font-weight: 600; line-height: var(--tap); cursor: pointer; outline-offset: -2px; }
       .bad-edge { border-color: color-mix(in srgb, var(--error) 55%, transparent); }
+      q { display: block; }
       button.back { flex: none; font-size: var(--size-s); }
     `,
   ];
+}
+
+function quoted({ words }: OutboxEntry): TemplateResult {
+  return html`<q class="clip">${words}</q>`;
 }
 
 function keyOf(sent: OutboxEntry): string | undefined {

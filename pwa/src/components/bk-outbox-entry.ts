@@ -22,8 +22,8 @@ import { fateOf, replyStyles, replyWords, side } from './reply-words.ts';
 @customElement('bk-outbox-entry')
 export class OutboxEntryCard extends LitElement {
   @property({ attribute: false }) entry!: OutboxEntry;
-  /** The edit under way. The stored copy follows it. */
-  private typed: string | undefined;
+  /** An empty text is no draft, so only this tells it from a message that has not been touched. */
+  private isErased = false;
   private readonly guard = new TapGuard(
     this,
     () => this.entry.id,
@@ -68,23 +68,34 @@ export class OutboxEntryCard extends LitElement {
     </div>`;
   }
 
-  /** It stays held until the edit has ended, also over a reload. */
+  /** It stays held, and as it was, until Send or Cancel. The new wording is a draft meanwhile. */
   private renderEditor(): TemplateResult {
     const { entry, asking } = this;
-    const stop = () => replies.change((entries) => amend(entries, entry.id, { terms: { editing: false } }));
-    const done = html`<div class="actions"><button class="quiet" @click=${stop}>Stop editing</button></div>`;
+    const cancel = html`<div class="actions"><button class="quiet" @click=${this.cancelEdit}>Cancel the edit</button></div>`;
     if (asking) {
       return html`${replyWords(entry)}
         <bk-answer-form .pane=${asking} .draft=${drafts.answer(asking)}
           @bk-form-draft=${({ detail }: CustomEvent<AnswerDraft>) => drafts.writeAnswer(asking, detail)}
           @bk-form-answer=${({ detail }: CustomEvent<Answer>) => this.answerAnew(asking, detail)}></bk-answer-form>
-        ${done}`;
+        ${cancel}`;
     }
-    if (entry.question) return html`${replyWords(entry)} ${done}`;
+    if (entry.question) return html`${replyWords(entry)} ${cancel}`;
+    const untouched = this.isErased ? '' : withoutPictures(entry.words, entry.pictures);
+    const write = ({ detail }: CustomEvent<string>) => {
+      this.isErased = detail === '';
+      drafts.writeEdit(entry, detail);
+    };
     return html`<bk-reply-field kind="prose" label="Queued message" ?allowEmpty=${!!entry.pictures?.length}
-        .value=${this.typed ?? withoutPictures(entry.words, entry.pictures)}
-        @bk-edit=${({ detail }: CustomEvent<string>) => this.reword(detail)} @bk-send=${this.sendEdited}></bk-reply-field>
-      ${done}`;
+        .value=${drafts.get(draftKey(entry.uid, entry.id))?.text ?? untouched}
+        @bk-edit=${write} @bk-send=${({ detail }: CustomEvent<string>) => this.reword(detail)}></bk-reply-field>
+      ${cancel}`;
+  }
+
+  private cancelEdit(): Promise<void> {
+    const { entry } = this;
+    drafts.writeEdit(entry, '');
+    if (entry.question) drafts.takeBack(entry);
+    return replies.change((entries) => amend(entries, entry.id, { terms: { editing: false } }));
   }
 
   private async send(): Promise<void> {
@@ -92,22 +103,23 @@ export class OutboxEntryCard extends LitElement {
     await replies.change((entries) => approve(entries, this.entry.id, { alone: true }));
   }
 
-  /** It keeps its place and its terms. */
-  private sendEdited(): Promise<void> {
-    return replies.change((entries) => approve(entries, this.entry.id));
-  }
-
-  /** The `reply_id` stays, so that two wordings can never both be typed. */
+  /** It keeps its place, its terms and its `reply_id`, so that two wordings can never both be typed. */
   private reword(typed: string): Promise<void> {
-    const { id, pictures = [] } = this.entry;
+    const { entry } = this;
+    const { id, pictures = [] } = entry;
     const text = [typed, ...pictures.map(({ path }) => path)].filter(Boolean).join('\n');
-    this.typed = typed;
-    return replies.store.change((entries) => {
-      const { reply, tried } = entries.get(id) ?? {};
-      if (reply?.action !== 'message' || tried || text.trim() === '') return;
+    return this.changeUntried((entries) => {
+      const { reply } = entries.get(id) ?? {};
+      if (reply?.action !== 'message') return;
       // A leading "!" was confirmed for the old words only.
-      const request = { ...reply.request, text, shell: undefined };
+      const request = {
+        ...reply.request,
+        text,
+        shell: text === entry.text ? reply.request.shell : undefined,
+      };
       amend(entries, id, { text, words: text, reply: { ...reply, request } });
+      approve(entries, id);
+      drafts.writeEdit(entry, '');
     });
   }
 
@@ -128,7 +140,7 @@ export class OutboxEntryCard extends LitElement {
 
   /** Another tab or the worker may have sent it since it was drawn. */
   private changeUntried(edit: (entries: Entries) => void): Promise<void> {
-    this.typed = undefined;
+    this.isErased = false;
     return replies.change((entries) => {
       const now = entries.get(this.entry.id);
       if (now && isWaiting(now) && !now.tried) edit(entries);

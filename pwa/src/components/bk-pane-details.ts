@@ -3,7 +3,7 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import '@beckon/shared/ui/bk-age';
 import { icon } from '@beckon/shared/ui/icons';
-import { labelOf, titleOf } from '@beckon/shared/ui/pane-words';
+import { labelOf, STATE_WORDS, stateOf, titleOf } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { copy } from '../clipboard.ts';
@@ -29,6 +29,7 @@ export class PaneDetails extends LitElement {
   protected override render(): TemplateResult {
     const { pane } = this;
     const { attach } = pane;
+    const wrong = html`<button class="quiet wrong" @click=${() => explain(pane)}>Wrong?</button>`;
     const facts = {
       Title: titleOf(pane),
       Folder: pane.cwd,
@@ -39,6 +40,7 @@ export class PaneDetails extends LitElement {
       tmux: `${pane.session}:${pane.window_index} ${pane.window} (${pane.pane_id})`,
       'Watched for':
         pane.status !== 'exited' && html`<bk-age since=${pane.started_at} fresh="under a minute"></bk-age>`,
+      'Read as': pane.status !== 'exited' && html`${STATE_WORDS[stateOf(pane)]} ${wrong}`,
       Attach: attach && html`<code>${attach}</code>`,
     };
     return html`
@@ -47,7 +49,6 @@ export class PaneDetails extends LitElement {
         ${attach ? html`<button @click=${() => copyAttach(attach)}>${icon('copy')} Attach</button>` : nothing}
         ${access.readOnly ? nothing : this.renderChanges(pane)}
         <a class="button" href=${hrefOf('audit', { pane: pane.uid })}>${icon('audit')} Audit</a>
-        ${pane.status === 'exited' ? nothing : html`<button @click=${() => explain(pane)}>Wrong?</button>`}
       </div>
       ${access.readOnly || pane.muted || pane.status === 'exited' ? nothing : html`<bk-snooze .pane=${pane}></bk-snooze>`}
     `;
@@ -69,6 +70,7 @@ export class PaneDetails extends LitElement {
       dt { color: var(--secondary); }
       code { font-size: var(--size-xs); }
       button, .button { flex: 1 1 auto; gap: 6px; max-width: 140px; padding: 0 6px; }
+      button.quiet.wrong { margin-block: -13px; color: var(--link); font-weight: 400; }
     `,
   ];
 }

@@ -18,6 +18,7 @@ export interface Draft extends AnswerDraft {
 }
 
 const MAX_DRAFTS = 200;
+const MAX_TICKED = 50;
 
 export function draftKey(uid: string, promptId?: string): string {
   return JSON.stringify([uid, promptId ?? null]);
@@ -35,6 +36,9 @@ export function withoutPictures(whole: string, pictures: readonly Picture[] = []
 
 /** Unsent text, by target: a pane's composer, or one asking of one question. */
 export class Drafts extends StoredMap<Draft> {
+  /** Of multi-selects. They are kept apart, since without their question they are worth no notice. */
+  private readonly ticks = new StoredMap<readonly number[]>('ticks', MAX_TICKED);
+
   constructor() {
     super('draft', MAX_DRAFTS);
   }
@@ -53,8 +57,11 @@ export class Drafts extends StoredMap<Draft> {
     return draft ? wholeText(draft) : '';
   }
 
-  answer(pane: Pane): Draft | undefined {
-    return pane.prompt_id === undefined ? undefined : this.get(draftKey(pane.uid, pane.prompt_id));
+  answer(pane: Pane): AnswerDraft | undefined {
+    if (pane.prompt_id === undefined) return undefined;
+    const key = draftKey(pane.uid, pane.prompt_id);
+    const ticked = this.ticks.get(key);
+    return ticked ? { text: '', ...this.get(key), ticked } : this.get(key);
   }
 
   writeMessage(pane: Pane, text: string): void {
@@ -70,12 +77,19 @@ export class Drafts extends StoredMap<Draft> {
     this.write({ uid, paneLabel, promptId: `${id} replaced`, text, replaced: true });
   }
 
+  /** The new wording of a queued message. If that message goes meanwhile, this shows among the stranded. */
+  writeEdit({ id, uid, paneLabel }: OutboxEntry, text: string): void {
+    this.write({ uid, paneLabel, promptId: id, text, returned: true });
+  }
+
   /** Makes a reply's text a draft again. It never joins another text. */
   takeBack({ id, uid, paneLabel, question, reply, text, pictures = [] }: OutboxEntry): void {
-    const present = this.get(draftKey(uid, question?.prompt_id));
+    const key = draftKey(uid, question?.prompt_id);
+    const present = this.get(key);
+    const value = reply?.action === 'answer' ? reply.request.value : undefined;
+    if (Array.isArray(value)) this.ticks.set(key, value.map(Number));
     if (!text || (present && wholeText(present) === text)) return;
     if (question) {
-      const value = reply?.action === 'answer' ? reply.request.value : undefined;
       const option = typeof value === 'number' ? value : present?.option;
       this.write({ uid, paneLabel, promptId: question.prompt_id, prompt: question.prompt, text, option });
     } else if (present) {
@@ -85,9 +99,10 @@ export class Drafts extends StoredMap<Draft> {
     }
   }
 
-  writeAnswer(pane: Pane, { text, option }: AnswerDraft): void {
+  writeAnswer(pane: Pane, { text, option, ticked }: AnswerDraft): void {
     if (pane.secret) return;
     const { uid, prompt_id: promptId, prompt } = pane;
+    if (ticked) this.ticks.set(draftKey(uid, promptId), ticked);
     this.write({ uid, paneLabel: labelOf(pane), promptId, prompt, text, option });
   }
 
@@ -110,6 +125,7 @@ export class Drafts extends StoredMap<Draft> {
 
   /** Keeps what the person wrote, and drops what came from the panes. */
   forgetQuestions(): void {
+    this.ticks.clear();
     for (const [key, draft] of this.list()) this.set(key, { ...draft, prompt: undefined });
   }
 

@@ -4,6 +4,7 @@ import { composeKeys } from '@beckon/shared/outbox/compose';
 import { expect } from 'chai';
 import { aPane, aQuestion, findAll, mount, textOf, until } from '../../../shared/ui/test-support.ts';
 import '../components/bk-notices.ts';
+import { Drafts } from './drafts.ts';
 import { drafts, replies } from './index.ts';
 import { Replies } from './replies.ts';
 
@@ -72,6 +73,14 @@ describe('a reply whose text stands in the pane', () => {
     expect([textOf(line), notices.offsetHeight]).to.deep.equal(['Partly sent', 44]);
     line.click();
     expect(notices.offsetHeight).to.be.above(100);
+  });
+});
+
+describe("a multi-select's ticks", () => {
+  it('outlive the page, and make no notice once the question has gone', () => {
+    const pane = aQuestion({ input_type: 'choice', multi: true, options: ['A', 'B', 'C'] });
+    drafts.writeAnswer(pane, { text: '', ticked: [1, 3] });
+    expect([new Drafts().answer(pane).ticked, drafts.stranded(new Map())]).to.deep.equal([[1, 3], []]);
   });
 });
 

@@ -3,12 +3,13 @@ import { isUntold, type OutboxEntry } from '@beckon/shared/outbox/entry';
 import type { OutboxStore } from '@beckon/shared/outbox/store';
 import { fateWords } from '@beckon/shared/ui/fate';
 import { OUTBOX_TAG } from '../data/storage.ts';
+import { ICONS } from './icons.ts';
 import { inTurn } from './notification-turns.ts';
 
 declare const self: ServiceWorkerGlobalScope;
 
 const WAITS_FOR = {
-  link: 'Your reply goes when the link is back.',
+  link: 'There is no link. Beckon tries for a few minutes, and again when you open it.',
   app: 'The relay could not be reached. Open Beckon to send your reply.',
   login: 'Open Beckon and sign in again to send your reply.',
 };
@@ -62,7 +63,7 @@ async function isInView(): Promise<boolean> {
 }
 
 async function show(tag: string, title: string, body: string): Promise<void> {
-  const options = { tag, body, renotify: true, icon: 'icons/icon-192.png', badge: 'icons/badge-96.png' };
+  const options = { tag, body, renotify: true, ...ICONS };
   // Without permission, the inbox tells it at the next opening.
   await inTurn(async () => self.registration.showNotification?.(title, options).catch(() => {}));
 }

@@ -20,7 +20,11 @@ declare const self: ServiceWorkerGlobalScope & {
 };
 
 /** The browser calls once the network is back, which is often before a VPN is. Its own next try is minutes away. */
-const SYNC_PAUSES_MS = [2000, 5000, 5000, 10_000, 10_000, 20_000];
+const SYNC_TRIES_MS = 60_000;
+/** Chromium ends a worker's event after five minutes. */
+const TAP_TRIES_MS = 4 * 60_000;
+const PAUSE_MS = 4000;
+const QUEUED_AFTER_MS = 4000;
 
 const store = openOutbox();
 
@@ -62,23 +66,30 @@ export async function answerThroughOutbox(
 ): Promise<void> {
   const { entry } = composeAnswer(pane, pane.label, answer);
   await store.change((entries) => add(entries, entry));
-  if ((await sendOutbox()) === undefined) return;
-  // A browser may refuse this while no page is open.
-  const willRetry = await self.registration.sync?.register(SYNC_TAG).then(
-    () => true,
-    () => false,
-  );
-  await tellQueued(willRetry ? 'link' : 'app');
+  // The notification has gone with the tap, and that must not look like success for long.
+  const telling = setTimeout(() => tellQueued('link'), QUEUED_AFTER_MS);
+  // A browser starts no Background Sync while no page is open, so the tries must fit into this one event.
+  const error = await keepTrying(TAP_TRIES_MS);
+  clearTimeout(telling);
+  if (error === undefined) return;
+  await self.registration.sync?.register(SYNC_TAG).catch(() => {});
+  await tellQueued(needsLogin(error) ? 'login' : 'app');
+}
+
+function needsLogin(error: unknown): boolean {
+  return error instanceof Unreachable && error.needsLogin;
+}
+
+/** Gives the last error, if something is still to be sent. */
+async function keepTrying(forMs: number): Promise<unknown> {
+  for (const deadline = Date.now() + forMs; ; await new Promise((resume) => setTimeout(resume, PAUSE_MS))) {
+    const error = await sendOutbox();
+    if (error === undefined || needsLogin(error) || Date.now() >= deadline) return error;
+  }
 }
 
 async function sendInBackground({ lastChance }: SyncEvent): Promise<void> {
-  const needsLogin = (error: unknown) => error instanceof Unreachable && error.needsLogin;
-  let error = await sendOutbox();
-  for (const pause of SYNC_PAUSES_MS) {
-    if (error === undefined || needsLogin(error) || lastChance || !navigator.onLine) break;
-    await new Promise((resume) => setTimeout(resume, pause));
-    error = await sendOutbox();
-  }
+  const error = await keepTrying(lastChance || !navigator.onLine ? 0 : SYNC_TRIES_MS);
   if (error === undefined) return;
   const isQueued = store.entries.some(({ fate }) => fate.state === 'queued');
   if (isQueued && (needsLogin(error) || lastChance)) await tellQueued(needsLogin(error) ? 'login' : 'app');

@@ -8,6 +8,7 @@ import {
   showBadge,
   subscribeWith,
 } from '../data/push-shown.ts';
+import { ICONS } from './icons.ts';
 import { actionsFor, handleTaps } from './notification-taps.ts';
 import { inTurn } from './notification-turns.ts';
 import { sendOutbox } from './outbox.ts';
@@ -69,8 +70,7 @@ function show(message: PushMessage): Promise<void> {
     renotify: kind !== 'settled',
     requireInteraction: kind === 'question',
     timestamp: at || Date.now(),
-    icon: 'icons/icon-192.png',
-    badge: 'icons/badge-96.png',
+    ...ICONS,
   };
   return self.registration.showNotification(title, options);
 }

@@ -16,6 +16,8 @@ const CATCH_UP_TRIES = 3;
 const DRIFT_MS = 300;
 /** The same for a pane that is never quiet. Only a spinner's frame can then be drawn twice. */
 const BUSY_DRIFT_MS = 2000;
+/** A program that polls its terminal in line mode is mostly about to leave that mode, which nothing announces. */
+const LINE_MODE_TRUSTED_MS = 1000;
 
 export interface Observed {
   readonly reading: Reading;
@@ -42,6 +44,7 @@ export class Observer {
   /** The gist of the model's reading when the source was last asked. */
   #confirmed: string | undefined;
   #drift: { since: number; version: number; scrolled: number } | undefined;
+  #asked = { at: 0, version: 0 };
   #inspections: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -71,7 +74,7 @@ export class Observer {
 
   /** Reports the model's reading if it is as before. Gives false if it is not, and the source must be asked. */
   look(glance: Glance): boolean {
-    if (this.#drift || this.#asking.isOver) return false;
+    if (this.#drift || this.#asking.isOver || this.#doubtsModes(glance)) return false;
     const reading = this.#readModel(glance);
     if (this.#gistInModel(reading, glance) !== this.#confirmed) return false;
     this.#report({ reading });
@@ -85,9 +88,16 @@ export class Observer {
     return inspection;
   }
 
+  #doubtsModes({ tty }: Glance): boolean {
+    const isRemembered =
+      performance.now() - this.#asked.at > LINE_MODE_TRUSTED_MS && this.version !== this.#asked.version;
+    return tty.canonical === true && tty.input === 'poll' && isRemembered;
+  }
+
   async #inspectOnce(): Promise<Required<Observed> | undefined> {
     for (let tries = 1; ; tries++) {
       const { version } = this;
+      this.#asked = { at: performance.now(), version };
       const sight = await this.#feed.inspect();
       if (!sight) return undefined;
       if (!this.#feed.drain()) return this.#reportBacklog(sight);

@@ -94,7 +94,10 @@ export function refusalOf(entry: OutboxEntry, error: unknown): Ending {
 }
 
 export function refusedAt({ question, reply }: OutboxEntry, reason: string | undefined, pane?: Pane): Ending {
-  const fate: Fate = { state: 'refused', reason };
+  const fate: Fate = {
+    state: 'refused',
+    reason: pane?.status === 'exited' ? 'The pane has closed.' : reason,
+  };
   if (pane && question && pane.prompt_id !== question.prompt_id)
     return { fate, replacedBy: questionOf(pane) };
   if (!pane || reply?.action !== 'message') return { fate };

@@ -51,6 +51,15 @@ test('messages keep their order, but hold up no answer, and one that waits for t
   expect(all.map((entry) => isBehindAnother(entry, all))).toEqual([false, false, false, true, true]);
 });
 
+test('a message sent live passes a held one, and one that was queued does not', () => {
+  const held = { ...message('old'), fate: { state: 'held' } };
+  const behind = (terms) => {
+    const all = [...outbox(held, { ...message('new'), terms }).values()];
+    return isBehindAnother(all[1], all);
+  };
+  expect([behind({}), behind({ waited: true })]).toEqual([false, true]);
+});
+
 test('a message may follow the one typed before it, but not one written for a later turn', () => {
   const [old, first, second, tried] = [
     message('old', {}, { ...PANE, turn_id: 't0' }),

@@ -29,17 +29,16 @@ export function holdOf(
   return settings.review && isUnreviewed ? 'It waits for your review.' : undefined;
 }
 
-/** Messages to one pane keep their order. One that was told to wait for the agent lets an urgent one by. */
+/** Messages to one pane keep their order. But one sent live passes those that wait for the agent or the person. */
 export function isBehindAnother(entry: OutboxEntry, all: readonly OutboxEntry[]): boolean {
-  if (entry.action !== 'message' || entry.terms?.alone) return false;
-  return all.some(
-    (other) =>
-      other.uid === entry.uid &&
-      other.action === 'message' &&
-      other.order < entry.order &&
-      isOpen(other) &&
-      (entry.terms?.whenFree || !other.terms?.whenFree),
+  const { alone, whenFree, waited } = entry.terms ?? {};
+  if (entry.action !== 'message' || alone) return false;
+  const isPassed = (other: OutboxEntry) =>
+    !whenFree && (other.terms?.whenFree === true || (!waited && other.fate.state === 'held'));
+  const earlier = all.filter(
+    ({ uid, action, order }) => uid === entry.uid && action === 'message' && order < entry.order,
   );
+  return earlier.some((other) => isOpen(other) && !isPassed(other));
 }
 
 /** The refusal that a reply is bound to get, however long it waits. */
