@@ -2,8 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    // Most tests wait on tmux or a browser, so four at a time suit two cores.
-    maxWorkers: 4,
+    // Most tests wait on tmux or a browser, so three at a time suit two cores.
+    maxWorkers: 3,
     projects: [
       {
         test: {

@@ -24,8 +24,7 @@ test('an answer given while the relay restarts arrives once', async ({ world, vi
 
 test('under a sub-path, a stream that died in the background is replaced', async ({ world, visit }) => {
   await world.start();
-  const proxy = await openProxy(world, '/x/');
-  const page = await visit({ base: proxy.url });
+  const { page, proxy } = await visitThroughProxy(world, visit, '/x/');
   proxy.goSilent();
   await setHidden(page, true);
   await (await world.open(DEPLOY + sh.drain)).waiting();
