@@ -35,8 +35,9 @@ try {
 
   await goTo(page, `#/panes/${uid}`);
   await see(page, `step ${LINES}.`);
+  await reportScrolling(page, 'from the relay, at full speed');
   await slowDown(SLOWDOWN);
-  await reportScrolling(page, 'from the relay');
+  await reportScrolling(page, `from the relay, ${SLOWDOWN} times slower`);
   await slowDown(1);
   await visitEveryLine(page, uid);
   await world.stop();
@@ -45,7 +46,7 @@ try {
   await see(page, `step ${LINES}.`);
   if ((await rowsAbove(page)) < LINES - 100) throw new Error('The cache does not hold the whole log.');
   await slowDown(SLOWDOWN);
-  await reportScrolling(page, 'from the cache');
+  await reportScrolling(page, `from the cache, ${SLOWDOWN} times slower`);
 
   await goTo(page, '#/');
   await page.addInitScript(noteFirstCard);
@@ -83,9 +84,7 @@ async function reportScrolling(page: Page, source: string): Promise<void> {
   console.log(
     `Scrolling ${source}: frames p50 ${ms(times, 0.5)}, p95 ${ms(times, 0.95)}, most ${ms(times, 1)}`,
   );
-  console.log(
-    `  ${FRAMES} frames of ${FLING_PX} px, ${SLOWDOWN} times slower: ${late} late, ${unfilled} with a line still loading.`,
-  );
+  console.log(`  ${FRAMES} frames of ${FLING_PX} px: ${late} late, ${unfilled} with a line still loading.`);
 }
 
 /** Runs in the page. */

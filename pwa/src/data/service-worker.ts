@@ -25,6 +25,7 @@ async function register(): Promise<ServiceWorkerRegistration | undefined> {
   const registered = await workbox?.register({ immediate: true }).catch(() => undefined);
   followVersions(() => (registered ? registered.update() : compareScripts()));
   if (!registered) return undefined;
+  registered.addEventListener('updatefound', (event) => catchLateNews(event, registered), { capture: true });
 
   // A worker that could not fill its cache is dropped, and nothing else would try again before the next start.
   followVersions(
@@ -34,6 +35,13 @@ async function register(): Promise<ServiceWorkerRegistration | undefined> {
   abilities.learn({ startsOffline: true });
   shareOutbox(ready);
   return ready;
+}
+
+/** WebKit may tell of a new worker after its install has ended. Workbox would throw, and miss that it waits. */
+function catchLateNews(event: Event, { installing, waiting, active }: ServiceWorkerRegistration): void {
+  if (installing) return;
+  event.stopImmediatePropagation();
+  if (waiting && active) abilities.learn({ update: applyUpdate });
 }
 
 function reload(): void {
