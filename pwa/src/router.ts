@@ -1,5 +1,5 @@
+import { Store } from '@beckon/shared/ui/state/store';
 import { SIGN_IN_PARAMETER } from './data/base.ts';
-import { Store } from './data/store.ts';
 
 const VIEWS = ['inbox', 'panes', 'outbox', 'search', 'audit', 'settings', 'https'] as const;
 

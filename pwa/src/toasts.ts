@@ -1,6 +1,6 @@
 import { messageOf } from '@beckon/shared/client/errors';
 import type { FateWords } from '@beckon/shared/ui/fate';
-import { Store } from './data/store.ts';
+import { Store } from '@beckon/shared/ui/state/store';
 
 export type Toast = Pick<FateWords, 'label'> & Partial<FateWords>;
 

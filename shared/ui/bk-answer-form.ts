@@ -57,9 +57,9 @@ export class AnswerForm extends LitElement {
 
   private renderConfirm(): TemplateResult {
     const confirm = (value: boolean) => () => this.answer({ type: 'confirm', value });
-    const cancel = html`<button class="grow refuses" ?disabled=${this.disabled} @click=${confirm(false)}>Cancel</button>`;
+    const cancel = html`<button class="grow refuses" data-key="2" ?disabled=${this.disabled} @click=${confirm(false)}>Cancel</button>`;
     return html`<div class="row">
-      <button class="grow primary" ?disabled=${this.disabled} @click=${confirm(true)}>${yesWord(this.pane)}</button>
+      <button class="grow primary" data-key="1" ?disabled=${this.disabled} @click=${confirm(true)}>${yesWord(this.pane)}</button>
       ${this.pane.pause?.cancel === false ? nothing : cancel}
     </div>`;
   }
@@ -100,7 +100,7 @@ export class AnswerForm extends LitElement {
     const look = primary ? 'primary' : lookOf(option);
     return html`
       <div class="line">
-        <button class="option grow ${look}" aria-label=${label} aria-describedby="about-${number} tag-${number}"
+        <button class="option grow ${look}" data-key=${number} aria-label=${label} aria-describedby="about-${number} tag-${number}"
           aria-expanded=${needsText ? open : nothing} ?disabled=${this.disabled}
           @click=${needsText ? openField : choose}>
           ${optionWords(option)} ${needsText ? icon('edit') : nothing}
@@ -144,7 +144,7 @@ export class AnswerForm extends LitElement {
     };
     return html`
       <div class="options ${layoutOf(options)}">${options.map(
-        (option) => html`<label class="button option ${lookOf(option)}">
+        (option) => html`<label class="button option ${lookOf(option)}" data-key=${option.number}>
           <input type="checkbox" aria-label=${option.label} aria-describedby="about-${option.number}"
             .checked=${ticked.includes(option.number)} ?disabled=${this.disabled} @change=${toggle(option.number)} />
           ${optionWords(option)}

@@ -91,9 +91,9 @@ export class KeyBar extends LitElement {
   private renderField(screenId: string): TemplateResult {
     const type = async ({ detail: text }: CustomEvent<string>) => {
       this.typing = true;
-      const { fate } = await replies.keys(this.pane, { screen_id: screenId, text, keys: ['Enter'] });
+      const fate = (await replies.keys(this.pane, { screen_id: screenId, text, keys: ['Enter'] }))?.fate;
       this.typing = false;
-      if (this.field && (fate.state === 'confirmed' || fate.state === 'delivered')) this.field.value = '';
+      if (this.field && (fate?.state === 'confirmed' || fate?.state === 'delivered')) this.field.value = '';
     };
     return html`<bk-reply-field label="Text to type into ${labelOf(this.pane)}" placeholder="Text, sent with Enter"
       ?locked=${this.typing} @bk-send=${type}></bk-reply-field>`;

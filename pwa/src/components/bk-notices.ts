@@ -1,16 +1,17 @@
 import { isOpen, isWaiting, needsAttention, type OutboxEntry } from '@beckon/shared/outbox/entry';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { fateWords } from '@beckon/shared/ui/fate';
+import { replyStyles, replyWords, sideBySide } from '@beckon/shared/ui/reply-words';
+import { asksForText, type Draft, wholeText } from '@beckon/shared/ui/state/drafts';
+import { draftKeysOf } from '@beckon/shared/ui/state/reply-text';
 import { noticeShifts } from '@beckon/shared/ui/tap-guard';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { copy } from '../clipboard.ts';
-import { asksForText, type Draft, wholeText } from '../data/drafts.ts';
 import { abilities, drafts, follow, live, preferences, replies } from '../data/index.ts';
-import { draftKeysOf } from '../data/reply-text.ts';
 import { paneHref } from '../router.ts';
 import { withdraw } from './question.ts';
-import { fateOf, replyStyles, replyWords, sideBySide } from './reply-words.ts';
+import { fateOf } from './queued-fate.ts';
 
 /** Replies that wait or did not end well, and drafts whose target has gone. Each stays until it is dealt with. */
 @customElement('bk-notices')

@@ -7,16 +7,17 @@ import { baseStyles } from '@beckon/shared/ui/base-styles';
 import '@beckon/shared/ui/bk-answer-form';
 import '@beckon/shared/ui/bk-reply-field';
 import { fateWords } from '@beckon/shared/ui/fate';
+import { replyStyles, replyWords, side } from '@beckon/shared/ui/reply-words';
+import { draftKey, withoutPictures } from '@beckon/shared/ui/state/drafts';
 import { TapGuard } from '@beckon/shared/ui/tap-guard';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { draftKey, withoutPictures } from '../data/drafts.ts';
 import { abilities, drafts, follow, live, replies } from '../data/index.ts';
 import { paneHref } from '../router.ts';
 import { clockTime } from '../times.ts';
 import { toasts } from '../toasts.ts';
 import { confirmed } from './bk-dialog.ts';
-import { fateOf, replyStyles, replyWords, side } from './reply-words.ts';
+import { fateOf } from './queued-fate.ts';
 
 /** A reply that has not gone yet, and what can be done with it. */
 @customElement('bk-outbox-entry')

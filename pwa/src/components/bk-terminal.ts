@@ -1,5 +1,6 @@
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { icon } from '@beckon/shared/ui/icons';
+import { follow } from '@beckon/shared/ui/state/store';
 import { drawLine, terminalStyles } from '@beckon/shared/ui/terminal/draw-line';
 import { findLinks, type Link } from '@beckon/shared/ui/terminal/links';
 import { plainText } from '@beckon/shared/ui/terminal/runs';
@@ -8,7 +9,6 @@ import { customElement, property, query } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { PaneLog } from '../data/pane-log.ts';
-import { follow } from '../data/store.ts';
 import { EndFollower } from './end-follower.ts';
 import { countLines, renderGaps, renderStart } from './log-marks.ts';
 import { LogRows } from './log-rows.ts';

@@ -6,7 +6,7 @@ import { access, drafts, live, replies } from '../data/index.ts';
 import { paneHref } from '../router.ts';
 import { toasts } from '../toasts.ts';
 import { explain } from './on-demand.ts';
-import { fateOf } from './reply-words.ts';
+import { fateOf } from './queued-fate.ts';
 
 const NEVER_QUEUED = 'A secret is never queued. You can send it when the link is back.';
 

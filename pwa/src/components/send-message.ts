@@ -28,6 +28,7 @@ export async function sendMessage(
     return;
   }
   // Unless the agent is seen to stop, the text stays a draft. Stopping may give the turn another id.
-  const { fate } = await replies.interrupt(pane);
-  if (fate.state === 'confirmed') await attempt('Stopped, but not sent', relay.pane(pane.uid).then(send));
+  const ending = await replies.interrupt(pane);
+  if (ending?.fate.state === 'confirmed')
+    await attempt('Stopped, but not sent', relay.pane(pane.uid).then(send));
 }

@@ -1,4 +1,4 @@
-import { Store } from './store.ts';
+import { Store } from '@beckon/shared/ui/state/store';
 
 /** What this browser has turned out to allow. */
 export class Abilities extends Store {

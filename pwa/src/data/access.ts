@@ -1,10 +1,10 @@
 import { isRefused, messageOf } from '@beckon/shared/client/errors';
 import { RelayClient } from '@beckon/shared/client/relay-client';
 import type { Session } from '@beckon/shared/protocol/access';
+import { Store } from '@beckon/shared/ui/state/store';
+import { StoredMap } from '@beckon/shared/ui/state/stored-map';
 import { BASE } from './base.ts';
 import { keep, keepToken, readKept } from './kept.ts';
-import { Store } from './store.ts';
-import { StoredMap } from './stored-map.ts';
 
 const SYSTEMS = ['iPhone', 'iPad', 'Android', 'Mac', 'Windows', 'Linux'];
 const BROWSERS = { Firefox: 'Firefox', Edg: 'Edge', Chrome: 'Chrome', Safari: 'Safari' };

@@ -1,25 +1,26 @@
 // All that the app knows, and every way it has of reaching the relay or the browser's storage.
 import type { AuditQuery, RelayClient } from '@beckon/shared/client/relay-client';
+import { Dispatcher } from '@beckon/shared/outbox/dispatcher';
 import { needsAttention, onlyScrolled } from '@beckon/shared/outbox/entry';
 import type { PairingRequest } from '@beckon/shared/protocol/access';
 import type { ConversationQuery } from '@beckon/shared/protocol/conversation';
 import type { ContinueRequest } from '@beckon/shared/protocol/input';
 import type { PanePatch } from '@beckon/shared/protocol/pane';
 import { fateWords } from '@beckon/shared/ui/fate';
+import { Drafts } from '@beckon/shared/ui/state/drafts';
+import { Replies } from '@beckon/shared/ui/state/replies';
+import { Signal } from '@beckon/shared/ui/state/store';
+import { StoredMap } from '@beckon/shared/ui/state/stored-map';
 import { toasts } from '../toasts.ts';
 import { Abilities } from './abilities.ts';
 import { Access } from './access.ts';
-import { Drafts } from './drafts.ts';
 import { Live } from './live.ts';
 import { keepSending } from './outbox-triggers.ts';
 import { PaneKeeper } from './pane-keeper.ts';
 import { Preferences } from './preferences.ts';
-import { Replies } from './replies.ts';
-import { wipeStoredOutput } from './storage.ts';
-import { Signal } from './store.ts';
-import { StoredMap } from './stored-map.ts';
+import { OUTBOX, wipeStoredOutput } from './storage.ts';
 
-export { follow } from './store.ts';
+export { follow } from '@beckon/shared/ui/state/store';
 
 export const abilities = new Abilities();
 export const access = new Access();
@@ -28,9 +29,15 @@ export const drafts = new Drafts();
 /** By `uid`: the `screen_id` that the person said is not a question. */
 export const wavedScreens = new StoredMap<string>('not-a-question', 200);
 
-export const replies: Replies = new Replies({
-  client: () => access.client,
-  link: () => live.link,
+export const replies: Replies<Dispatcher> = new Replies({
+  ...OUTBOX,
+  dispatcher: (store) =>
+    new Dispatcher({
+      store,
+      client: () => access.client,
+      isLinked: () => live.link === 'live',
+      isDown: () => live.isDown,
+    }),
   drafts,
   report(sent) {
     if (sent.fate.state === 'sending' || sent.terms?.editing) return;
@@ -49,7 +56,7 @@ export const conversationNews = new Signal();
 export const live: Live = new Live({
   event(event) {
     keeper.hear(event);
-    if (event.event === 'reply_update') replies.hear(event);
+    if (event.event === 'reply_update') replies.dispatcher.hear(event);
     if (event.event === 'reply_update' || event.event === 'snapshot') auditNews.raise();
     if (event.event === 'conversation' || event.event === 'snapshot') conversationNews.raise();
     if (event.event === 'snapshot') void access.loadSession();
@@ -105,5 +112,5 @@ access.subscribe(() => {
   connected = client;
   if (!client) return wipeOutput();
   live.start(client);
-  void replies.courier.flush();
+  void replies.dispatcher.flush();
 });

@@ -4,8 +4,8 @@ import type { RelayClient } from '@beckon/shared/client/relay-client';
 import type { RelayEvent } from '@beckon/shared/protocol/events';
 import type { Output } from '@beckon/shared/protocol/output';
 import type { Pane, SourceStatus } from '@beckon/shared/protocol/pane';
+import { Store } from '@beckon/shared/ui/state/store';
 import { recallPanes } from './recall.ts';
-import { Store } from './store.ts';
 
 export type Link = 'connecting' | 'live' | 'reconnecting' | 'offline' | 'login';
 

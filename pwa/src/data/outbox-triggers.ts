@@ -1,13 +1,14 @@
-import { isOpen, isWaiting } from '@beckon/shared/outbox/entry';
-import { isFree } from '@beckon/shared/outbox/rules';
+import type { Dispatcher } from '@beckon/shared/outbox/dispatcher';
+import { isOpen } from '@beckon/shared/outbox/entry';
+import { outlookOf } from '@beckon/shared/outbox/rules';
+import type { Replies } from '@beckon/shared/ui/state/replies';
 import type { Live } from './live.ts';
-import type { Replies } from './replies.ts';
 
 const RETRY_MS = 3000;
 
 /** An open page sends the outbox itself, whatever the service worker does. */
-export function keepSending(replies: Replies, live: Live, isPaired: () => boolean): void {
-  const { courier } = replies;
+export function keepSending(replies: Replies<Dispatcher>, live: Live, isPaired: () => boolean): void {
+  const { courier } = replies.dispatcher;
   const flush = (): void => {
     if (isPaired()) void courier.flush();
   };
@@ -20,7 +21,7 @@ export function keepSending(replies: Replies, live: Live, isPaired: () => boolea
     if (linkChanged && (live.link === 'offline' || link === 'offline')) courier.giveUpWaiting();
     link = live.link;
     const before = outlook;
-    outlook = outlookOf(replies, live);
+    outlook = outlookOf(replies.store.entries, live.panes);
     if (linkChanged || outlook !== before) flush();
   });
   document.addEventListener('visibilitychange', () => document.hidden || flush());
@@ -28,10 +29,4 @@ export function keepSending(replies: Replies, live: Live, isPaired: () => boolea
     // One that is held changes only with its pane, or by the person's hand.
     if (replies.all().some((sent) => isOpen(sent) && sent.fate.state !== 'held')) flush();
   }, RETRY_MS);
-}
-
-/** As much of the panes as can change what becomes of a waiting reply. */
-function outlookOf(replies: Replies, live: Live): string {
-  const panes = replies.store.entries.filter(isWaiting).map(({ uid }) => live.panes.get(uid));
-  return panes.map((pane) => pane && [pane.prompt_id, pane.turn_id, isFree(pane)]).join();
 }

@@ -5,10 +5,10 @@ import type {
   ConversationFacts,
   ConversationQuery,
 } from '@beckon/shared/protocol/conversation';
+import { Store } from '@beckon/shared/ui/state/store';
 import { loadConversation, saveConversation } from './cache/conversations.ts';
 import type { CachedConversation } from './cache/db.ts';
 import { RequestQueue } from './pane-queue.ts';
-import { Store } from './store.ts';
 
 export type ReadConversation = (query: ConversationQuery) => Promise<Conversation>;
 

@@ -1,4 +1,5 @@
 import type { Output } from '@beckon/shared/protocol/output';
+import { Store } from '@beckon/shared/ui/state/store';
 import { RECENT_LINES } from './cache/budget.ts';
 import type { CachedLog, LogHead } from './cache/db.ts';
 import { headOf, joinHeads, type Stretch, stretchOf } from './cache/log-head.ts';
@@ -6,7 +7,6 @@ import { loadLines, loadLog, saveLog } from './cache/logs.ts';
 import { missing, type Span, union, within } from './cache/spans.ts';
 import { HeldLines } from './pane-lines.ts';
 import { RequestQueue } from './pane-queue.ts';
-import { Store } from './store.ts';
 
 export type ReadOutput = (range: { from?: number; limit: number }) => Promise<Output>;
 

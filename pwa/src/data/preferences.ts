@@ -1,4 +1,4 @@
-import { StoredMap } from './stored-map.ts';
+import { StoredMap } from '@beckon/shared/ui/state/stored-map';
 
 export interface PreferenceValues {
   readonly theme: 'dark' | 'light' | 'system';

@@ -1,10 +1,10 @@
 import { messageOf } from '@beckon/shared/client/errors';
 import type { RelayClient } from '@beckon/shared/client/relay-client';
 import type { NotifyPreferences, PushStatus } from '@beckon/shared/protocol/notify';
+import { Store } from '@beckon/shared/ui/state/store';
 import { access } from './index.ts';
 import { isMadeWith, sendSubscription, subscribeWith } from './push-shown.ts';
 import { registration } from './service-worker.ts';
-import { Store } from './store.ts';
 
 /** What stands between this browser and a subscription. */
 export type Obstacle = 'insecure' | 'not_installed' | 'unsupported' | 'blocked';

@@ -1,12 +1,14 @@
 import { Refused, Unreachable } from '@beckon/shared/client/errors';
 import { add } from '@beckon/shared/outbox/changes';
 import { composeKeys } from '@beckon/shared/outbox/compose';
+import { Dispatcher } from '@beckon/shared/outbox/dispatcher';
 import { expect } from 'chai';
 import { aPane, aQuestion, findAll, mount, textOf, until } from '../../../shared/ui/test-support.ts';
+import { OUTBOX } from './storage.ts';
 import '../components/bk-notices.ts';
-import { Drafts } from './drafts.ts';
+import { Drafts } from '@beckon/shared/ui/state/drafts';
+import { Replies } from '@beckon/shared/ui/state/replies';
 import { drafts, replies } from './index.ts';
-import { Replies } from './replies.ts';
 
 const TEXT = 'use the other branch';
 /** Each stands for a tab, and would write later what it could not store. */
@@ -14,12 +16,22 @@ const pages = [replies];
 const holding = (draft) => aPane({ draft });
 const states = (sent) => sent.all().map(({ fate }) => fate.state);
 
+function pageWith(client) {
+  const link = { client: () => client, isLinked: () => true, isDown: () => false };
+  return new Replies({
+    ...OUTBOX,
+    dispatcher: (store) => new Dispatcher({ store, ...link }),
+    drafts,
+    report() {},
+  });
+}
+
 /** Replies to a relay that ends each with the next of `outcomes`, and is out of reach once they are used up. */
 function ending(...outcomes) {
   const down = () => Promise.reject(new Unreachable('down'));
   const send = async () => (outcomes.length > 0 ? { state: outcomes.shift() } : down());
   const client = { send, pane: down, outcome: down, until: () => client };
-  pages.push(new Replies({ client: () => client, link: () => 'live', drafts, report() {} }));
+  pages.push(pageWith(client));
   return pages.at(-1);
 }
 
@@ -88,7 +100,7 @@ describe('a key on a slow link', () => {
   it('is not called lost while its request may still arrive', async () => {
     const notFound = new Refused({ error: { code: 'not_found', message: '' } });
     const client = { outcome: () => Promise.reject(notFound), until: () => client };
-    const sent = new Replies({ client: () => client, link: () => 'live', drafts, report() {} });
+    const sent = pageWith(client);
     const pressed = (ago) => ({
       ...composeKeys(aPane(), 'web', { screen_id: 's' }).entry,
       tried: true,

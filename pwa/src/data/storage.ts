@@ -1,6 +1,6 @@
 // What the page and the service worker both do with the browser's storage.
 import { abandon } from '@beckon/shared/outbox/changes';
-import { OutboxStore } from '@beckon/shared/outbox/store';
+import type { OutboxStore, StoreOptions } from '@beckon/shared/outbox/store';
 import { scoped } from './base.ts';
 import { wipeKept } from './kept.ts';
 
@@ -11,9 +11,7 @@ export const OUTBOX_TAG = 'outbox:';
 /** What a page may ask of the worker. */
 export type WorkerRequest = { readonly type: 'SKIP_WAITING' | 'TELL_OUTCOMES' };
 
-export function openOutbox(changed?: () => void): OutboxStore {
-  return new OutboxStore({ name: scoped('outbox'), makeRoom, changed });
-}
+export const OUTBOX: StoreOptions = { name: scoped('outbox'), makeRoom };
 
 /** Cached output gives way to anything else. */
 export async function makeRoom(): Promise<void> {

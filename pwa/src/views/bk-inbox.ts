@@ -12,8 +12,8 @@ import type { MessageBar } from '../components/bk-message-bar.ts';
 import '../components/bk-notices.ts';
 import '../components/bk-pane-row.ts';
 import '../components/bk-possibly-card.ts';
+import { inboxOf } from '@beckon/shared/ui/state/inbox';
 import { questionCard } from '../components/question.ts';
-import { inboxOf } from '../data/inbox.ts';
 import {
   abilities,
   access,

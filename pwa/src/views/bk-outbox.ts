@@ -86,7 +86,7 @@ function renderSendAll(queued: readonly OutboxEntry[]): TemplateResult {
 
 function renderSettings({ review, maxAgeMs }: OutboxSettings): TemplateResult {
   const choose = async (change: Partial<OutboxSettings>) => {
-    if (await attempt('Not saved', replies.store.choose(change))) await replies.courier.flush();
+    if (await attempt('Not saved', replies.store.choose(change))) await replies.dispatcher.flush();
   };
   const chooseAge = ({ target }: Event) => choose({ maxAgeMs: Number((target as HTMLSelectElement).value) });
   return html`<ul class="panel">

@@ -3,9 +3,10 @@ import { RelayClient } from '@beckon/shared/client/relay-client';
 import { add } from '@beckon/shared/outbox/changes';
 import { composeAnswer } from '@beckon/shared/outbox/compose';
 import { Courier } from '@beckon/shared/outbox/courier';
+import { OutboxStore } from '@beckon/shared/outbox/store';
 import type { Answer, AnsweredPane } from '@beckon/shared/ui/answer';
 import { BASE } from '../data/base.ts';
-import { OUTBOX_TAG, openOutbox, SYNC_TAG, type WorkerRequest, wipeStoredOutput } from '../data/storage.ts';
+import { OUTBOX, OUTBOX_TAG, SYNC_TAG, type WorkerRequest, wipeStoredOutput } from '../data/storage.ts';
 import { openApp } from './open-app.ts';
 import { tellOutcomes, tellQueued } from './outbox-news.ts';
 import { storedToken } from './relay.ts';
@@ -26,7 +27,7 @@ const TAP_TRIES_MS = 4 * 60_000;
 const PAUSE_MS = 4000;
 const QUEUED_AFTER_MS = 4000;
 
-const store = openOutbox();
+const store = new OutboxStore(OUTBOX);
 
 export function handleOutbox(): void {
   self.addEventListener('sync', (event) => {

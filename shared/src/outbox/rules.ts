@@ -1,7 +1,7 @@
 // When a queued reply may go out by itself. The relay has the last word: it checks each one as it types it.
 import type { ErrorCode } from '../protocol/error-codes.ts';
 import type { Pane } from '../protocol/pane.ts';
-import { isOpen, type OutboxEntry } from './entry.ts';
+import { isOpen, isWaiting, type OutboxEntry } from './entry.ts';
 
 export interface OutboxSettings {
   /** Holds whatever could not go at once. */
@@ -57,4 +57,10 @@ export function stalenessOf({ reply }: OutboxEntry, pane: Pane): ErrorCode | und
 /** The agent has stopped working, and nothing stands in or over its composer. */
 export function isFree({ composer, status, draft }: Pane): boolean {
   return composer && status !== 'running' && !draft;
+}
+
+/** As much of the panes as can change what becomes of a waiting reply. */
+export function outlookOf(entries: readonly OutboxEntry[], panes: ReadonlyMap<string, Pane>): string {
+  const waitedFor = entries.filter(isWaiting).map(({ uid }) => panes.get(uid));
+  return waitedFor.map((pane) => pane && [pane.prompt_id, pane.turn_id, isFree(pane)]).join();
 }

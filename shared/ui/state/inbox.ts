@@ -1,5 +1,5 @@
-import type { Pane } from '@beckon/shared/protocol/pane';
-import { labelOf, type PaneState, stateOf } from '@beckon/shared/ui/pane-words';
+import type { Pane } from '../../src/protocol/pane.ts';
+import { labelOf, type PaneState, stateOf } from '../pane-words.ts';
 
 export interface Inbox {
   readonly questions: Pane[];

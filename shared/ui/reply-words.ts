@@ -1,25 +1,6 @@
-import type { OutboxEntry, Question } from '@beckon/shared/outbox/entry';
-import '@beckon/shared/ui/bk-context';
-import type { Fate } from '@beckon/shared/ui/fate';
 import { css, html, nothing, type TemplateResult } from 'lit';
-import { abilities, live, replies } from '../data/index.ts';
-
-/** A reply's fate, with what a queued one is waiting for on this device. */
-export function fateOf({ id, fate, tried, terms }: OutboxEntry): Fate {
-  if (fate.state !== 'queued') return fate;
-  const isSaved = replies.store.isSaved(id);
-  const link = live.link === 'login' ? 'once you have signed in again' : 'when the link is back';
-  const when = `It goes ${link}${terms?.whenFree ? ' and the agent is free' : ''}.`;
-  const needsApp = !abilities.sendsWhenClosed || terms?.whenFree;
-  const sentences = [
-    tried && 'It may have arrived, and is never typed twice.',
-    fate.reason ?? when,
-    isSaved
-      ? needsApp && 'Beckon must be open to send it.'
-      : 'This browser could not store it: keep this page open.',
-  ];
-  return { ...fate, reason: sentences.filter(Boolean).join(' ') };
-}
+import type { OutboxEntry, Question } from '../src/outbox/entry.ts';
+import './bk-context.ts';
 
 export function replyWords({ action, words }: OutboxEntry): TemplateResult {
   return html`<p class="words"><span class="note">Your ${action === 'answer' || action === 'message' ? action : 'reply'}:</span> ${words}</p>`;

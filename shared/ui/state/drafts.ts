@@ -1,7 +1,7 @@
-import type { OutboxEntry, Picture } from '@beckon/shared/outbox/entry';
-import type { Pane } from '@beckon/shared/protocol/pane';
-import type { AnswerDraft } from '@beckon/shared/ui/answer';
-import { labelOf } from '@beckon/shared/ui/pane-words';
+import type { OutboxEntry, Picture } from '../../src/outbox/entry.ts';
+import type { Pane } from '../../src/protocol/pane.ts';
+import type { AnswerDraft } from '../answer.ts';
+import { labelOf } from '../pane-words.ts';
 import { StoredMap } from './stored-map.ts';
 
 export interface Draft extends AnswerDraft {
@@ -37,10 +37,12 @@ export function withoutPictures(whole: string, pictures: readonly Picture[] = []
 /** Unsent text, by target: a pane's composer, or one asking of one question. */
 export class Drafts extends StoredMap<Draft> {
   /** Of multi-selects. They are kept apart, since without their question they are worth no notice. */
-  private readonly ticks = new StoredMap<readonly number[]>('ticks', MAX_TICKED);
+  private readonly ticks: StoredMap<readonly number[]>;
 
-  constructor() {
-    super('draft', MAX_DRAFTS);
+  /** `scope` keeps apart the relays of one page. */
+  constructor(scope = '') {
+    super(`${scope}draft`, MAX_DRAFTS);
+    this.ticks = new StoredMap(`${scope}ticks`, MAX_TICKED);
   }
 
   message(uid: string): string {

@@ -1,5 +1,5 @@
-import { aPane, aQuestion } from '@beckon/shared/ui/test-support';
 import { expect } from 'chai';
+import { aPane, aQuestion } from '../test-support.ts';
 import { inboxOf } from './inbox.ts';
 
 const uids = (panes) => panes.map(({ uid }) => uid);

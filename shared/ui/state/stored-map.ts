@@ -35,6 +35,11 @@ export class StoredMap<Value> extends Store {
     return this.entries.get(key)?.value;
   }
 
+  /** When it was last written. */
+  timeOf(key: string): number | undefined {
+    return this.entries.get(key)?.at;
+  }
+
   /** Oldest first. */
   list(): [key: string, value: Value][] {
     return [...this.entries].sort(([, a], [, b]) => a.at - b.at).map(([key, { value }]) => [key, value]);

@@ -1,28 +1,7 @@
 // The way of a reply's text between the drafts, the outbox and the pane.
-import { type Entries, isOpen, isUnfinished, type OutboxEntry, wasTyped } from '@beckon/shared/outbox/entry';
-import type { Pane } from '@beckon/shared/protocol/pane';
+import { type Entries, isOpen, isUnfinished, type OutboxEntry, wasTyped } from '../../src/outbox/entry.ts';
+import { carriedText, isSameText } from '../../src/outbox/text.ts';
 import { type Drafts, draftKey, wholeText } from './drafts.ts';
-
-/** The text that it puts through, also where that stood in the pane already. */
-export function carriedText({ action, words, text }: OutboxEntry): string {
-  return action === 'message' ? words : (text ?? '');
-}
-
-/** A screen wraps and indents text, so white space does not count. */
-function squeezed(text: string): string {
-  return text.replace(/\s/g, '');
-}
-
-export function isSameText(a: string, b: string): boolean {
-  return squeezed(a) !== '' && squeezed(a) === squeezed(b);
-}
-
-/** Whether the unsent text in a pane is this reply's, or as much of it as was typed. */
-export function standsIn(sent: OutboxEntry, pane: Pane | undefined): boolean {
-  if (pane?.uid !== sent.uid || !pane.draft) return false;
-  if (isUnfinished(sent)) return squeezed(carriedText(sent)).startsWith(squeezed(pane.draft));
-  return sent.fate.state === 'delivered' && isSameText(carriedText(sent), pane.draft);
-}
 
 /** Where its text is a draft, while it is one. */
 export function draftKeysOf({ id, uid, question }: OutboxEntry): string[] {
