@@ -29,7 +29,9 @@ function operations() {
 
 test('the description has every route that the manual names, and no other', () => {
   const manual = readFileSync(join(ROOT, 'docs/api.md'), 'utf8');
-  const named = [...manual.matchAll(/^\| `((?:GET|POST|PATCH|DELETE) [^`?]+)/gm)].map(([, route]) => route);
+  const named = [...manual.matchAll(/^\| `((?:GET|POST|PUT|PATCH|DELETE) [^`?]+)/gm)].map(
+    ([, route]) => route,
+  );
   expect(
     operations()
       .map(({ method, path }) => `${method} ${path}`)

@@ -9,6 +9,7 @@ import { joinDistinct, labelOf, titleOf } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
 import { access, drafts, follow, live, replies } from '../data/index.ts';
+import './bk-pane-quick-replies.ts';
 import { attachPictures } from './on-demand.ts';
 import { type SendOptions, sendMessage } from './send-message.ts';
 
@@ -62,6 +63,7 @@ export class MessageBar extends LitElement {
       </div>
       ${obstacle && !pending ? html`<p class="note warn">${obstacle}</p>` : nothing}
       ${pane.draft && !disabled && !isSending && pane.status !== 'waiting_input' ? this.renderDeskDraft(pane, hasMessage) : nothing}
+      ${obstacle ? nothing : html`<bk-pane-quick-replies .pane=${pane}></bk-pane-quick-replies>`}
       <div class="actions" ?hidden=${pictures.length === 0}>${pictures.map((picture, index) => this.renderPicture(picture, index))}</div>
       <div class="row write">
         <button class="quiet square" aria-label="Attach a picture" title="Attach a picture"

@@ -10,7 +10,7 @@ import { customElement, property } from 'lit/decorators.js';
 import { access, follow, relay } from '../data/index.ts';
 import { paneHref } from '../router.ts';
 import { attempt } from '../toasts.ts';
-import { usageLimit } from './on-demand.ts';
+import { quickRepliesFor, usageLimit } from './on-demand.ts';
 
 /** A pane in the inbox that asks nothing: finished, failed or at work. */
 @customElement('bk-pane-row')
@@ -42,6 +42,7 @@ export class PaneRow extends LitElement {
     }
     return html`${heading}
       ${summary ? html`<p>${summary}</p>` : nothing} ${usageLimit(pane)}
+      ${state === 'done' ? html`<div class="quick">${quickRepliesFor(pane)}</div>` : nothing}
       <div class="actions">${this.renderWrite({ compact: false })} ${this.renderSeen()}</div>`;
   }
 
@@ -65,6 +66,7 @@ export class PaneRow extends LitElement {
     css`
       :host { padding: 6px 14px 10px; }
       p, .actions, bk-usage-limit { margin: 6px 0 0 32px; overflow-wrap: anywhere; }
+      .quick { margin: 2px 0 -8px 32px; }
       .lone .heading { flex: 1; min-width: 0; }
       .lone button { margin-right: -10px; }
       .actions { margin-block: 10px 4px; font-size: var(--size-s); }

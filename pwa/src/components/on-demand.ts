@@ -6,6 +6,7 @@ import { attempt } from '../toasts.ts';
 
 const NOT_LOADED = 'A part of the app could not be loaded';
 let isLimitAskedFor = false;
+let areQuickRepliesAskedFor = false;
 
 /** Opens "Wrong?". */
 export function explain(pane: Pane): Promise<boolean> {
@@ -20,6 +21,12 @@ export function usageLimit(pane: Pane): TemplateResult | typeof nothing {
   if (!isLimitAskedFor) void attempt(NOT_LOADED, import('./bk-usage-limit.ts'));
   isLimitAskedFor = true;
   return html`<bk-usage-limit .pane=${pane}></bk-usage-limit>`;
+}
+
+export function quickRepliesFor(pane: Pane): TemplateResult {
+  if (!areQuickRepliesAskedFor) void attempt(NOT_LOADED, import('./bk-pane-quick-replies.ts'));
+  areQuickRepliesAskedFor = true;
+  return html`<bk-pane-quick-replies .pane=${pane}></bk-pane-quick-replies>`;
 }
 
 export function attachPictures(pane: Pane, files: readonly File[]): Promise<boolean> {

@@ -60,6 +60,7 @@ export const live: Live = new Live({
     if (event.event === 'reply_update' || event.event === 'snapshot') auditNews.raise();
     if (event.event === 'conversation' || event.event === 'snapshot') conversationNews.raise();
     if (event.event === 'snapshot') void access.loadSession();
+    if (event.event === 'quick_replies_update' || event.event === 'snapshot') refreshQuickReplies();
     if (event.event === 'heartbeat') replies.prune(live.panes);
   },
   unauthorized: () => access.forgetToken({ revoked: true }),
@@ -98,10 +99,16 @@ export async function signOutHere(): Promise<void> {
   access.forgetToken({ revoked: false });
 }
 
+/** Their code is no part of the first load. Where they are shown, a failure to load it is reported. */
+function refreshQuickReplies(): void {
+  import('./quick-replies.ts').then(({ quickReplies }) => quickReplies.refresh()).catch(() => {});
+}
+
 function wipeOutput(): void {
   live.stop();
   void wipeStoredOutput(replies.store);
   wavedScreens.clear();
+  refreshQuickReplies();
   drafts.forgetQuestions();
 }
 

@@ -6,6 +6,7 @@ import { customElement, state } from 'lit/decorators.js';
 import { isLoopback } from '../addresses.ts';
 import { demoIsRunning } from '../components/bk-demo-button.ts';
 import '../components/bk-devices.ts';
+import '../components/bk-quick-reply-settings.ts';
 import '../components/bk-storage.ts';
 import { abilities, access, follow, live, preferences, relay } from '../data/index.ts';
 import { installCheck } from './install-check.ts';
@@ -61,6 +62,8 @@ export class SettingsView extends LitElement {
       <ul class="panel">${checks.map(renderCheck)}</ul>
       <h2 class="section">Notifications</h2>
       <bk-push-settings class="panel"></bk-push-settings>
+      <h2 class="section">Quick replies</h2>
+      <bk-quick-reply-settings class="panel"></bk-quick-reply-settings>
       <h2 class="section">Devices</h2>
       <bk-devices class="panel"></bk-devices>
       <h2 class="section">Storage</h2>

@@ -23,6 +23,8 @@ import { limitRoutes } from '../limits/routes.ts';
 import { openSnoozes, startNotifications } from '../notify/feature.ts';
 import { Pictures } from '../pictures/pictures.ts';
 import { pictureRoutes } from '../pictures/routes.ts';
+import { quickReplyRoutes } from '../quick-replies/routes.ts';
+import { QuickReplyStore } from '../quick-replies/store.ts';
 import { startCore } from '../start-core.ts';
 import { Database } from '../store/database.ts';
 import { coreOptions } from './core-options.ts';
@@ -71,6 +73,9 @@ export async function startRelay(settings: Settings): Promise<Relay> {
   const hooks = await startHooks(core, options);
   const streams = new Streams(core, warn, [conversation.feed]);
   access.onRevoked((deviceId) => streams.closeFor(deviceId));
+  const quickReplies = new QuickReplyStore(database, () =>
+    streams.publish({ event: 'quick_replies_update' }),
+  );
 
   const demo = new Demo(core, options.env);
   if (settings.demo) await demo.start();
@@ -84,6 +89,7 @@ export async function startRelay(settings: Settings): Promise<Relay> {
     limitRoutes(continuations),
     notifications.routes,
     pictureRoutes(pictures, core.panes, settings.input),
+    quickReplyRoutes(quickReplies),
   ];
   writeRelayFile(home, { url, token: access.commandToken, pid: process.pid });
   const site = { ...settings, allowedHosts: [...settings.allowedHosts, ...(certified ?? [])] };

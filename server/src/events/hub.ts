@@ -5,6 +5,11 @@ import type { Core, CoreEvent } from '../core.ts';
 /** Room for every pane of a large server, and for the replies of a long absence. */
 const MAX_KEPT = 2000;
 
+/** A feature's word that clients should fetch something again. */
+export type FeatureEvent = Extract<RelayEvent, { event: 'quick_replies_update' }>;
+
+type KeptEvent = CoreEvent | FeatureEvent;
+
 export interface Message {
   readonly event: RelayEvent;
   /** Only the events that a client can resume from have one. */
@@ -19,7 +24,7 @@ export interface Message {
 export class Hub {
   readonly #core: Core;
   readonly #epoch = randomBytes(6).toString('hex');
-  readonly #latest = new Map<string, { event: CoreEvent; sequence: number }>();
+  readonly #latest = new Map<string, { event: KeptEvent; sequence: number }>();
   readonly #listeners = new Set<() => void>();
   #sequence = 0;
   #floor = 0;
@@ -29,7 +34,7 @@ export class Hub {
     core.subscribe((event) => this.publish(event));
   }
 
-  publish(event: CoreEvent): void {
+  publish(event: KeptEvent): void {
     const key = subjectOf(event);
     this.#latest.delete(key);
     this.#latest.set(key, { event, sequence: ++this.#sequence });
@@ -80,8 +85,7 @@ export class Hub {
   }
 }
 
-function subjectOf(event: CoreEvent): string {
-  if (event.event === 'sources_update') return 'sources';
-  if (event.event === 'rules_update') return 'rules';
+function subjectOf(event: KeptEvent): string {
+  if (!('uid' in event)) return event.event;
   return event.event === 'reply_update' ? `reply ${event.reply_id}` : `pane ${event.uid}`;
 }

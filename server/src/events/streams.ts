@@ -3,7 +3,7 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Caller } from '../access/caller.ts';
 import type { Core } from '../core.ts';
 import { RelayError } from '../relay-error.ts';
-import { Hub, type Message } from './hub.ts';
+import { type FeatureEvent, Hub, type Message } from './hub.ts';
 import { OutputFeed } from './output-feed.ts';
 import { type FeedFactory, heartbeatNow, type Sink, Stream } from './stream.ts';
 
@@ -34,6 +34,10 @@ export class Streams {
     this.#features = features;
     this.#hub = new Hub(core);
     this.#warn = warn;
+  }
+
+  publish(event: FeatureEvent): void {
+    this.#hub.publish(event);
   }
 
   refuseIfFull(): void {

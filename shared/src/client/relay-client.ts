@@ -14,6 +14,7 @@ import type { AuditEntry, ContinueRequest, ReplyOutcome, SavedPicture } from '..
 import type { NotifyPreferences, PresenceRequest, PushStatus, SubscribeRequest } from '../protocol/notify.ts';
 import type { Output, SearchResult } from '../protocol/output.ts';
 import type { Continuation, Pane, PanePatch, SourceStatus } from '../protocol/pane.ts';
+import type { QuickReplies, QuickRepliesRequest } from '../protocol/quick-replies.ts';
 import type { Explanation } from '../protocol/rules.ts';
 import { errorOf, Unreachable } from './errors.ts';
 import type { Reply } from './reply.ts';
@@ -120,6 +121,14 @@ export class RelayClient {
 
   snooze(uid: string, minutes: number): Promise<Pane> {
     return this.call('POST', `${panePath(uid)}/snooze`, { minutes });
+  }
+
+  quickReplies(): Promise<QuickReplies> {
+    return this.call('GET', 'quick-replies');
+  }
+
+  saveQuickReplies(request: QuickRepliesRequest): Promise<QuickReplies> {
+    return this.call('PUT', 'quick-replies', request);
   }
 
   httpsWays(): Promise<HttpsWay[]> {

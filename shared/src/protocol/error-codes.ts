@@ -20,6 +20,7 @@ export const ERROR_STATUS = {
   input_disabled: 409,
   unreachable: 409,
   still_open: 409,
+  stale_list: 409,
   too_large: 413,
   invalid: 422,
   rate_limited: 429,

@@ -14,6 +14,7 @@ export const relayEventSchema = z
     z.object({ event: z.literal('reply_update'), uid: z.string(), ...replyOutcomeSchema.shape }),
     z.object({ event: z.literal('sources_update'), sources }),
     z.object({ event: z.literal('rules_update'), rule_faults: faults }),
+    z.object({ event: z.literal('quick_replies_update') }),
     z.object({ event: z.literal('output'), uid: z.string(), pane_id: z.string(), ...outputSchema.shape }),
     z.object({ event: z.literal('conversation'), uid: z.string() }),
     z.object({ event: z.literal('heartbeat'), at: z.string() }),
