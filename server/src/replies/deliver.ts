@@ -9,6 +9,7 @@ const MAX_DESK_WAIT_MS = 10_000;
 /** How long a step waits for the screen that it needs. */
 const STEP_WAIT_MS = 3000;
 const RETRY_MS = 25;
+const REPLAN_MS = 100;
 /** For a step that is repeated. */
 const MAX_PRESSES = 60;
 const NO_EFFECT_MS = 150;
@@ -63,7 +64,8 @@ async function begin(
     if (deskWait > 0 && Date.now() + deskWait > deskDeadline) {
       throw new RelayError('desk_busy', 'Someone is typing in this pane at the desk.');
     }
-    const wait = Math.max(deskWait, untilSettled(moment));
+    const planWait = Math.min((plan.notBefore ?? 0) - Date.now(), REPLAN_MS);
+    const wait = Math.max(deskWait, untilSettled(moment), planWait);
     if (wait > 0) {
       await sleep(wait);
       continue;

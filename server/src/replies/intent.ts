@@ -27,6 +27,8 @@ export interface Plan {
   readonly steps: readonly Step[];
   /** What is sent, in words, where the request's own are not the best. */
   readonly said?: string;
+  /** No key goes before this time, unless a later plan says so. */
+  readonly notBefore?: number;
   guard(moment: Moment): TypingGuard;
   /** Whether a later step may go on, beside its own condition. */
   holds?(moment: Moment, step: Step): boolean;

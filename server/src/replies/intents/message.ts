@@ -3,6 +3,9 @@ import { RelayError } from '../../relay-error.ts';
 import { type Intent, inputRows } from '../intent.ts';
 import { planMessage } from '../plans/message.ts';
 
+/** An agent may replace its composer as it takes up a message, and lose what was pasted meanwhile. */
+const START_MS = 5000;
+
 /** `handedBack` gives the prompt that the agent put back into its composer when it was interrupted from here. */
 export function messageIntent(request: MessageRequest, handedBack: () => string | undefined): Intent {
   return {
@@ -16,11 +19,13 @@ export function messageIntent(request: MessageRequest, handedBack: () => string 
         ...request,
         replace_draft: request.replace_draft ?? handedBack(),
       });
-      const followsOn = activity.starters?.some(({ replyId }) => replyId === request.after_reply);
-      if (request.turn_id !== undefined && request.turn_id !== activity.turnId && !followsOn) {
+      const earlier = activity.starters?.find(({ replyId }) => replyId === request.after_reply);
+      if (request.turn_id !== undefined && request.turn_id !== activity.turnId && !earlier) {
         throw new RelayError('stale_turn', 'The agent has taken another turn since this was written.');
       }
-      return { steps, guard: inputRows, tookEffect: (_, now) => !now.reading.draft };
+      const isStarting = earlier?.stage === 'typed' && reading.status !== 'running';
+      const notBefore = isStarting ? earlier.typedAt + START_MS : undefined;
+      return { steps, notBefore, guard: inputRows, tookEffect: (_, now) => !now.reading.draft };
     },
   };
 }
