@@ -45,6 +45,14 @@ describe('a card under a thumb', () => {
     await until(() => !approve(card).disabled);
   });
 
+  it('is disabled when a grid moves it sideways', async () => {
+    const card = await settledCard();
+    card.style.translate = '40px';
+    noticeShifts();
+    await until(() => approve(card).disabled);
+    await until(() => !approve(card).disabled);
+  });
+
   it('stays ready through a shift that is never painted', async () => {
     const card = await settledCard();
     const neighbour = Object.assign(document.createElement('p'), { textContent: 'Being redrawn' });

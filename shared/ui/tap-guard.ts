@@ -4,6 +4,8 @@ import type { ReactiveController, ReactiveElement } from 'lit';
 export const SETTLE_MS = 400;
 /** A smaller move leaves the same button under the thumb. */
 const SHIFT_PX = 4;
+/** What grows at the bottom moves no button. */
+const EDGES = ['top', 'left', 'right'] as const;
 
 const guards = new Set<TapGuard>();
 const resizes = new ResizeObserver(noticeShifts);
@@ -20,7 +22,7 @@ export class TapGuard implements ReactiveController {
   private readonly subjectOf: () => string | undefined;
   private readonly targetOf: () => Element | null;
   private subject: string | undefined;
-  private top: number | undefined;
+  private place: DOMRect | undefined;
   private timer: number | undefined;
   /** Set until the frame that shows whether a shift lasts. */
   private frame: number | undefined;
@@ -74,7 +76,7 @@ export class TapGuard implements ReactiveController {
   measure(): void {
     // Until it has been drawn it cannot have moved, and asking would lay the page out once for each card.
     if (!this.isDrawn) return;
-    const before = this.top;
+    const before = this.place;
     this.followScroll();
     if (before === undefined || this.frame !== undefined || !this.hasLeft(before)) return;
     // A neighbour that is being redrawn is empty for a moment. A shift that is never painted starts no wait.
@@ -87,12 +89,13 @@ export class TapGuard implements ReactiveController {
     });
   }
 
-  private hasLeft(top: number): boolean {
-    return Math.abs((this.top ?? top) - top) > SHIFT_PX;
+  private hasLeft(before: DOMRect): boolean {
+    const now = this.place ?? before;
+    return EDGES.some((edge) => Math.abs(now[edge] - before[edge]) > SHIFT_PX);
   }
 
   private readonly followScroll = (): void => {
-    this.top = this.targetOf()?.getBoundingClientRect().top;
+    this.place = this.targetOf()?.getBoundingClientRect();
   };
 
   private unsettle(): void {
