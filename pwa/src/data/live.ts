@@ -1,10 +1,11 @@
 import { isRefused, Refused, Unreachable } from '@beckon/shared/client/errors';
-import { EventLink } from '@beckon/shared/client/event-link';
+import { type EventCarrier, EventLink } from '@beckon/shared/client/event-link';
 import type { RelayClient } from '@beckon/shared/client/relay-client';
 import type { RelayEvent } from '@beckon/shared/protocol/events';
 import type { Output } from '@beckon/shared/protocol/output';
 import type { Pane, SourceStatus } from '@beckon/shared/protocol/pane';
 import { Store } from '@beckon/shared/ui/state/store';
+import { scoped } from './base.ts';
 import { recallPanes } from './recall.ts';
 
 export type Link = 'connecting' | 'live' | 'reconnecting' | 'offline' | 'login';
@@ -17,7 +18,7 @@ export interface LiveListener {
 
 /** A relay that restarts is back within this. A page in view has missed two heartbeats by then. */
 const OFFLINE_AFTER_MS = 4500;
-const HEARTBEAT_SECONDS = { visible: 2, hidden: 20 };
+const HEARTBEAT_SECONDS = { awake: 2, dozing: 20 };
 
 /** The panes as the relay last told them, and the state of the link that tells. */
 export class Live extends Store {
@@ -36,6 +37,11 @@ export class Live extends Store {
   isResuming = false;
   private stream: EventLink | undefined;
   private offlineTimer: number | undefined;
+  /** Over HTTP/1.1 all tabs share six connections, so only the one that was last opened or shown holds a stream. */
+  private readonly tabs = new BroadcastChannel(scoped('stream'));
+  private holdsStream = false;
+  private isVigilant = false;
+  private isReconnectDue = false;
 
   constructor(listener: LiveListener) {
     super();
@@ -43,10 +49,17 @@ export class Live extends Store {
     // A phone kills a background connection without a word, so coming back always makes a new one.
     document.addEventListener('visibilitychange', () => {
       this.isResuming = true;
-      if (document.hidden) clearTimeout(this.offlineTimer);
-      else this.doubt();
+      if (this.isDozing) clearTimeout(this.offlineTimer);
+      if (!document.hidden) {
+        this.doubt();
+        this.claimStream();
+      }
       this.reconnect();
     });
+    this.tabs.onmessage = () => {
+      if (this.holdsStream) this.reconnectSoon();
+      this.holdsStream = false;
+    };
     addEventListener('online', () => this.reconnect());
     addEventListener('offline', () => this.reconnect());
   }
@@ -60,6 +73,10 @@ export class Live extends Store {
     return this.link === 'offline' || this.link === 'login';
   }
 
+  private get isDozing(): boolean {
+    return document.hidden && !this.isVigilant;
+  }
+
   /** By `uid`, or else the newest holder of a `pane_id`. */
   find(id: string): Pane | undefined {
     const holders = () => [...this.panes.values()].filter((pane) => pane.pane_id === id);
@@ -68,7 +85,15 @@ export class Live extends Store {
 
   start(client: RelayClient): void {
     this.stream?.close();
-    this.stream = new EventLink(client, {
+    const carrier: EventCarrier = {
+      poll: (query, signal) => client.poll(query, signal),
+      events: async (query, signal) =>
+        this.holdsStream
+          ? client.events(query, signal)
+          : (await import('./socket-events.ts')).socketEvents(client, query, signal),
+    };
+    this.claimStream();
+    this.stream = new EventLink(carrier, {
       event: (event) => this.take(event),
       lost: (error) => this.lose(error),
     });
@@ -93,17 +118,44 @@ export class Live extends Store {
 
   reconnect(): void {
     const watch = document.hidden ? [] : [...this.watchers.keys()];
-    this.stream?.open({ watch, heartbeatSeconds: HEARTBEAT_SECONDS[document.hidden ? 'hidden' : 'visible'] });
+    this.stream?.open({ watch, heartbeatSeconds: HEARTBEAT_SECONDS[this.isDozing ? 'dozing' : 'awake'] });
+  }
+
+  /** While set, a hidden page notices a silent link as soon as one in view. */
+  setVigilant(isVigilant: boolean): void {
+    this.isVigilant = isVigilant;
+    if (document.hidden) this.reconnectSoon();
+  }
+
+  /** Stops calling the data live until the relay is heard again. */
+  doubt(): void {
+    if (!this.stream || this.link === 'offline' || this.link === 'login') return;
+    if (document.hidden || this.isResuming) this.expectNews();
+    this.setLink('reconnecting');
   }
 
   /** Passes on a pane's output while the page is visible, until the returned function is called. */
   watch(uid: string, watcher: (output: Output) => void): () => void {
     this.watchers.set(uid, watcher);
-    this.reconnect();
+    this.reconnectSoon();
     return () => {
       if (this.watchers.get(uid) === watcher) this.watchers.delete(uid);
-      this.reconnect();
+      this.reconnectSoon();
     };
+  }
+
+  /** Many changes at once make one new connection. */
+  private reconnectSoon(): void {
+    this.isReconnectDue = true;
+    queueMicrotask(() => {
+      if (this.isReconnectDue) this.reconnect();
+      this.isReconnectDue = false;
+    });
+  }
+
+  private claimStream(): void {
+    this.holdsStream = true;
+    this.tabs.postMessage('claimed');
   }
 
   /** Shows what an earlier visit stored, unless the relay is quicker. */
@@ -119,7 +171,7 @@ export class Live extends Store {
   private take(event: RelayEvent): void {
     this.heardAt = Date.now();
     this.refusal = '';
-    if (document.hidden) clearTimeout(this.offlineTimer);
+    if (this.isDozing) clearTimeout(this.offlineTimer);
     else this.expectNews();
     if (event.event === 'snapshot') {
       this.panes.clear();
@@ -156,13 +208,6 @@ export class Live extends Store {
     else if (this.link === 'live' && navigator.onLine) this.doubt();
     else if (this.link !== 'reconnecting' || document.hidden || !navigator.onLine) this.setLink('offline');
     if (this.refusal !== before) this.changed();
-  }
-
-  /** Stops calling the data live until the relay is heard again. */
-  private doubt(): void {
-    if (!this.stream || this.link === 'offline' || this.link === 'login') return;
-    if (document.hidden || this.isResuming) this.expectNews();
-    this.setLink('reconnecting');
   }
 
   private expectNews(): void {

@@ -67,6 +67,7 @@ const ws = createRoute({
   request: {
     query: z.object({
       watch,
+      heartbeat,
       ticket: z.string().optional().describe('From POST /tickets, in place of a token.'),
     }),
   },
@@ -100,11 +101,17 @@ export function eventRoutes(streams: Streams): Router {
         throw new RelayError('unreadable', '/ws takes a WebSocket. Over plain HTTP, use /events.');
       }
       streams.refuseIfFull();
-      const { watch } = c.req.valid('query');
+      const { watch, heartbeat } = c.req.valid('query');
+      const heartbeatMs = heartbeat && heartbeat * 1000;
       return upgradeWebSocket(c, {
         onOpen(_, { raw }) {
           const socket = raw as WebSocket;
-          const stream = streams.open({ caller: c.var.caller, sink: webSocketSink(socket), watch });
+          const stream = streams.open({
+            caller: c.var.caller,
+            sink: webSocketSink(socket),
+            watch,
+            heartbeatMs,
+          });
           socket.once('close', () => stream.close());
         },
       });

@@ -8,6 +8,8 @@ import { isRefused } from './errors.ts';
 import { readEvents } from './event-stream.ts';
 import type { RelayClient } from './relay-client.ts';
 
+export type EventCarrier = Pick<RelayClient, 'events' | 'poll'>;
+
 export interface LinkListener {
   event(event: RelayEvent): void;
   /** The relay could not be heard. The link keeps trying, unless the token was refused. */
@@ -44,7 +46,7 @@ const MAX_POLLS = 3;
 type Timer = ReturnType<typeof setTimeout>;
 
 export class EventLink {
-  private readonly client: RelayClient;
+  private readonly client: EventCarrier;
   private readonly listener: LinkListener;
   private readonly timing: LinkTiming;
   private request: LinkRequest = { watch: [], heartbeatSeconds: 20 };
@@ -57,7 +59,7 @@ export class EventLink {
   /** The streams tried after a poll, since one last carried a heartbeat. */
   private tries = 0;
 
-  constructor(client: RelayClient, listener: LinkListener, timing = TIMING) {
+  constructor(client: EventCarrier, listener: LinkListener, timing = TIMING) {
     this.client = client;
     this.listener = listener;
     this.timing = timing;
@@ -111,8 +113,12 @@ export class EventLink {
     this.pollTimer = setTimeout(() => this.poll(), ms);
   }
 
-  private async poll(): Promise<void> {
+  private pollAgain(): void {
     this.pollIn(Math.min(this.request.heartbeatSeconds * 1000, this.timing.longestPollGapMs));
+  }
+
+  private async poll(): Promise<void> {
+    this.pollAgain();
     // The oldest is spared, so that a very slow link still gets an answer.
     if (this.polls.length >= MAX_POLLS) this.polls.splice(1, 1)[0]?.abort();
     const poll = new AbortController();
@@ -135,6 +141,8 @@ export class EventLink {
   private take({ events, last_event_id: cursor }: EventBatch, askedAt: number): void {
     const { graceMs, streamPausesMs } = this.timing;
     this.cursor = cursor;
+    // A hidden tab runs a chain of timers once a minute. One that a response has set is no part of a chain.
+    this.pollAgain();
     if (this.stream && askedAt - this.stream.stirredAt > graceMs / 2) this.dropStream();
     if (!this.stream && this.streamTimer === undefined) {
       const pause = streamPausesMs[this.tries++] ?? streamPausesMs.at(-1);

@@ -5,6 +5,7 @@ import type {
   Redeemed,
   RedeemRequest,
   Session,
+  Ticket,
 } from '../protocol/access.ts';
 import type { Conversation, ConversationQuery } from '../protocol/conversation.ts';
 import type { EventBatch } from '../protocol/events.ts';
@@ -213,6 +214,10 @@ export class RelayClient {
       undefined,
       signal,
     );
+  }
+
+  ticket(): Promise<Ticket> {
+    return this.call('POST', 'tickets');
   }
 
   poll({ watch, after }: EventQuery, signal: AbortSignal): Promise<EventBatch> {
