@@ -2,7 +2,7 @@
 //   node -e "import('vite').then((vite) => vite.runnerImport('./e2e/screenshots.ts'))"
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import { button, card, DESKTOP, launchBrowser, openApp, PHONE, see } from './support/app.ts';
+import { button, card, DESKTOP, goTo, launchBrowser, openApp, PHONE, see } from './support/app.ts';
 import { ROOT, World } from './support/world.ts';
 
 /** Waits for the card to go, since the others ignore a tap while they move into its place. */
@@ -26,6 +26,13 @@ try {
   const phone = await openApp(browser, world, [], { device: { ...PHONE, deviceScaleFactor: 2 } });
   await see(phone, 'Your turn');
   await card(phone, 'rm -rf build').waitFor();
+
+  const wide = await openApp(browser, world, [], { device: { viewport: { width: 1440, height: 960 } } });
+  await goTo(wide, '#/dashboard');
+  await see(wide.locator('bk-tile-screen'), 'esc to cancel');
+  await card(wide, 'rm -rf build').getByText('Do you want').click();
+  await capture(wide, 'dashboard.png');
+
   await answer(phone, 'staging database', 'Cancel');
   await answer(phone, 'Where should', 'Staging');
   await answer(phone, 'to Staging?', 'Cancel');

@@ -18,6 +18,7 @@ import './views/bk-inbox.ts';
 
 const TITLES: Record<Route['view'], string> = {
   inbox: 'Inbox',
+  dashboard: 'Dashboard',
   panes: 'Panes',
   pane: 'Pane',
   outbox: 'Outbox',
@@ -65,7 +66,8 @@ export class App extends LitElement {
   }
 
   protected override updated(): void {
-    const count = this.count > 0 ? `(${this.count}) ` : '';
+    // A tab's title has no room to say how old its count is.
+    const count = this.count > 0 && live.link === 'live' ? `(${this.count}) ` : '';
     const title = access.paired ? `${count}${this.viewTitle} · Beckon` : 'Beckon';
     if (document.title !== title) document.title = title;
 
@@ -79,9 +81,10 @@ export class App extends LitElement {
   }
 
   private renderSide({ view, id }: Route): TemplateResult {
+    const list = () => this.lazy.render('panes', html`<bk-pane-list .current=${id}></bk-pane-list>`);
     return html`
       <bk-nav rail .view=${view} .count=${this.count} .queued=${replies.waiting.length}></bk-nav>
-      <aside aria-label="Panes">${this.lazy.render('panes', html`<bk-pane-list .current=${id}></bk-pane-list>`)}</aside>
+      ${view === 'dashboard' ? nothing : html`<aside aria-label="Panes">${list()}</aside>`}
     `;
   }
 
@@ -114,6 +117,8 @@ export class App extends LitElement {
     switch (view) {
       case 'inbox':
         return html`<bk-inbox></bk-inbox>`;
+      case 'dashboard':
+        return this.lazy.render('dashboard', html`<bk-dashboard></bk-dashboard>`);
       case 'panes':
         return wide
           ? html`<p class="middle note">Choose a pane from the list to see its output.</p>`

@@ -2,6 +2,7 @@ import { html, nothing, type ReactiveControllerHost } from 'lit';
 
 const LOADERS = {
   pairing: () => import('./views/bk-pairing.ts'),
+  dashboard: () => import('./dashboard/bk-dashboard.ts'),
   panes: () => import('./views/bk-pane-list.ts'),
   pane: () => import('./views/bk-pane.ts'),
   messageBar: () => import('./components/bk-message-bar.ts'),

@@ -1,7 +1,7 @@
 import { Store } from '@beckon/shared/ui/state/store';
 import { SIGN_IN_PARAMETER } from './data/base.ts';
 
-const VIEWS = ['inbox', 'panes', 'outbox', 'search', 'audit', 'settings', 'https'] as const;
+const VIEWS = ['inbox', 'dashboard', 'panes', 'outbox', 'search', 'audit', 'settings', 'https'] as const;
 
 export interface Route {
   readonly view: (typeof VIEWS)[number] | 'pane';

@@ -13,6 +13,7 @@ const PATHS = {
   close: 'M6 6l12 12M18 6 6 18',
   closed: `${RING}M8.5 12h7`,
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
+  dashboard: 'M3 5h18v14H3zM12 5v14M3 12h18',
   detached: `${RING}M6 18 18 6`,
   done: `${RING}M8 12.3l2.8 2.7L16 9.5`,
   down: 'M12 5v14m-6-6 6 6 6-6',
@@ -41,6 +42,11 @@ const PATHS = {
 export type IconName = keyof typeof PATHS;
 
 export function icon(name: IconName): TemplateResult {
+  return iconOf(PATHS[name]);
+}
+
+/** For a view that brings strokes of its own, to keep them out of the first load. */
+export function iconOf(path: string): TemplateResult {
   return html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true" fill="none" stroke="currentColor"
-    stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"><path d=${PATHS[name]} /></svg>`;
+    stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"><path d=${path} /></svg>`;
 }

@@ -1,0 +1,124 @@
+import { join } from 'node:path';
+import type { CDPSession, Page } from 'playwright-core';
+import { button, goTo, launchBrowser, openApp, see, setHidden } from '../support/app.ts';
+import { ROOT, sh, until, World } from '../support/world.ts';
+import { percentile } from './measure.ts';
+
+const PANES = 50;
+const FRAMES = 600;
+const SCROLL_PX = 20;
+const LAPTOP = { width: 1440, height: 900 };
+/** Has room for all fifty tiles. */
+const WALL = { width: 3440, height: 1440 };
+const ROUNDS = 100;
+const QUESTIONS_A_ROUND = 5;
+const ROUNDS_A_SAMPLE = 20;
+
+const world = new World();
+const browser = await launchBrowser();
+try {
+  await world.start();
+  const printer = `exec perl '${join(ROOT, 'e2e/bench/printer.pl')}'`;
+  await world.tmux('respawn-pane', '-k', '-t', 'hold', printer);
+  for (let count = 1; count < PANES; count++) await world.open(printer, { cols: 120, rows: 40 });
+  const page = await openApp(browser, world, [], { device: { viewport: LAPTOP } });
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable');
+  await goTo(page, '#/dashboard');
+  await until('the tiles', async () => (await page.locator('bk-tile').count()) === PANES);
+  await see(page.locator('bk-tile').first(), '100 src');
+  console.log(
+    `\nChromium ${browser.version()}; ${PANES} panes that each print 10 coloured lines a second.\n`,
+  );
+
+  await reportFrames(page, session, 'at 1440x900', 0);
+  await reportFrames(page, session, 'at 1440x900, scrolling', SCROLL_PX);
+  await page.setViewportSize(WALL);
+  await reportFrames(page, session, 'at 3440x1440, all in view', 0);
+  await page.setViewportSize(LAPTOP);
+
+  const startedAt = performance.now();
+  for (let round = 1; round <= ROUNDS; round++) {
+    await liveThroughRound(page, round);
+    if (round % ROUNDS_A_SAMPLE === 0) await reportMemory(session, round, performance.now() - startedAt);
+  }
+} finally {
+  await browser.close();
+  await world.close();
+}
+
+async function metricsOf(session: CDPSession): Promise<Record<string, number>> {
+  const { metrics } = await session.send('Performance.getMetrics');
+  return Object.fromEntries(metrics.map(({ name, value }) => [name, value]));
+}
+
+async function reportFrames(page: Page, session: CDPSession, what: string, step: number): Promise<void> {
+  const before = await metricsOf(session);
+  const times = await page
+    .locator('bk-dashboard .scroll')
+    .first()
+    .evaluate(timeFrames, { frames: FRAMES, step });
+  const after = await metricsOf(session);
+  const grown = (name: string) => (after[name] ?? 0) - (before[name] ?? 0);
+  const [p50, p95, most] = [0.5, 0.95, 1].map((share) => percentile(times, share).toFixed(1));
+  const late = times.filter((time) => time > 25).length;
+  const busy = ((100 * grown('ThreadTime')) / grown('Timestamp')).toFixed(0);
+  console.log(`Frames ${what}: p50 ${p50} ms, p95 ${p95} ms, most ${most} ms`);
+  console.log(`  ${late} of ${FRAMES} late. The page's thread took ${busy}% of a core.`);
+}
+
+/** Runs in the page. It scrolls to and fro. */
+async function timeFrames(scroller: Element, { frames, step }: { frames: number; step: number }) {
+  const times: number[] = [];
+  let direction = 1;
+  let last = await new Promise(requestAnimationFrame);
+  while (times.length < frames) {
+    if (step > 0) {
+      const top = scroller.scrollTop;
+      scroller.scrollTop += direction * step;
+      if (scroller.scrollTop === top) direction = -direction;
+    }
+    const now = await new Promise(requestAnimationFrame);
+    times.push(now - last);
+    last = now;
+  }
+  return times;
+}
+
+/** Panes open, ask, are answered and go. The person regroups, scrolls, and leaves the tab and comes back. */
+async function liveThroughRound(page: Page, round: number): Promise<void> {
+  const script = sh.ask('TYPE: confirm', `PROMPT: Deploy ${round}?`) + sh.take;
+  const panes = await Promise.all(Array.from({ length: QUESTIONS_A_ROUND }, () => world.open(script)));
+  const asked = await Promise.all(panes.map((pane) => pane.waiting()));
+  const asking = (count: number) =>
+    until(`${count} cards`, async () => (await page.locator('bk-question-card').count()) === count);
+  await asking(QUESTIONS_A_ROUND);
+  await button(page, 'Approve').first().click();
+  await asking(QUESTIONS_A_ROUND - 1);
+  // The one that was clicked refuses this second answer.
+  await Promise.all(
+    panes.map((pane, index) =>
+      pane.answer({ type: 'confirm', value: true, prompt_id: asked[index]?.prompt_id }),
+    ),
+  );
+  for (const pane of panes) {
+    await pane.when('it to close', ({ status }) => status === 'exited');
+    await world.api('DELETE', pane.path);
+  }
+  await page.keyboard.press('g');
+  await page
+    .locator('bk-tile')
+    .nth(round % PANES)
+    .evaluate((tile) => tile.scrollIntoView());
+  await setHidden(page, true);
+  await setHidden(page, false);
+}
+
+async function reportMemory(session: CDPSession, round: number, elapsedMs: number): Promise<void> {
+  await session.send('HeapProfiler.collectGarbage');
+  const { JSHeapUsedSize: heap = 0, Nodes: nodes, JSEventListeners: listeners } = await metricsOf(session);
+  const when = `${round * QUESTIONS_A_ROUND} questions, ${(elapsedMs / 1000).toFixed(0)} s`;
+  console.log(
+    `After ${when}: heap ${(heap / 1e6).toFixed(1)} MB, ${nodes} DOM nodes, ${listeners} listeners`,
+  );
+}
