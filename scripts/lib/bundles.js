@@ -1,3 +1,4 @@
+import { yamlModules, zodInEnglish } from '../../server/vite-plugins.js';
 import { fromRoot, manifest } from './project.js';
 
 const license = { fileName: 'licenses.md' };
@@ -8,6 +9,7 @@ export function serverBundle(outDir) {
     configFile: false,
     root: fromRoot('server'),
     logLevel: 'warn',
+    plugins: [yamlModules, zodInEnglish],
     ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
     build: {
       ssr: true,
@@ -20,7 +22,12 @@ export function serverBundle(outDir) {
           main: fromRoot('server/src/main.ts'),
           'demo-actor': fromRoot('server/src/demo/actors/main.ts'),
         },
-        output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+        output: {
+          entryFileNames: '[name].js',
+          chunkFileNames: '[name]-[hash].js',
+          // One wide character doubles a file in memory, and slows its parsing. Lines and names stay, for stack traces.
+          minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
+        },
       },
     },
   };

@@ -1,5 +1,4 @@
 import { KEY_NAMES } from '@beckon/shared/protocol/keys';
-import { parse } from 'yaml';
 import * as z from 'zod';
 
 const NEVER = /(?!)/;
@@ -97,8 +96,8 @@ export type DialogRules = Adapter['dialog'];
 /** For a program that has no adapter. Only arrows, Space and Enter are trusted to work. */
 export const CAUTIOUS_DIALOG_RULES: DialogRules = dialogSchema.parse({});
 
-export function parseAdapter(yaml: string, file: string): Adapter {
-  const result = adapterSchema.safeParse(parse(yaml));
+export function parseAdapter(fields: unknown, file: string): Adapter {
+  const result = adapterSchema.safeParse(fields);
   if (!result.success) throw new Error(`${file} is not a valid adapter:\n${z.prettifyError(result.error)}`);
   return result.data;
 }

@@ -1,11 +1,10 @@
 import { type Adapter, parseAdapter } from './adapter.ts';
 
-const files = import.meta.glob<string>('../../../adapters/*.yaml', {
-  query: '?raw',
+const files = import.meta.glob<unknown>('../../../adapters/*.yaml', {
   import: 'default',
   eager: true,
 });
 
-export const BUILT_IN_ADAPTERS: readonly Adapter[] = Object.entries(files).map(([file, yaml]) =>
-  parseAdapter(yaml, file),
+export const BUILT_IN_ADAPTERS: readonly Adapter[] = Object.entries(files).map(([file, fields]) =>
+  parseAdapter(fields, file),
 );
