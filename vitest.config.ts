@@ -1,21 +1,30 @@
 import { defineConfig } from 'vitest/config';
+import { SlowFirst } from './e2e/support/sequencer.ts';
+import { yamlModules } from './server/vite-plugins.js';
 
 export default defineConfig({
+  plugins: [yamlModules],
   test: {
-    // Most tests wait on tmux or a browser, so three at a time suit two cores.
-    maxWorkers: 3,
+    // Most tests wait on tmux or a browser for half their time, so four at a time suit two cores.
+    maxWorkers: 4,
+    sequence: { sequencer: SlowFirst },
     projects: [
       {
+        extends: true,
         test: {
           name: 'unit',
+          isolate: false,
           include: ['server/**/*.test.ts', 'shared/src/**/*.test.ts'],
           testTimeout: 30_000,
           hookTimeout: 30_000,
         },
       },
       {
+        extends: true,
         test: {
           name: 'e2e',
+          // The files of one worker share its imports and its Chromium.
+          isolate: false,
           include: ['e2e/**/*.test.ts'],
           exclude: ['e2e/agents/**', 'e2e/browsers/**', '**/node_modules/**'],
           testTimeout: 120_000,
@@ -24,8 +33,10 @@ export default defineConfig({
         },
       },
       {
+        extends: true,
         test: {
           name: 'browsers',
+          maxWorkers: 3,
           include: ['e2e/browsers/*.test.ts'],
           testTimeout: 120_000,
           hookTimeout: 120_000,
@@ -33,8 +44,10 @@ export default defineConfig({
         },
       },
       {
+        extends: true,
         test: {
           name: 'agents',
+          maxWorkers: 3,
           include: ['e2e/agents/*.test.ts'],
           testTimeout: 240_000,
           hookTimeout: 120_000,

@@ -1,9 +1,14 @@
 import { esbuildPlugin } from '@web/dev-server-esbuild';
 import { chromeLauncher } from '@web/test-runner';
+import { LEAN_CHROMIUM_FLAGS } from './e2e/support/chromium-flags.js';
 import { findChromium } from './scripts/lib/system-packages.js';
 
 // Chromium's sandbox does not start as root.
-const args = ['--no-proxy-server', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+const args = [
+  '--no-proxy-server',
+  ...LEAN_CHROMIUM_FLAGS,
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+];
 
 export default {
   files: ['shared/ui/**/*.test.ts', 'pwa/src/**/*.test.ts'],

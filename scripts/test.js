@@ -1,4 +1,6 @@
-import { attempt, fail, fromRoot } from './lib/project.js';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { fail, fromRoot, root } from './lib/project.js';
 import { build, installDependencies, requireNode } from './lib/setup.js';
 import { ensureProgram, findChromium } from './lib/system-packages.js';
 
@@ -24,19 +26,36 @@ const STEPS = {
   'Types of the service worker': tool('tsc', '-p', 'pwa/src/worker'),
   'Size of the first load': [process.execPath, [fromRoot('scripts/check-size.js')]],
   'Unit tests': tool('vitest', 'run', '--project', 'unit'),
-  'Component tests': tool('web-test-runner'),
   'End-to-end tests': tool('vitest', 'run', '--project', 'e2e'),
 };
 
+// These mostly wait, one page at a time, so they run beside the other steps.
+const components = runStep('Component tests', tool('web-test-runner'), { printsLater: true });
+const results = [];
 // Every step runs, so that one run shows all that is wrong.
-const results = Object.entries(STEPS).map(([name, [program, args]]) => {
+for (const [name, command] of Object.entries(STEPS)) {
   console.log(`\n── ${name}`);
-  const startedAt = performance.now();
-  const passed = attempt(program, args);
-  return { name, passed, seconds: Math.round((performance.now() - startedAt) / 1000) };
-});
+  results.push(await runStep(name, command));
+}
+const { output, ...lastResult } = await components;
+console.log(`\n── ${lastResult.name}\n${output}`);
+results.push(lastResult);
 
 console.log();
 for (const { name, passed, seconds } of results)
   console.log(`${passed ? 'ok  ' : 'FAIL'}  ${name} (${seconds} s)`);
 if (results.some(({ passed }) => !passed)) process.exit(1);
+
+async function runStep(name, [program, args], { printsLater = false } = {}) {
+  const startedAt = performance.now();
+  const child = spawn(program, args, {
+    cwd: root,
+    stdio: printsLater ? ['ignore', 'pipe', 'pipe'] : 'inherit',
+  });
+  const printed = [];
+  for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk) => printed.push(chunk));
+  const [status] = await once(child, 'close').catch((error) => [error]);
+  if (status instanceof Error) console.error(`${name}: ${status.message}`);
+  const seconds = Math.round((performance.now() - startedAt) / 1000);
+  return { name, passed: status === 0, seconds, output: Buffer.concat(printed).toString() };
+}

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { button, goTo, see, test } from '../support/browser.ts';
+import { button, goTo, see, workerlessTest as test } from '../support/browser.ts';
 
 test('every view has an address, and Back retraces them', async ({ world, visit }) => {
   await world.start();

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { png } from '../fixtures/picture.ts';
 import { openAgent } from '../fixtures/scripted-agent.ts';
-import { button, card, DESKTOP, goTo, see, test } from '../support/browser.ts';
+import { button, card, DESKTOP, goTo, see, workerlessTest as test } from '../support/browser.ts';
 
 const TWO_DAYS_AGO = new Date(Date.now() - 2 * 86_400_000).toUTCString().slice(5, 16);
 const RESET_LIMIT = `You've hit your limit · resets ${TWO_DAYS_AGO}, 3pm (UTC)`;

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { button, goTo, see, test } from '../support/browser.ts';
+import { button, goTo, see, workerlessTest as test } from '../support/browser.ts';
 import { sh } from '../support/world.ts';
 
 test('the audit says who answered what, and can be filtered', async ({ world, visit }) => {

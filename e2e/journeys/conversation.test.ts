@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { claudeLine as line, SESSION } from '../../server/test/transcripts.ts';
 import { openAgent } from '../fixtures/scripted-agent.ts';
 import { beginTranscript } from '../fixtures/transcript.ts';
-import { button, goTo, see, test } from '../support/browser.ts';
+import { button, goTo, see, workerlessTest as test } from '../support/browser.ts';
 
 test('an agent opens on its conversation, which grows, pages back and follows /clear', async ({
   world,

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { button, card, see, test } from '../support/browser.ts';
+import { button, card, see, workerlessTest as test } from '../support/browser.ts';
 
 test('an empty inbox offers the demo, which can be answered and stopped', async ({ world, visit }) => {
   await world.start({ tmux: false });

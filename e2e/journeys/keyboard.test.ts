@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { openAgent } from '../fixtures/scripted-agent.ts';
-import { button, goTo, PHONE, test } from '../support/browser.ts';
+import { button, goTo, PHONE, workerlessTest as test } from '../support/browser.ts';
 import { sh } from '../support/world.ts';
 
 const KEYBOARD_PX = 350;

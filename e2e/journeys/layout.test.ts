@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { openAgent } from '../fixtures/scripted-agent.ts';
-import { button, card, DESKTOP, goTo, PHONE, see, test } from '../support/browser.ts';
+import { button, card, DESKTOP, goTo, PHONE, see, workerlessTest as test } from '../support/browser.ts';
 import { sh } from '../support/world.ts';
 
 const SMALL_PHONE = { ...PHONE, viewport: { width: 375, height: 667 } };

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { openAgent } from '../fixtures/scripted-agent.ts';
-import { button, card, goTo, see, test } from '../support/browser.ts';
+import { button, card, goTo, see, workerlessTest as test } from '../support/browser.ts';
 
 test('an agent gets a message, a stop and keys, and no message while it asks', async ({ world, visit }) => {
   await world.start();

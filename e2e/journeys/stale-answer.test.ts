@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { button, card, see, test } from '../support/browser.ts';
+import { button, card, see, workerlessTest as test } from '../support/browser.ts';
 import { sh } from '../support/world.ts';
 
 test('a late answer is refused, and its text moves only when the person says so', async ({

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { openAgent } from '../fixtures/scripted-agent.ts';
-import { button, card, DESKTOP, see, test } from '../support/browser.ts';
+import { button, card, DESKTOP, see, workerlessTest as test } from '../support/browser.ts';
 
 test("the slower device's answer does not approve the next command", async ({ world, visit }) => {
   await world.start();

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -20,6 +20,8 @@ function bytesIn(folder) {
 }
 
 async function residentBytes(pid) {
+  const status = `/proc/${pid}/status`;
+  if (existsSync(status)) return Number(/VmRSS:\s*(\d+) kB/.exec(readFileSync(status, 'utf8'))[1]) * 1024;
   return Number((await execa('ps', ['-o', 'rss=', '-p', String(pid)])).stdout) * 1024;
 }
 
@@ -46,7 +48,7 @@ test('200 MB of output and a client that never reads: memory and disk level off'
     peak.disk = Math.max(peak.disk, bytesIn(world.home));
     return (await pane.get()).summary === 'finished';
   };
-  await until('the end of the flood', isOver, 200_000);
+  await expect.poll(isOver, { interval: 30, timeout: 200_000 }).toBe(true);
   deaf.destroy();
 
   expect(peak.memory).toBeLessThan(260 * MB);

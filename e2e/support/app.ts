@@ -6,6 +6,7 @@ import {
   type Page,
 } from 'playwright-core';
 import { findChromium } from '../../scripts/lib/system-packages.js';
+import { LEAN_CHROMIUM_FLAGS } from './chromium-flags.js';
 import type { World } from './world.ts';
 
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
@@ -21,6 +22,8 @@ export interface VisitOptions {
   scope?: 'read' | 'write';
   /** False opens the app with no pairing code. */
   pair?: boolean;
+  /** False leaves the page as in a first visit, before its service worker is installed. */
+  worker?: boolean;
 }
 
 export function launchBrowser(): Promise<Browser> {
@@ -31,13 +34,15 @@ export function launchOptions(): LaunchOptions {
   const executablePath = findChromium();
   if (!executablePath) throw new Error('Chromium was not found. Put it on PATH, or set CHROME_PATH.');
   const rules = `MAP ${PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
-  return { executablePath, args: [`--host-resolver-rules=${rules}`, '--no-proxy-server'] };
+  const args = [`--host-resolver-rules=${rules}`, '--no-proxy-server', ...LEAN_CHROMIUM_FLAGS];
+  return { executablePath, args };
 }
 
 /** Opens the app as a new device. Script errors and breaches of the security policy go into `faults`. */
 export async function openApp(browser: Browser, world: World, faults: string[], options: VisitOptions = {}) {
   const { device = PHONE, base = `${world.url}/`, scope = 'write', pair = true } = options;
   const context = await browser.newContext(device);
+  if (options.worker === false) await context.addInitScript(holdWorker);
   const page = await context.newPage();
   context.setDefaultTimeout(20_000);
   context.on('weberror', (fault) => faults.push(fault.error().message));
@@ -48,6 +53,10 @@ export async function openApp(browser: Browser, world: World, faults: string[], 
   await page.goto(code ? `${base}#pair=${code}` : base);
   if (pair) await page.getByText('Live', { exact: true }).waitFor();
   return page;
+}
+
+function holdWorker(): void {
+  if ('serviceWorker' in navigator) navigator.serviceWorker.register = () => new Promise(() => {});
 }
 
 /** Another tab of the same device, or the app opened again. */

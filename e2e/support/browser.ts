@@ -4,8 +4,9 @@ import { test as base } from './test.ts';
 
 export * from './app.ts';
 
-/** `test`, with `visit` to open the app. Any fault in one of its pages fails the case. */
-export const test = base.extend<{ visit: (options?: VisitOptions) => Promise<Page> }, { browser: Browser }>({
+type Visit = (options?: VisitOptions) => Promise<Page>;
+
+const withBrowser = base.extend<object, { browser: Browser }>({
   browser: [
     // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
     async ({}, use) => {
@@ -13,12 +14,23 @@ export const test = base.extend<{ visit: (options?: VisitOptions) => Promise<Pag
       await use(browser);
       await browser.close();
     },
-    { scope: 'file' },
+    { scope: 'worker' },
   ],
-  visit: async ({ browser, world }, use) => {
-    const faults: string[] = [];
-    await use((options) => openApp(browser, world, faults, options));
-    await Promise.all(browser.contexts().map((context) => context.close()));
-    if (faults.length > 0) throw new Error(`The page reported:\n${faults.join('\n')}`);
-  },
 });
+
+function journeys(defaults: VisitOptions) {
+  return withBrowser.extend<{ visit: Visit }>({
+    visit: async ({ browser, world }, use) => {
+      const faults: string[] = [];
+      await use((options) => openApp(browser, world, faults, { ...defaults, ...options }));
+      await Promise.all(browser.contexts().map((context) => context.close()));
+      if (faults.length > 0) throw new Error(`The page reported:\n${faults.join('\n')}`);
+    },
+  });
+}
+
+/** `test`, with `visit` to open the app. Any fault in one of its pages fails the case. */
+export const test = journeys({});
+
+/** The same, but quicker, for journeys in which the service worker plays no part. */
+export const workerlessTest = journeys({ worker: false });

@@ -8,7 +8,8 @@ export async function until<Value>(
   probe: () => Value | Falsy | Promise<Value | Falsy>,
   timeoutMs = 20_000,
 ): Promise<Value> {
-  const deadline = Date.now() + timeoutMs;
+  const startedAt = Date.now();
+  const deadline = startedAt + timeoutMs;
   let failure = '';
   while (Date.now() < deadline) {
     try {
@@ -17,7 +18,8 @@ export async function until<Value>(
     } catch (error) {
       failure = ` (${(error as Error).message})`;
     }
-    await sleep(30);
+    // A long wait is polled less often, since each probe takes time from what is waited for.
+    await sleep(Math.min(30 + (Date.now() - startedAt) / 20, 120));
   }
   throw new Error(`Timed out waiting for ${what}${failure}`);
 }
