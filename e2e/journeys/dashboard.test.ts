@@ -2,17 +2,7 @@ import { BEACON_COLOURS } from '@beckon/shared/ui/beacon';
 import axe from 'axe-core';
 import { expect } from 'vitest';
 import { openAgent } from '../fixtures/scripted-agent.ts';
-import {
-  button,
-  card,
-  DESKTOP,
-  goTo,
-  openTab,
-  PLAIN_HOST,
-  see,
-  setHidden,
-  test,
-} from '../support/browser.ts';
+import { button, card, DESKTOP, goTo, PLAIN_HOST, see, setHidden, test } from '../support/browser.ts';
 import { sh } from '../support/world.ts';
 
 const confirm = (question) => sh.ask('TYPE: confirm', `PROMPT: ${question}`);
@@ -140,7 +130,11 @@ test('ten tabs on plain http count, answer and sound once, and take only the out
   await expect.poll(() => watched.at(-1)).toEqual([]);
   await button(page, 'Sound for a new question').click();
 
-  const tabs = await Promise.all(Array.from({ length: 9 }, () => openTab(page, `${base}#/dashboard`)));
+  // Tabs that a page opens share its process, which is quicker.
+  for (let count = 1; count < 10; count++) await page.evaluate(() => void open(location.href));
+  await expect.poll(() => page.context().pages()).toHaveLength(10);
+  const tabs = page.context().pages().slice(1);
+  await Promise.all(tabs.map((tab) => tab.locator('bk-tile').first().waitFor()));
   const allSignals = async () => [...new Set(await Promise.all([page, ...tabs].map(signals)))];
   await expect.poll(allSignals).toEqual(['none well']);
   await Promise.all([page, ...tabs].map((tab) => tab.evaluate(countNotes)));

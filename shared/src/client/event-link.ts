@@ -113,6 +113,7 @@ export class EventLink {
     this.pollTimer = setTimeout(() => this.poll(), ms);
   }
 
+  /** Also called when a poll ends: a hidden tab runs a timer that timers have set only once a minute. */
   private pollAgain(): void {
     this.pollIn(Math.min(this.request.heartbeatSeconds * 1000, this.timing.longestPollGapMs));
   }
@@ -134,6 +135,7 @@ export class EventLink {
       if (!this.polls.includes(poll)) return;
       this.polls = this.polls.filter((other) => other !== poll);
       this.cursor = undefined;
+      this.pollAgain();
       this.lose(error);
     }
   }
@@ -141,7 +143,6 @@ export class EventLink {
   private take({ events, last_event_id: cursor }: EventBatch, askedAt: number): void {
     const { graceMs, streamPausesMs } = this.timing;
     this.cursor = cursor;
-    // A hidden tab runs a chain of timers once a minute. One that a response has set is no part of a chain.
     this.pollAgain();
     if (this.stream && askedAt - this.stream.stirredAt > graceMs / 2) this.dropStream();
     if (!this.stream && this.streamTimer === undefined) {
