@@ -1,6 +1,8 @@
 import type { MessageRequest } from '@beckon/shared/protocol/input';
+import type { Reading } from '../../detect/reading.ts';
+import type { Starter } from '../../panes/turn-starters.ts';
 import { RelayError } from '../../relay-error.ts';
-import { type Intent, inputRows } from '../intent.ts';
+import { type Intent, inputRows, type Plan } from '../intent.ts';
 import { planMessage } from '../plans/message.ts';
 
 /** An agent may replace its composer as it takes up a message, and lose what was pasted meanwhile. */
@@ -15,17 +17,23 @@ export function messageIntent(request: MessageRequest, handedBack: () => string 
     wording: { value: request.text, isText: true },
     tooLate: () => new RelayError('no_composer', 'The program in this pane has ended.'),
     plan({ reading, activity }) {
+      const earlier = activity.starters?.find(({ replyId }) => replyId === request.after_reply);
+      const effect = { guard: inputRows, tookEffect: (_, now) => !now.reading.draft } satisfies Partial<Plan>;
+      if (earlier && isTakingUp(earlier, reading))
+        return { ...effect, steps: [], notBefore: earlier.typedAt + START_MS };
       const steps = planMessage(reading, {
         ...request,
         replace_draft: request.replace_draft ?? handedBack(),
       });
-      const earlier = activity.starters?.find(({ replyId }) => replyId === request.after_reply);
       if (request.turn_id !== undefined && request.turn_id !== activity.turnId && !earlier) {
         throw new RelayError('stale_turn', 'The agent has taken another turn since this was written.');
       }
-      const isStarting = earlier?.stage === 'typed' && reading.status !== 'running';
-      const notBefore = isStarting ? earlier.typedAt + START_MS : undefined;
-      return { steps, notBefore, guard: inputRows, tookEffect: (_, now) => !now.reading.draft };
+      return { ...effect, steps };
     },
   };
+}
+
+function isTakingUp({ typedAt, stage }: Starter, { question, composer, status }: Reading): boolean {
+  if (question || Date.now() >= typedAt + START_MS) return false;
+  return !composer || (stage === 'typed' && status !== 'running');
 }
