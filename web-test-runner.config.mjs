@@ -11,7 +11,7 @@ const args = [
 ];
 
 export default {
-  files: ['shared/ui/**/*.test.ts', 'pwa/src/**/*.test.ts'],
+  files: ['shared/ui/**/*.test.ts', 'pwa/src/**/*.test.ts', 'extension/src/**/*.test.ts'],
   hostname: '127.0.0.1',
   nodeResolve: { exportConditions: ['production'] },
   plugins: [esbuildPlugin({ ts: true, tsconfig: 'tsconfig.json' })],

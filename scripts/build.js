@@ -1,8 +1,9 @@
-// usage: build.js [--clean] [server] [pwa]
+// usage: build.js [--clean] [server] [pwa] [extension]
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { build } from 'vite';
 import { pwaBundle, serverBundle } from './lib/bundles.js';
+import { buildExtension } from './lib/extension.js';
 import { fail, fromRoot } from './lib/project.js';
 import { precompress, publish } from './lib/publish.js';
 import { workerBundle } from './lib/service-worker.js';
@@ -12,18 +13,30 @@ import { forgetBuild } from './lib/setup.js';
 process.env.NODE_ENV = 'production';
 
 const BUNDLES = { server: serverBundle, pwa: pwaBundle };
+const PARTS = [...Object.keys(BUNDLES), 'extension'];
 
 const { values, positionals } = parseArgs({
   options: { clean: { type: 'boolean' } },
   allowPositionals: true,
 });
-const parts = positionals.length > 0 ? positionals : Object.keys(BUNDLES);
-const unknown = parts.find((part) => !Object.hasOwn(BUNDLES, part));
-if (unknown) fail(`There is no part "${unknown}" to build. Choose from: ${Object.keys(BUNDLES).join(', ')}.`);
+const parts = positionals.length > 0 ? positionals : PARTS;
+const unknown = parts.find((part) => !PARTS.includes(part));
+if (unknown) fail(`There is no part "${unknown}" to build. Choose from: ${PARTS.join(', ')}.`);
 
-forgetBuild();
 mkdirSync(fromRoot('dist'), { recursive: true });
 for (const part of parts) {
+  try {
+    if (part === 'extension') buildExtension();
+    else await bundle(part);
+    console.log(`Built dist/${part}`);
+  } catch (error) {
+    console.error(`Could not build dist/${part}: ${error.message}`);
+    process.exitCode = 1;
+  }
+}
+
+async function bundle(part) {
+  forgetBuild();
   const staging = mkdtempSync(fromRoot('dist', `.${part}-`));
   try {
     await build(BUNDLES[part](staging));
@@ -32,10 +45,6 @@ for (const part of parts) {
       precompress(staging);
     }
     publish(staging, fromRoot('dist', part), values);
-    console.log(`Built dist/${part}`);
-  } catch (error) {
-    console.error(`Could not build dist/${part}: ${error.message}`);
-    process.exitCode = 1;
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }

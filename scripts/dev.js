@@ -16,7 +16,7 @@ const RELAY_PORT = process.env.BECKON_PORT ?? '4381';
 const FOLDER = fromRoot('node_modules/.cache/beckon-dev');
 
 /** The relay's routes are plain words. Vite's own paths, and the app's files, are not. */
-const RELAY_PATHS = '^/(?!(src|node_modules|icons)/)([a-z0-9]+([/?]|$)|openapi\\.json)';
+const RELAY_PATHS = '^/(?!(src|node_modules|icons)/)([a-z0-9-]+([/?]|$)|openapi\\.json)';
 
 const { configFile, root } = pwaBundle();
 const proxy = { [RELAY_PATHS]: { target: `http://127.0.0.1:${RELAY_PORT}`, ws: true } };

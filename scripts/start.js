@@ -1,11 +1,13 @@
-import { buildIfChanged, installDependencies, requireNode } from './lib/setup.js';
+import { buildExtensionMeanwhile } from './lib/extension.js';
+import { buildIfChanged, installForServing, requireNode } from './lib/setup.js';
 import { ensureProgram } from './lib/system-packages.js';
 
 requireNode();
 // Without tmux the relay serves anyway, and says what is missing.
 ensureProgram('tmux');
-installDependencies();
+installForServing();
 buildIfChanged();
+buildExtensionMeanwhile();
 
 // npm has moved to the project's root, but a relative path in a flag means where the user stood.
 if (process.env.npm_lifecycle_event === 'start') process.chdir(process.env.INIT_CWD ?? '.');

@@ -1,3 +1,4 @@
+import { buildExtension } from './lib/extension.js';
 import { attempt, fail, fromRoot } from './lib/project.js';
 import { buildIfChanged, installDependencies, requireNode } from './lib/setup.js';
 import { ensureProgram, findFirefox, findProgram } from './lib/system-packages.js';
@@ -16,6 +17,7 @@ const programs = [
 if (!programs.every(Boolean)) fail('These tests run on real tmux, Firefox, WebKitWebDriver and Xvfb.');
 installDependencies();
 buildIfChanged();
+buildExtension();
 
 const args = ['run', '--project', 'browsers', ...process.argv.slice(2)];
 process.exit(attempt(fromRoot('node_modules/.bin/vitest'), args) ? 0 : 1);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import puppeteer from 'puppeteer-core';
+import puppeteer, { type Browser } from 'puppeteer-core';
 import { findFirefox } from '../../scripts/lib/system-packages.js';
 import { type Driver, PHONE, scratchEnv } from './driver.ts';
 
@@ -22,19 +22,24 @@ const NO_CALLING_OUT = {
 };
 
 /** Headless Firefox, over WebDriver BiDi. */
-export async function launchFirefox(home: string): Promise<Driver> {
+export function startFirefox(home: string, { args = [], preferences = {} } = {}): Promise<Browser> {
   const executablePath = findFirefox();
   if (!executablePath) throw new Error('Firefox was not found. Put it on PATH, or set FIREFOX_PATH.');
-  const browser = await puppeteer.launch({
+  return puppeteer.launch({
     browser: 'firefox',
     executablePath,
+    args,
     userDataDir: join(home, 'profile'),
     // A release build heeds `services.settings.server` only with this variable.
     env: { ...scratchEnv(home), MOZ_REMOTE_SETTINGS_DEVTOOLS: '1', MOZ_CRASHREPORTER_DISABLE: '1' },
-    extraPrefsFirefox: NO_CALLING_OUT,
+    extraPrefsFirefox: { ...NO_CALLING_OUT, ...preferences },
     defaultViewport: PHONE,
     timeout: 60_000,
   });
+}
+
+export async function launchFirefox(home: string): Promise<Driver> {
+  const browser = await startFirefox(home);
   const page = await browser.newPage();
   const faults: string[] = [];
   page.on('pageerror', (error) => faults.push(String(error)));

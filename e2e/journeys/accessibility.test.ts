@@ -1,17 +1,10 @@
-import axe from 'axe-core';
 import { expect } from 'vitest';
 import { openAgent } from '../fixtures/scripted-agent.ts';
+import { violations } from '../support/accessibility.ts';
 import { button, DESKTOP, goTo, PHONE, see, test } from '../support/browser.ts';
 import { sh } from '../support/world.ts';
 
 const COLOURS = `printf '\\e[30mblack \\e[2;37mfaint \\e[0;97;43mwhite on yellow\\e[0m\\n'\n`;
-
-async function violations(page) {
-  // Evaluated, since the security policy lets no script be added.
-  await page.evaluate(`if (!window.axe) { ${axe.source} }`);
-  const result = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
-  return result.violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
-}
 
 test.for([
   ['Dark', PHONE],

@@ -3,6 +3,7 @@ import type { RelayClient } from '@beckon/shared/client/relay-client';
 import { countQuestions, openSubjects } from '@beckon/shared/notify/subject';
 import { explainStaleTaps } from './components/stale-tap.ts';
 import { access, live } from './data/index.ts';
+import { followExtension } from './data/neighbour.ts';
 import { reportPresence } from './data/presence.ts';
 import { push } from './data/push.ts';
 import { closeShown, isOver, type OpenRequest, type Shown, showBadge } from './data/push-shown.ts';
@@ -10,6 +11,7 @@ import { registration } from './data/service-worker.ts';
 
 reportPresence();
 explainStaleTaps();
+followExtension();
 followTaps();
 followPairing();
 followOpenSubjects();

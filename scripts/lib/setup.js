@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
+import { alone } from './alone.js';
 import { fail, fromRoot, manifest, root, run, TO_STDERR } from './project.js';
-import { unlessDone } from './stamps.js';
+import { isDone, unlessDone } from './stamps.js';
 
 const MANIFESTS = [
   'package-lock.json',
@@ -8,6 +9,7 @@ const MANIFESTS = [
   ...manifest.workspaces.map((name) => `${name}/package.json`),
 ];
 const SOURCES = [...MANIFESTS, 'tsconfig.json', 'scripts', 'shared', 'server', 'pwa'];
+const INSTALL_STAMP = 'node_modules/.beckon-stamp';
 const BUILD_STAMP = 'dist/.stamp';
 
 export function requireNode() {
@@ -29,26 +31,40 @@ export function npm(folder, ...args) {
 }
 
 export function installDependencies() {
-  unlessDone('node_modules/.beckon-stamp', MANIFESTS, () => {
+  install(INSTALL_STAMP, []);
+}
+
+/** Leaves out Plasmo and the tests' packages, which are over half of the download. */
+export function installForServing() {
+  if (isDone(INSTALL_STAMP, MANIFESTS)) return;
+  const workspaces = ['shared', 'server', 'pwa'].map((name) => `--workspace=${name}`);
+  install(`${INSTALL_STAMP}-serving`, [...workspaces, '--include-workspace-root']);
+}
+
+function install(stamp, flags) {
+  if (isDone(stamp, MANIFESTS)) return;
+  const work = () => {
     console.error('Installing the dependencies…');
     // Unlike `npm ci`, `npm install` keeps what is already right. Without saving, it leaves the lockfile alone.
     const command = existsSync(fromRoot('node_modules/.package-lock.json'))
       ? ['install', '--no-save']
       : ['ci'];
-    npm(root, ...command, '--include=dev', '--include=optional');
-  });
+    npm(root, ...command, ...flags, '--include=dev', '--include=optional');
+  };
+  alone('install', () => unlessDone(stamp, MANIFESTS, work));
 }
 
 export function build(...flags) {
   run(process.execPath, [fromRoot('scripts/build.js'), ...flags], TO_STDERR);
 }
 
+/** The relay and the app. */
 export function buildIfChanged() {
   const isWhole = ['dist/server/main.js', 'dist/pwa/index.html'].every((file) => existsSync(fromRoot(file)));
   if (!isWhole) forgetBuild();
   unlessDone(BUILD_STAMP, SOURCES, () => {
     console.error('Building…');
-    build();
+    build('server', 'pwa');
   });
 }
 

@@ -7,12 +7,16 @@ import { fromRoot } from './project.js';
  * not their times, which git sets as it pleases. Work that fails or is cut short leaves no stamp.
  */
 export function unlessDone(stamp, inputs, work) {
+  if (isDone(stamp, inputs)) return;
   const digest = digestOf(inputs);
   const path = fromRoot(stamp);
-  if (existsSync(path) && readFileSync(path, 'utf8') === digest) return;
   rmSync(path, { force: true });
   work();
   writeFileSync(path, digest);
+}
+
+export function isDone(stamp, inputs) {
+  return existsSync(fromRoot(stamp)) && readFileSync(fromRoot(stamp), 'utf8') === digestOf(inputs);
 }
 
 function digestOf(inputs) {

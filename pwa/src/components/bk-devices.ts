@@ -1,10 +1,10 @@
 import { messageOf } from '@beckon/shared/client/errors';
 import type { Device, Pairing, Scope } from '@beckon/shared/protocol/access';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { clockTime } from '@beckon/shared/ui/times';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { access, follow, relay, signOutHere } from '../data/index.ts';
-import { clockTime } from '../times.ts';
 import { attempt } from '../toasts.ts';
 import { confirmed } from './bk-dialog.ts';
 import './bk-pairing-code.ts';

@@ -1,9 +1,9 @@
 import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { clockTime } from '@beckon/shared/ui/times';
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { SIGN_IN_PARAMETER } from '../data/base.ts';
 import { follow, live } from '../data/index.ts';
-import { clockTime } from '../times.ts';
 
 const WORDS = { connecting: 'Connecting', reconnecting: 'Reconnecting', offline: 'Offline' };
 /** More than a hidden page goes without a heartbeat. */

@@ -2,7 +2,7 @@ import { isOpen, isWaiting, needsAttention, type OutboxEntry } from '@beckon/sha
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { fateWords } from '@beckon/shared/ui/fate';
 import { replyStyles, replyWords, sideBySide } from '@beckon/shared/ui/reply-words';
-import { asksForText, type Draft, wholeText } from '@beckon/shared/ui/state/drafts';
+import { asksForText, type Draft, wholeText, whyKept } from '@beckon/shared/ui/state/drafts';
 import { draftKeysOf } from '@beckon/shared/ui/state/reply-text';
 import { noticeShifts } from '@beckon/shared/ui/tap-guard';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
@@ -95,16 +95,10 @@ export class Notices extends LitElement {
   }
 
   private renderDraft(key: string, draft: Draft): TemplateResult {
-    const { uid, paneLabel, promptId, prompt, replaced, returned } = draft;
+    const { uid, paneLabel } = draft;
     const text = wholeText(draft);
-    const question = prompt ? `“${prompt}”` : 'a question';
-    const gone = promptId
-      ? `You wrote this for ${question}, which is no longer open.`
-      : 'Its agent has gone.';
-    const unsent = returned ? 'This message was not sent.' : gone;
-    const why = replaced ? 'This stood unsent in the pane, and you replaced it.' : unsent;
     return html`<article class="stack" aria-label="Draft kept: ${paneLabel}">
-      <p><strong>Draft kept</strong> · ${paneLabel}<br /><span class="note">${why}</span></p>
+      <p><strong>Draft kept</strong> · ${paneLabel}<br /><span class="note">${whyKept(draft)}</span></p>
       <p class="inset">${text}</p>
       <div class="actions">
         ${this.renderRescue(key, uid, text)}

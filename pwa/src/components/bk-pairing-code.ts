@@ -1,11 +1,11 @@
+import { isLoopback } from '@beckon/shared/client/addresses';
 import type { Pairing } from '@beckon/shared/protocol/access';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { clockTime } from '@beckon/shared/ui/times';
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { encode } from 'uqr';
-import { isLoopback } from '../addresses.ts';
 import { copy } from '../clipboard.ts';
-import { clockTime } from '../times.ts';
 
 /** A pairing, as a QR code, a code to type and a link. */
 @customElement('bk-pairing-code')

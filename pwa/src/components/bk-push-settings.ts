@@ -1,12 +1,12 @@
 import type { NoticeKind, PushStatus, QuietHours } from '@beckon/shared/protocol/notify';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { icon } from '@beckon/shared/ui/icons';
+import { clockTime } from '@beckon/shared/ui/times';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { live as asShown } from 'lit/directives/live.js';
 import { follow, live } from '../data/index.ts';
 import { push } from '../data/push.ts';
-import { clockTime } from '../times.ts';
 import { OBSTACLES } from '../views/push-check.ts';
 
 const KINDS: readonly [NoticeKind, string, string][] = [

@@ -1,9 +1,9 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { clockTime } from '@beckon/shared/ui/times';
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { access } from '../data/index.ts';
-import { clockTime } from '../times.ts';
 import { attempt } from '../toasts.ts';
 
 const SPANS = [

@@ -2,10 +2,10 @@ import type { Continuation, Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { type FateWords, fateWords } from '@beckon/shared/ui/fate';
 import { noticeShifts, TapGuard } from '@beckon/shared/ui/tap-guard';
+import { clockTime } from '@beckon/shared/ui/times';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
 import { access, follow, relay } from '../data/index.ts';
-import { clockTime } from '../times.ts';
 import { attempt, toasts } from '../toasts.ts';
 
 const HOUR_MS = 60 * 60 * 1000;

@@ -1,10 +1,10 @@
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { icon } from '@beckon/shared/ui/icons';
+import { clockTime } from '@beckon/shared/ui/times';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { abilities, drafts, follow, live, preferences, replies } from '../data/index.ts';
 import { router } from '../router.ts';
-import { clockTime } from '../times.ts';
 
 /** Whatever may keep a question from showing or a draft from lasting, and news of the app itself. */
 @customElement('bk-warnings')

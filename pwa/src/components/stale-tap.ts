@@ -1,9 +1,9 @@
 import { isRefused } from '@beckon/shared/client/errors';
 import type { AuditEntry } from '@beckon/shared/protocol/input';
 import type { Pane } from '@beckon/shared/protocol/pane';
+import { clockTime } from '@beckon/shared/ui/times';
 import { access, live, relay } from '../data/index.ts';
 import { paneHref, router } from '../router.ts';
-import { clockTime } from '../times.ts';
 import { ask, type DialogRequest } from './bk-dialog.ts';
 
 /** A notification's address names its question. If that has closed, this says who answered what. */

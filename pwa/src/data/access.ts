@@ -1,13 +1,11 @@
-import { isRefused, messageOf } from '@beckon/shared/client/errors';
+import { deviceName, revokeOwnDevice } from '@beckon/shared/client/device';
+import { messageOf } from '@beckon/shared/client/errors';
 import { RelayClient } from '@beckon/shared/client/relay-client';
 import type { Session } from '@beckon/shared/protocol/access';
 import { Store } from '@beckon/shared/ui/state/store';
 import { StoredMap } from '@beckon/shared/ui/state/stored-map';
 import { BASE } from './base.ts';
 import { keep, keepToken, readKept } from './kept.ts';
-
-const SYSTEMS = ['iPhone', 'iPad', 'Android', 'Mac', 'Windows', 'Linux'];
-const BROWSERS = { Firefox: 'Firefox', Edg: 'Edge', Chrome: 'Chrome', Safari: 'Safari' };
 
 /** This device's token, and what it allows. */
 export class Access extends Store {
@@ -101,20 +99,4 @@ export class Access extends Store {
     this.session = session;
     this.changed();
   }
-}
-
-async function revokeOwnDevice(client: RelayClient): Promise<void> {
-  try {
-    const { device } = await client.session();
-    if (device) await client.revoke(device.id);
-  } catch (error) {
-    if (!isRefused(error, 'unauthorized')) throw error;
-  }
-}
-
-function deviceName(): string {
-  const { userAgent } = navigator;
-  const browser = Object.entries(BROWSERS).find(([word]) => userAgent.includes(word))?.[1] ?? 'Browser';
-  const system = SYSTEMS.find((word) => userAgent.includes(word));
-  return system ? `${browser} on ${system}` : browser;
 }

@@ -5,11 +5,11 @@ import '@beckon/shared/ui/bk-context';
 import { fateWords, reasonFor } from '@beckon/shared/ui/fate';
 import { icon } from '@beckon/shared/ui/icons';
 import { labelOf } from '@beckon/shared/ui/pane-words';
+import { clockTime } from '@beckon/shared/ui/times';
 import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { auditNews, live, relay } from '../data/index.ts';
 import { hrefOf, paneHref, router } from '../router.ts';
-import { clockTime } from '../times.ts';
 import { viewStyles } from '../view-styles.ts';
 
 const PAGE_ENTRIES = 50;

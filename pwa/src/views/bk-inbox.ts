@@ -13,6 +13,7 @@ import '../components/bk-notices.ts';
 import '../components/bk-pane-row.ts';
 import '../components/bk-possibly-card.ts';
 import { inboxOf } from '@beckon/shared/ui/state/inbox';
+import { clockTime } from '@beckon/shared/ui/times';
 import { questionCard } from '../components/question.ts';
 import {
   abilities,
@@ -26,7 +27,6 @@ import {
 } from '../data/index.ts';
 import { firstView } from '../first-view.ts';
 import { LazyViews } from '../lazy-views.ts';
-import { clockTime } from '../times.ts';
 import { viewStyles } from '../view-styles.ts';
 
 const byUid = (pane: Pane) => pane.uid;

@@ -1,12 +1,13 @@
+import { isLoopback } from '@beckon/shared/client/addresses';
 import type { HooksStatus } from '@beckon/shared/protocol/hooks';
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
 import { icon } from '@beckon/shared/ui/icons';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
-import { isLoopback } from '../addresses.ts';
 import { demoIsRunning } from '../components/bk-demo-button.ts';
 import '../components/bk-devices.ts';
 import '../components/bk-quick-reply-settings.ts';
+import '../components/bk-extension-download.ts';
 import '../components/bk-storage.ts';
 import { abilities, access, follow, live, preferences, relay } from '../data/index.ts';
 import { installCheck } from './install-check.ts';
@@ -66,6 +67,8 @@ export class SettingsView extends LitElement {
       <bk-quick-reply-settings class="panel"></bk-quick-reply-settings>
       <h2 class="section">Devices</h2>
       <bk-devices class="panel"></bk-devices>
+      <h2 class="section">Browser extension</h2>
+      <bk-extension-download class="panel"></bk-extension-download>
       <h2 class="section">Storage</h2>
       <bk-storage class="panel padded"></bk-storage>
       <h2 class="section" id="theme">Theme</h2>

@@ -19,7 +19,7 @@ import { describeRoutes } from './openapi.ts';
 import { refuseUnencodedPaneId } from './parameters.ts';
 import { createRouter, type Router } from './router.ts';
 import { securityHeaders } from './security-headers.ts';
-import { staticFiles } from './static-files.ts';
+import { extensionDownloads, staticFiles } from './static-files.ts';
 
 export interface AppParts {
   readonly settings: Settings;
@@ -41,7 +41,8 @@ export function createApp(parts: AppParts): Router {
   app.onError(errorHandler(parts.warn));
   app.notFound(notFound);
 
-  app.use(securityHeaders, siteGuard(settings), staticFiles(parts.appFolder), noStore);
+  app.use(securityHeaders, siteGuard(settings), staticFiles(parts.appFolder));
+  app.use(extensionDownloads(parts.appFolder), noStore);
   app.route('/', openRoutes(access));
 
   app.use(authenticate(access, settings), readJsonBody, refuseRevoked(access));

@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { serveStatic } from '@hono/node-server/serve-static';
 import type { MiddlewareHandler } from 'hono';
 import { RelayError } from '../relay-error.ts';
@@ -24,5 +26,16 @@ export function staticFiles(root: string): MiddlewareHandler {
     // A 401 for these would look like a lost pairing.
     if (isHashed || path === '/favicon.ico') throw new RelayError('not_found', `There is no file ${path}.`);
     await next();
+  };
+}
+
+/** The extension's zips, which lie beside the app's folder. `npm start` builds them while the relay runs. */
+export function extensionDownloads(appFolder: string): MiddlewareHandler {
+  return async function extensionDownloads(c, next) {
+    const name = /^\/extension\/(beckon-(?:chrome|firefox)\.zip)$/.exec(c.req.path)?.[1];
+    if (!name || !['GET', 'HEAD'].includes(c.req.method)) return next();
+    const zip = await readFile(join(appFolder, '../extension', name)).catch(() => undefined);
+    if (!zip) throw new RelayError('not_found', 'The extension is not built. Run `npm run build`.');
+    return c.body(zip, 200, { 'Content-Type': 'application/zip', 'Cache-Control': 'no-cache' });
   };
 }

@@ -12,7 +12,13 @@ import type { EventBatch } from '../protocol/events.ts';
 import type { HooksStatus } from '../protocol/hooks.ts';
 import type { HttpsWay } from '../protocol/https.ts';
 import type { AuditEntry, ContinueRequest, ReplyOutcome, SavedPicture } from '../protocol/input.ts';
-import type { NotifyPreferences, PresenceRequest, PushStatus, SubscribeRequest } from '../protocol/notify.ts';
+import type {
+  Neighbour,
+  NotifyPreferences,
+  PresenceRequest,
+  PushStatus,
+  SubscribeRequest,
+} from '../protocol/notify.ts';
 import type { Output, SearchResult } from '../protocol/output.ts';
 import type { Continuation, Pane, PanePatch, SourceStatus } from '../protocol/pane.ts';
 import type { QuickReplies, QuickRepliesRequest } from '../protocol/quick-replies.ts';
@@ -114,6 +120,14 @@ export class RelayClient {
 
   testPush(): Promise<PushStatus> {
     return this.call('POST', 'push/test');
+  }
+
+  neighbour(): Promise<Neighbour> {
+    return this.call('GET', 'push/neighbour');
+  }
+
+  nameNeighbour(device: string): Promise<PushStatus> {
+    return this.call('PUT', 'push/neighbour', { device });
   }
 
   reportPresence(request: PresenceRequest): Promise<void> {
@@ -257,6 +271,8 @@ export class RelayClient {
       redirect: 'manual',
       // Chromium's cache holds a request back while another for the same address hangs.
       cache: 'no-store',
+      // For a proxy's own login, also where the extension asks.
+      credentials: 'include',
     } as const;
     const response = await fetch(new URL(path, this.base), init).catch((cause: unknown) => {
       throw new Unreachable('The relay cannot be reached.', { cause });

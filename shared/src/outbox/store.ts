@@ -67,6 +67,11 @@ export class OutboxStore {
     await this.refresh();
   }
 
+  /** Stops following the others who use it. */
+  close(): void {
+    this.channel.onmessage = null;
+  }
+
   private async apply<Result>(edit: (entries: Entries) => Result): Promise<Result> {
     let edited: { result: Result } | undefined;
     const editOnce = (stored: readonly OutboxEntry[]): { result: Result } => {

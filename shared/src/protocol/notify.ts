@@ -54,6 +54,17 @@ export const pushKeySchema = z.object({
   key: z.string().describe('The `applicationServerKey`, in base64url.'),
 });
 
+export const neighbourRequestSchema = z.strictObject({
+  device: z.string().min(1).max(100).describe("The id of the extension in the calling app's browser."),
+});
+
+export const neighbourSchema = z.object({
+  app_notifies: z
+    .boolean()
+    .describe("An app in the calling extension's browser gets a push for each question."),
+});
+export type Neighbour = z.infer<typeof neighbourSchema>;
+
 export const presenceRequestSchema = z.strictObject({
   page: z.string().min(1).max(100).describe("Tells a device's pages apart."),
   active: z.boolean(),

@@ -141,3 +141,11 @@ export class Drafts extends StoredMap<Draft> {
 export function asksForText(pane: Pane): boolean {
   return pane.input_type === 'text' && !pane.secret;
 }
+
+/** Of a draft that is stranded. */
+export function whyKept({ promptId, prompt, replaced, returned }: Draft): string {
+  if (replaced) return 'This stood unsent in the pane, and you replaced it.';
+  if (returned) return 'This message was not sent.';
+  if (!promptId) return 'Its agent has gone.';
+  return `You wrote this for ${prompt ? `“${prompt}”` : 'a question'}, which is no longer open.`;
+}

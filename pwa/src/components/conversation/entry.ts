@@ -1,8 +1,8 @@
 import type { ConversationEntry, ToolCall } from '@beckon/shared/protocol/conversation';
 import { type IconName, icon } from '@beckon/shared/ui/icons';
 import { revealHidden } from '@beckon/shared/ui/pane-words';
+import { clockTime } from '@beckon/shared/ui/times';
 import { html, nothing, type TemplateResult } from 'lit';
-import { clockTime } from '../../times.ts';
 import { countChanges, renderCode } from './code.ts';
 import { renderMarkdown } from './markdown.ts';
 

@@ -1,9 +1,9 @@
+import { quickAnswers } from '@beckon/shared/notify/question';
 import { countQuestions, openSubjects } from '@beckon/shared/notify/subject';
 import type { PushMessage } from '@beckon/shared/protocol/notify';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Notice } from '../recipient.ts';
 import { discreetWordsOf, wordsOf } from '../wording.ts';
-import { quickAnswers } from './buttons.ts';
 
 /** What is left of a push service's 4096 bytes after encryption. */
 export const MAX_PAYLOAD_BYTES = 3993;

@@ -27,6 +27,8 @@ export interface PushDevice {
   readonly last: PushStatus['last'];
   /** The endpoint that the push service has given up, which a browser may go on offering. */
   readonly gone?: string;
+  /** The extension that shares its browser. */
+  readonly neighbour?: string;
 }
 
 export interface PushParts {
@@ -90,6 +92,17 @@ export class PushDevices {
 
   choose(id: string, patch: Partial<NotifyPreferences>): void {
     this.#change(id, { preferences: { ...this.#get(id).preferences, ...patch } });
+  }
+
+  nameNeighbour(id: string, neighbour: string): void {
+    this.#change(id, { neighbour });
+  }
+
+  /** A read-only device silences nobody, and neither does one whose last push failed. */
+  notifiesBeside(extensionId: string): boolean {
+    return this.#parts.table.entries().some(([, { neighbour, subscription, preferences, last }]) => {
+      return neighbour === extensionId && subscription?.mayWrite && preferences.question && !last?.failure;
+    });
   }
 
   remove(id: string): void {

@@ -1,4 +1,6 @@
 import {
+  neighbourRequestSchema,
+  neighbourSchema,
   notifyPreferencesSchema,
   pushKeySchema,
   pushStatusSchema,
@@ -68,6 +70,23 @@ const test = createRoute({
   responses,
 });
 
+const readNeighbour = createRoute({
+  method: 'get',
+  path: '/push/neighbour',
+  tags,
+  summary: 'Ask whether the app in this browser notifies',
+  responses: givesJson(neighbourSchema, 'For the extension, which then keeps quiet.'),
+});
+
+const nameNeighbour = createRoute({
+  method: 'put',
+  path: '/push/neighbour',
+  tags,
+  summary: 'Name the extension that shares this browser',
+  request: { body: takesJson(neighbourRequestSchema) },
+  responses,
+});
+
 /** A device changes only what is its own here, so a read-only one may too. */
 export function pushRoutes(devices: PushDevices, notifier: Notifier): Router {
   const tests = new RateLimit(TESTS_PER_MINUTE, 'Too many test pushes.');
@@ -90,6 +109,12 @@ export function pushRoutes(devices: PushDevices, notifier: Notifier): Router {
       const id = deviceOf(c.var.caller);
       devices.choose(id, c.req.valid('json'));
       notifier.refresh();
+      return c.json(devices.status(id), 200);
+    })
+    .openapi(readNeighbour, (c) => c.json({ app_notifies: devices.notifiesBeside(c.var.caller.id) }, 200))
+    .openapi(nameNeighbour, (c) => {
+      const id = deviceOf(c.var.caller);
+      devices.nameNeighbour(id, c.req.valid('json').device);
       return c.json(devices.status(id), 200);
     })
     .openapi(test, async (c) => {

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
+import { cut } from '@beckon/shared/notify/question';
 import type { SubscribeRequest } from '@beckon/shared/protocol/notify';
 import { generateRequestDetails } from 'web-push';
 import type { NotifySettings } from '../../config/notify.ts';
 import type { Delivery } from '../recipient.ts';
-import { cut } from '../wording.ts';
 import { endpointFault, NotPublic } from './endpoint.ts';
 import type { Content } from './message.ts';
 import { type Answer, post } from './post.ts';

@@ -1,8 +1,11 @@
-import type { QuickAnswers } from '@beckon/shared/protocol/notify';
-import type { Pane } from '@beckon/shared/protocol/pane';
-import { answerInWords } from '@beckon/shared/ui/answer';
-import { labelOf, revealHidden } from '@beckon/shared/ui/pane-words';
-import { questionText } from '../wording.ts';
+// A question as a notification: its words, and its buttons if it can have any.
+import { answerInWords } from '../../ui/answer.ts';
+import { labelOf, revealHidden } from '../../ui/pane-words.ts';
+import type { QuickAnswers } from '../protocol/notify.ts';
+import type { Pane } from '../protocol/pane.ts';
+
+export const MAX_NAME_LENGTH = 60;
+export const MAX_BODY_LENGTH = 400;
 
 /** A system cuts a long notification without telling, so these are on the safe side of a narrow phone. */
 const COLUMNS = 40;
@@ -12,6 +15,11 @@ const MAX_LABEL_WIDTH = 20;
 const MAX_BUTTONS = 2;
 
 type Button = QuickAnswers['buttons'][number];
+
+export function questionWords(pane: Pane, heading = 'Question'): { title: string; body: string } {
+  const name = revealHidden(cut(labelOf(pane), MAX_NAME_LENGTH));
+  return { title: `${heading}: ${name}`, body: cut(questionText(pane), MAX_BODY_LENGTH) };
+}
 
 /** The buttons of a question that can be judged from its notification alone, and the text that goes with them. */
 export function quickAnswers(pane: Pane): { body: string; answers: QuickAnswers } | undefined {
@@ -29,6 +37,19 @@ export function quickAnswers(pane: Pane): { body: string; answers: QuickAnswers 
   const body = (options?.length ?? 0) > buttons.length ? `${text}\nTap for more options.` : text;
   const answered = { uid, prompt_id, prompt, context, options, pause, label: labelOf(pane) };
   return { body, answers: { pane: answered, buttons } };
+}
+
+function questionText({ step, prompt, context, summary }: Pane): string {
+  // A notification has no row to spare for an empty line.
+  return revealHidden([step, prompt || summary, context].filter(Boolean).join('\n')).replace(
+    /\n\s*\n/g,
+    '\n',
+  );
+}
+
+export function cut(text: string, length: number): string {
+  const characters = [...text];
+  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;
 }
 
 function confirmButtons(pane: Pane): Button[] {

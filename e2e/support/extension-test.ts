@@ -1,0 +1,14 @@
+import { Extension } from './extension.ts';
+import { test as base } from './test.ts';
+
+/** `test`, with the extension loaded. Any fault in one of its pages fails the case. */
+export const test = base.extend<{ extension: Extension }>({
+  // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
+  extension: async ({}, use) => {
+    const extension = await Extension.launch();
+    await use(extension);
+    await extension.context.close();
+    if (extension.faults.length > 0)
+      throw new Error(`The extension reported:\n${extension.faults.join('\n')}`);
+  },
+});
