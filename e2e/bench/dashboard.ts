@@ -1,6 +1,7 @@
+import { loadavg } from 'node:os';
 import { join } from 'node:path';
 import type { CDPSession, Page } from 'playwright-core';
-import { button, goTo, launchBrowser, openApp, see, setHidden } from '../support/app.ts';
+import { button, goTo, launchBrowser, openApp, setHidden } from '../support/app.ts';
 import { ROOT, sh, until, World } from '../support/world.ts';
 import { percentile } from './measure.ts';
 
@@ -10,23 +11,26 @@ const SCROLL_PX = 20;
 const LAPTOP = { width: 1440, height: 900 };
 /** Has room for all fifty tiles. */
 const WALL = { width: 3440, height: 1440 };
-const ROUNDS = 100;
 const QUESTIONS_A_ROUND = 5;
-const ROUNDS_A_SAMPLE = 20;
+const FACETS = 4;
+const MINUTES = 4;
 
 const world = new World();
 const browser = await launchBrowser();
 try {
   await world.start();
-  const printer = `exec perl '${join(ROOT, 'e2e/bench/printer.pl')}'`;
-  await world.tmux('respawn-pane', '-k', '-t', 'hold', printer);
-  for (let count = 1; count < PANES; count++) await world.open(printer, { cols: 120, rows: 40 });
+  const printer = `read -r; exec perl '${join(ROOT, 'e2e/bench/printer.pl')}'`;
+  const printers = [];
+  while (printers.length < PANES) printers.push(await world.open(printer, { cols: 120, rows: 40 }));
+  await world.tmux('kill-session', '-t', 'hold');
+  for (const pane of printers) await pane.listed();
+  for (const { id } of printers) await world.tmux('send-keys', '-t', id, 'Enter');
   const page = await openApp(browser, world, [], { device: { viewport: LAPTOP } });
   const session = await page.context().newCDPSession(page);
   await session.send('Performance.enable');
   await goTo(page, '#/dashboard');
   await until('the tiles', async () => (await page.locator('bk-tile').count()) === PANES);
-  await see(page.locator('bk-tile').first(), '100 src');
+  await page.locator('bk-tile-screen').first().locator('.text').nth(10).waitFor();
   console.log(
     `\nChromium ${browser.version()}; ${PANES} panes that each print 10 coloured lines a second.\n`,
   );
@@ -38,9 +42,10 @@ try {
   await page.setViewportSize(LAPTOP);
 
   const startedAt = performance.now();
-  for (let round = 1; round <= ROUNDS; round++) {
-    await liveThroughRound(page, round);
-    if (round % ROUNDS_A_SAMPLE === 0) await reportMemory(session, round, performance.now() - startedAt);
+  let round = 0;
+  for (let minute = 1; minute <= MINUTES; minute++) {
+    while (performance.now() - startedAt < minute * 60_000) await liveThroughRound(page, ++round);
+    await reportMemory(session, round, performance.now() - startedAt);
   }
 } finally {
   await browser.close();
@@ -64,7 +69,9 @@ async function reportFrames(page: Page, session: CDPSession, what: string, step:
   const late = times.filter((time) => time > 25).length;
   const busy = ((100 * grown('ThreadTime')) / grown('Timestamp')).toFixed(0);
   console.log(`Frames ${what}: p50 ${p50} ms, p95 ${p95} ms, most ${most} ms`);
-  console.log(`  ${late} of ${FRAMES} late. The page's thread took ${busy}% of a core.`);
+  console.log(
+    `  ${late} of ${FRAMES} late. The page's thread took ${busy}% of a core. Load average: ${loadavg()[0]}.`,
+  );
 }
 
 /** Runs in the page. It scrolls to and fro. */
@@ -93,9 +100,11 @@ async function liveThroughRound(page: Page, round: number): Promise<void> {
   const asking = (count: number) =>
     until(`${count} cards`, async () => (await page.locator('bk-question-card').count()) === count);
   await asking(QUESTIONS_A_ROUND);
-  await button(page, 'Approve').first().click();
-  await asking(QUESTIONS_A_ROUND - 1);
-  // The one that was clicked refuses this second answer.
+  // A card that moves during the click does not take it.
+  const approve = () => button(page, 'Approve').first().click();
+  await approve();
+  await asking(QUESTIONS_A_ROUND - 1).catch(() => approve().then(() => asking(QUESTIONS_A_ROUND - 1)));
+  // Another device answers the rest.
   await Promise.all(
     panes.map((pane, index) =>
       pane.answer({ type: 'confirm', value: true, prompt_id: asked[index]?.prompt_id }),
@@ -105,7 +114,8 @@ async function liveThroughRound(page: Page, round: number): Promise<void> {
     await pane.when('it to close', ({ status }) => status === 'exited');
     await world.api('DELETE', pane.path);
   }
-  await page.keyboard.press('g');
+  // Once through all the groupings, so that each round ends with the same page.
+  for (let presses = 0; presses <= FACETS; presses++) await page.keyboard.press('g');
   await page
     .locator('bk-tile')
     .nth(round % PANES)

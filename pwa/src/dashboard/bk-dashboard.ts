@@ -34,6 +34,12 @@ export class Dashboard extends LitElement {
     for (const stop of this.stops.splice(0)) stop();
   }
 
+  /** Once a frame at most, and so not at all in a hidden tab. The title and the favicon do not wait for this. */
+  protected override async scheduleUpdate(): Promise<void> {
+    if (this.hasUpdated) await new Promise(requestAnimationFrame);
+    super.scheduleUpdate();
+  }
+
   protected override render(): TemplateResult {
     const panes = [...live.panes.values()];
     const { values } = choices;
@@ -89,6 +95,8 @@ export class Dashboard extends LitElement {
   }
 
   private takeSearch({ detail }: CustomEvent<string>): void {
+    // At once, or the field would be drawn with the text of a frame ago.
+    this.bar.search = detail;
     this.search = detail;
   }
 
@@ -100,6 +108,8 @@ export class Dashboard extends LitElement {
       .notes { flex: none; padding: 0 var(--edge); }
       .notes button.quiet { flex: none; color: var(--link); }
       .scroll { display: flex; flex-direction: column; gap: 12px; padding: 6px var(--edge) var(--edge); }
+      /* An opaque layer is moved as it scrolls, and not painted again. */
+      .scroll { background: var(--background); will-change: scroll-position; }
       bk-notices { flex: none; grid-template-columns: repeat(auto-fill, minmax(min(100%, 420px), 1fr)); }
       bk-tile-grid { flex: 1 0 auto; }
       @media (min-width: 768px) { :host { --edge: 16px; } }

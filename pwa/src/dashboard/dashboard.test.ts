@@ -110,6 +110,7 @@ describe('the dashboard', () => {
     live.panes.clear();
     for (const pane of panes) live.panes.set(pane.uid, pane);
     view.requestUpdate();
+    await view.updateComplete;
     await nextFrame();
   }
 
