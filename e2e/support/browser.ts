@@ -6,12 +6,17 @@ export * from './app.ts';
 
 type Visit = (options?: VisitOptions) => Promise<Page>;
 
+/** vitest sets a fixture up once for each `test` that has it. */
+let launched: Promise<Browser> | undefined;
+
 const withBrowser = base.extend<object, { browser: Browser }>({
   browser: [
     // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
     async ({}, use) => {
-      const browser = await launchBrowser();
+      launched ??= launchBrowser();
+      const browser = await launched;
       await use(browser);
+      launched = undefined;
       await browser.close();
     },
     { scope: 'worker' },
