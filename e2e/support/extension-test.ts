@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { Extension } from './extension.ts';
 import { test as base } from './test.ts';
 
@@ -8,7 +9,7 @@ export const test = base.extend<{ extension: Extension }>({
     const extension = await Extension.launch();
     await use(extension);
     await extension.context.close();
-    if (extension.faults.length > 0)
-      throw new Error(`The extension reported:\n${extension.faults.join('\n')}`);
+    // An error thrown here would keep the world from being closed.
+    expect.soft(extension.faults).toEqual([]);
   },
 });
