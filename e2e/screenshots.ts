@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { button, card, DESKTOP, goTo, launchBrowser, openApp, PHONE, see } from './support/app.ts';
+import { Extension } from './support/extension.ts';
 import { ROOT, World } from './support/world.ts';
 
 /** Waits for the card to go, since the others ignore a tap while they move into its place. */
@@ -21,6 +22,7 @@ async function capture(page: Page, name: string): Promise<void> {
 
 const world = new World();
 const browser = await launchBrowser();
+const extension = await Extension.launch({ deviceScaleFactor: 2 });
 try {
   await world.start({ tmux: false, flags: ['--demo'] });
   const phone = await openApp(browser, world, [], { device: { ...PHONE, deviceScaleFactor: 2 } });
@@ -36,6 +38,10 @@ try {
   await answer(phone, 'staging database', 'Cancel');
   await answer(phone, 'Where should', 'Staging');
   await answer(phone, 'to Staging?', 'Cancel');
+  await extension.pair(world);
+  const popup = await extension.open('popup');
+  await capture(popup, 'popup.png');
+
   await phone.reload();
   await capture(phone, 'inbox-phone.png');
 
@@ -47,6 +53,7 @@ try {
   await see(desktop, 'esc to cancel');
   await capture(desktop, 'pane-desktop.png');
 } finally {
+  await extension.context.close();
   await browser.close();
   await world.close();
 }

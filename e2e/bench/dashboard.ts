@@ -12,6 +12,8 @@ const LAPTOP = { width: 1440, height: 900 };
 /** Has room for all fifty tiles. */
 const WALL = { width: 3440, height: 1440 };
 const QUESTIONS_A_ROUND = 5;
+/** A tile gains its lines when it is first in view. This brings all into view within the first minute. */
+const TILES_A_ROUND = 11;
 const FACETS = 4;
 const MINUTES = 4;
 
@@ -118,7 +120,7 @@ async function liveThroughRound(page: Page, round: number): Promise<void> {
   for (let presses = 0; presses <= FACETS; presses++) await page.keyboard.press('g');
   await page
     .locator('bk-tile')
-    .nth(round % PANES)
+    .nth((round * TILES_A_ROUND) % PANES)
     .evaluate((tile) => tile.scrollIntoView());
   await setHidden(page, true);
   await setHidden(page, false);

@@ -64,7 +64,8 @@ function noteBadges() {
 /** Runs in the popup. */
 function noteFirstCard() {
   const look = () => {
-    if (document.querySelector('bk-popup')?.shadowRoot?.querySelector('bk-question-card')) window.cardAt = performance.now();
+    if (document.querySelector('bk-popup')?.shadowRoot?.querySelector('bk-question-card'))
+      window.cardAt = performance.now();
     else requestAnimationFrame(look);
   };
   look();

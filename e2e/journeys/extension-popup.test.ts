@@ -34,6 +34,11 @@ test('each kind of question is answered from the keyboard', async ({ world, exte
   await button(popup, 'Approve').click({ trial: true });
   expect(await violations(popup)).toEqual([]);
   const got = (answer) => () => world.read('got').endsWith(`${answer}\n`);
+  // Neither words, nor a key for a card that was scrolled away, answer anything.
+  await popup.keyboard.type('use v2');
+  await popup.keyboard.press('Escape');
+  await popup.getByRole('main').evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await popup.keyboard.press('2');
   await press(popup, '1', got('yes'));
   await see(selected(popup), 'Where?');
   await see(popup, 'Branch?');
@@ -125,6 +130,7 @@ test('a reply written offline goes by itself, unless its question has changed', 
   await expect.poll(() => world.read('got'), { timeout: 45_000 }).toBe('desk\nyes\n');
   await expect.poll(extension.title).toBe('Beckon: 1 waiting, 1 not sent');
   popup = await extension.open('popup');
+  await see(popup.getByRole('complementary'), 'Not sent');
   await see(popup.getByRole('article', { name: /^Not sent/ }), 'Delete which?');
   await button(popup, 'Use for the new question').click();
   await expect.poll(() => popup.getByLabel('Your answer').inputValue()).toBe('main');

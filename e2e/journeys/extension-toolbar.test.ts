@@ -69,6 +69,8 @@ test('the options page pairs with several relays, and asks for no more than one 
   await tryLink('ABCD-2345', 'Paste the whole link');
   await tryLink(`${world.url}/#pair=ABCD-2345`, 'That code is wrong');
 
+  await tryLink(`${world.url}/wrong/#pair=ABCD-2345`, 'Check the path');
+
   // One relay under two addresses counts once.
   await extension.pair(world);
   await extension.pair(world, { base: (await openProxy(world)).url });

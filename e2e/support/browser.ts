@@ -1,4 +1,5 @@
 import type { Browser, Page } from 'playwright-core';
+import { expect } from 'vitest';
 import { launchBrowser, openApp, type VisitOptions } from './app.ts';
 import { test as base } from './test.ts';
 
@@ -29,7 +30,8 @@ function journeys(defaults: VisitOptions) {
       const faults: string[] = [];
       await use((options) => openApp(browser, world, faults, { ...defaults, ...options }));
       await Promise.all(browser.contexts().map((context) => context.close()));
-      if (faults.length > 0) throw new Error(`The page reported:\n${faults.join('\n')}`);
+      // An error thrown here would keep the world from being closed.
+      expect.soft(faults, 'what the page reported').toEqual([]);
     },
   });
 }

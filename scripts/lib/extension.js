@@ -59,6 +59,7 @@ export function buildExtension() {
 /** For `npm start`, which does not wait for it. */
 export function buildExtensionMeanwhile() {
   if (isWhole() && isDone(STAMP, SOURCES)) return;
+  console.error('The browser extension is being built in the background.');
   const child = spawn(process.execPath, [fromRoot('scripts/build.js'), 'extension'], { stdio: 'ignore' });
   setPriority(child.pid, constants.priority.PRIORITY_LOW);
   child.on('exit', (code) => {

@@ -56,6 +56,17 @@ describe('the keys of a card', () => {
     expect(values()).to.deep.equal([[2, 3]]);
   });
 
+  it('open “Do this instead” with Enter, and never the note of a yes', async () => {
+    const option_details = [{ takes_text: true }, { refuses: true, takes_text: true }];
+    const { card, press, values, ready } = await keyed(
+      aQuestion({ input_type: 'choice', options: ['Yes', 'No'], option_details }),
+    );
+    await ready();
+    expect(press('Enter')).to.equal('taken');
+    await until(() => findAll(card, '.field:focus').length > 0);
+    expect([findAll(card, '.field')[0].ariaLabel, values()]).to.deep.equal(['Say what to do instead', []]);
+  });
+
   it('lead into the field of a text question, where keys are typing', async () => {
     const { card, press } = await keyed(aQuestion());
     const [field] = findAll(card, '.field');

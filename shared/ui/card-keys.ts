@@ -3,6 +3,9 @@ import type { QuestionCard } from './bk-question-card.ts';
 /** A bounce or a double press is quicker than this, and a second thought is not slower than that. */
 const SECOND_PRESS_MS = { earliest: 250, latest: 5000 };
 
+/** This much of a card shows what it asks. */
+const QUESTION_PX = 80;
+
 /** `again`: the option is a lasting grant, and waits for the same digit once more. */
 export type KeyResult = 'taken' | 'again' | 'ignored';
 
@@ -24,7 +27,7 @@ export class CardKeys {
     return this.armed?.control.isConnected ? this.armed.control.dataset.key : undefined;
   }
 
-  /** A digit chooses or ticks an option. Enter sends the ticks, or else moves into the card's field. */
+  /** A digit chooses or ticks an option. Enter sends the ticks, or else goes into the card's field, opening one if need be. */
   press(card: QuestionCard, { key, repeat }: Pick<KeyboardEvent, 'key' | 'repeat'>): KeyResult {
     const form = card.renderRoot.querySelector('bk-answer-form');
     if (!form || repeat) return 'ignored';
@@ -33,7 +36,10 @@ export class CardKeys {
       void field.focus();
       return 'taken';
     }
-    const control = form.renderRoot.querySelector<HTMLElement>(selectorOf(key, card.pane.multi === true));
+    const controls = selectorsOf(key, card.pane.multi === true).map((selector) =>
+      form.renderRoot.querySelector<HTMLElement>(selector),
+    );
+    const control = controls.find(Boolean);
     if (!control || form.disabled) return 'ignored';
     if (control.matches('button.lasting') && !this.isSecondPress(control)) return 'again';
     this.disarm();
@@ -60,9 +66,12 @@ export class CardKeys {
   }
 }
 
-function selectorOf(key: string, isMulti: boolean): string {
-  if (/^[1-9]$/.test(key)) return `[data-key="${key}"]`;
-  return key === 'Enter' && isMulti ? 'button.primary' : ':not(*)';
+/** The controls that a key may mean, the best first. */
+function selectorsOf(key: string, isMulti: boolean): string[] {
+  if (/^[1-9]$/.test(key)) return [`[data-key="${key}"]`];
+  if (key !== 'Enter') return [];
+  // Never the note that goes with a "yes": whoever writes a correction would approve.
+  return isMulti ? ['button.primary'] : ['button.instead', 'button.option[aria-expanded]:not(.lasting)'];
 }
 
 /** Whether a key goes into text, and so is no shortcut. */
@@ -71,4 +80,11 @@ export function isTyping(event: KeyboardEvent): boolean {
   return (
     target instanceof Element && target.matches('textarea, select, input:not([type=checkbox], [type=radio])')
   );
+}
+
+/** A key must not answer a question that has been scrolled away. */
+export function isInSight(card: Element, scroller: Element): boolean {
+  const { top } = card.getBoundingClientRect();
+  const view = scroller.getBoundingClientRect();
+  return top >= view.top && top <= view.bottom - QUESTION_PX;
 }

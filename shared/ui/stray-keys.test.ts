@@ -1,27 +1,35 @@
 import { expect } from 'chai';
 import { StrayKeys } from './stray-keys.ts';
 
-/** Types `last` into a field, which then vanishes. Gives whether keys at these later times count as text. */
-function afterField(last, times, { vanishes = true } = {}) {
-  const keys = new StrayKeys();
-  const field = document.body.appendChild(document.createElement('textarea'));
-  const at = (timeStamp, key, target) => keys.isText({ key, timeStamp, composedPath: () => [target] });
-  expect(at(0, last, field)).to.equal(true);
-  if (vanishes) field.remove();
-  const found = times.map((time) => at(time, '1', document.body));
-  field.remove();
-  return found;
-}
+const field = document.createElement('textarea');
+const press = (key, timeStamp, target = document.body) => ({ key, timeStamp, composedPath: () => [target] });
 
-describe('keys after a field has vanished', () => {
-  it('are text until the typing pauses', () => {
-    expect(afterField('a', [200, 1400, 2600, 6000])).to.deep.equal([true, true, true, false]);
-  });
-
-  it('are shortcuts at once if the person had finished', () => {
-    expect([...afterField('Enter', [200]), ...afterField('a', [200], { vanishes: false })]).to.deep.equal([
-      false,
+describe('a digit outside any field', () => {
+  it('is text after a field has vanished, until the typing pauses', () => {
+    const keys = new StrayKeys();
+    expect(keys.isText(press('a', 0, field))).to.equal(true);
+    expect([200, 1400, 2600, 6000].map((time) => keys.isText(press('1', time)))).to.deep.equal([
+      true,
+      true,
+      true,
       false,
     ]);
+  });
+
+  it('is a shortcut at once after the field was sent or left', () => {
+    for (const last of ['Enter', 'Escape', 'Tab']) {
+      const keys = new StrayKeys();
+      for (const key of ['a', last]) keys.isText(press(key, 0, field));
+      expect(keys.isText(press('1', 100)), last).to.equal(false);
+    }
+  });
+
+  it('is text after a letter or a space that meant nothing, but not after a digit or an arrow', () => {
+    const isTextAfter = (key) => {
+      const keys = new StrayKeys();
+      keys.meantNothing(press(key, 0));
+      return keys.isText(press('1', 100));
+    };
+    expect(['u', ' ', '7', 'ArrowLeft'].map(isTextAfter)).to.deep.equal([true, true, false, false]);
   });
 });

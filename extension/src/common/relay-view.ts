@@ -33,6 +33,11 @@ export const LINK_WORDS: Record<Link, string> = {
   revoked: 'Access was revoked',
 };
 
+/** It is known to be out of reach, and not merely being connected to. */
+export function isDown({ link }: Pick<RelayView, 'link'>): boolean {
+  return link !== 'live' && link !== 'connecting';
+}
+
 export function nameOfRelay(base: string): string {
   const { host, pathname } = new URL(base);
   return host + pathname.replace(/\/$/, '');

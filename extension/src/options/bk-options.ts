@@ -72,7 +72,7 @@ export class Options extends LitElement {
         detail: `Paired with ${nameOfRelay(base)}. Pin Beckon's icon to the toolbar to see the count.`,
       };
     } catch (error) {
-      this.outcome = { tone: 'bad', detail: messageOf(error) };
+      this.outcome = { tone: 'bad', detail: messageOf(error).replace(/`(.*?)`/g, '“$1”') };
     }
     this.isPairing = false;
   }

@@ -1,5 +1,5 @@
 import { baseStyles } from '@beckon/shared/ui/base-styles';
-import { CardKeys } from '@beckon/shared/ui/card-keys';
+import { CardKeys, isInSight } from '@beckon/shared/ui/card-keys';
 import { paneHeadingStyles } from '@beckon/shared/ui/pane-heading';
 import { labelOf } from '@beckon/shared/ui/pane-words';
 import { PressHold } from '@beckon/shared/ui/press-hold';
@@ -11,12 +11,13 @@ import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, query } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { paneLink } from '../common/app-links.ts';
+import { isDown } from '../common/relay-view.ts';
 import { emptyState, header } from './frame.ts';
 import { type Item, itemsOf, SECTIONS } from './items.ts';
 import { keyHints } from './key-hints.ts';
 import { linkBanner } from './link-banner.ts';
 import { model } from './model.ts';
-import { noticesOf } from './notices.ts';
+import { type Notice, noticesOf } from './notices.ts';
 import { canBeSeen, itemContent, markSeen } from './row.ts';
 import { Selection } from './selection.ts';
 import { popupStyles } from './styles.ts';
@@ -30,6 +31,7 @@ const STEPS: Record<string, 1 | -1> = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 }
 @customElement('bk-popup')
 export class Popup extends LitElement {
   @query('.item[aria-current]') private selected?: HTMLElement;
+  @query('main') private list!: HTMLElement;
   private items: readonly Item[] = [];
   private readonly selection = new Selection();
   private readonly cardKeys = new CardKeys(() => this.requestUpdate());
@@ -42,6 +44,7 @@ export class Popup extends LitElement {
     follow(this, model);
     model.start();
     addEventListener('keydown', (event) => this.onKey(event));
+    addEventListener('pointerdown', () => this.strayKeys.end());
     this.addEventListener('click', openLinkInTab);
   }
 
@@ -69,18 +72,27 @@ export class Popup extends LitElement {
   protected override render(): TemplateResult | typeof nothing {
     const { sources } = model;
     if (!sources) return nothing;
-    const hasQuestion = this.items.some(({ kind }) => kind === 'question');
+    const asking = this.items.filter(({ kind }) => kind === 'question');
+    const others = this.items.slice(asking.length);
+    const notices = sources.flatMap(noticesOf);
+    const list = (items: readonly Item[]) =>
+      repeat(
+        items,
+        ({ key }) => key,
+        (item, index) => this.renderItem(item, items[index - 1]),
+      );
+    // What is wrong stands above the list, where no scrolling hides it and it pushes no question out of sight.
     return html`
       ${header(sources)}
-      <main>
+      <aside aria-label="Trouble">
         ${sources.map(({ view }) => linkBanner(view))}
-        ${sources.flatMap(noticesOf)}
-        ${hasQuestion ? nothing : emptyState(sources, this.items.length > 0)}
-        ${repeat(
-          this.items,
-          ({ key }) => key,
-          (item, index) => this.renderItem(item, this.items[index - 1]),
-        )}
+        ${asking.length > 0 && notices.length > 0 ? this.renderPointer(notices) : nothing}
+      </aside>
+      <main>
+        ${list(asking)}
+        ${notices.map(({ content }) => content)}
+        ${asking.length > 0 ? nothing : emptyState(sources, others.length + notices.length > 0)}
+        ${list(others)}
       </main>
       ${this.renderFooter()}
     `;
@@ -94,7 +106,25 @@ export class Popup extends LitElement {
     if (this.selected?.matches(':focus-within')) return;
     this.selected?.focus({ preventScroll: true });
     // A frame later its card has been drawn, and has a height.
-    requestAnimationFrame(() => this.selected?.scrollIntoView({ block: 'nearest' }));
+    requestAnimationFrame(() => this.showSelected());
+  }
+
+  /** Of an item that is taller than the list, the start. */
+  private showSelected(): void {
+    const { selected } = this;
+    selected?.scrollIntoView({ block: selected.offsetHeight > this.list.clientHeight ? 'start' : 'nearest' });
+  }
+
+  private renderPointer(notices: readonly Notice[]): TemplateResult {
+    const show = (): void => {
+      const first = this.list.querySelector<HTMLElement>(':scope > article');
+      this.selection.choose(undefined);
+      first?.querySelector('button')?.focus();
+      first?.scrollIntoView();
+      this.requestUpdate();
+    };
+    const labels = notices.map(({ label }) => label).join(' · ');
+    return html`<button class="pointer" @click=${show}><span class="grow clip warn">${labels}</span> Show</button>`;
   }
 
   private renderItem(item: Item, before: Item | undefined): TemplateResult {
@@ -107,7 +137,7 @@ export class Popup extends LitElement {
     };
     return html`
       ${opensSection ? html`<h2 class="section">${SECTIONS[kind]}</h2>` : nothing}
-      <div class="item ${kind}" role="group" aria-label=${labelOf(pane)} tabindex="-1"
+      <div class="item ${kind} ${isDown(item.source.view) ? 'old' : ''}" role="group" aria-label=${labelOf(pane)} tabindex="-1"
         aria-current=${key === this.selection.key ? 'true' : nothing} @focusin=${select}>
         ${itemContent(item, () => this.selection.answered(this.items, key))}
       </div>
@@ -128,6 +158,7 @@ export class Popup extends LitElement {
     const isText = this.strayKeys.isText(event);
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     if (isText ? this.leaveField(event) : this.actOn(event)) event.preventDefault();
+    else if (!isText && (event.key !== ' ' || !isOnControl(event))) this.strayKeys.meantNothing(event);
   }
 
   private leaveField({ key }: KeyboardEvent): boolean {
@@ -147,16 +178,16 @@ export class Popup extends LitElement {
       return true;
     }
     // Enter belongs to a button or a link that has the focus.
-    const isOnControl = (event.composedPath()[0] as Element).matches?.('button, a');
-    if (!current || !selected || this.isUpdatePending || event.repeat || (key === 'Enter' && isOnControl))
-      return false;
+    const isForControl = key === 'Enter' && isOnControl(event);
+    if (!current || !selected || this.isUpdatePending || event.repeat || isForControl) return false;
 
     const card = selected.querySelector('bk-question-card');
     // At a text question, a key only leads into the field.
     const isSteady = this.selection.isSteady || current.pane.input_type === 'text';
     if (key === 'l') void selected.querySelector('bk-last-lines')?.toggle();
     else if (key === 'o') openInTab(paneLink(current.source.view, current.pane.uid));
-    else if (key === 's' && canBeSeen(current)) markSeen(current);
+    else if (key === 'x' && canBeSeen(current)) markSeen(current);
+    else if (card && /^(\d|Enter)$/.test(key) && !isInSight(card, this.list)) selected.scrollIntoView();
     else if (card) return isSteady && this.cardKeys.press(card, event) !== 'ignored';
     else if (key === 'Enter') void selected.querySelector('bk-message')?.focus();
     else return false;
@@ -164,6 +195,11 @@ export class Popup extends LitElement {
   }
 
   static override styles = [baseStyles, paneHeadingStyles, replyStyles, popupStyles];
+}
+
+function isOnControl(event: KeyboardEvent): boolean {
+  const [target] = event.composedPath();
+  return target instanceof Element && target.matches('button, a, input');
 }
 
 /** A popup follows no link by itself. */

@@ -2,23 +2,22 @@ import { countQuestions } from '@beckon/shared/notify/subject';
 import { icon } from '@beckon/shared/ui/icons';
 import { html, nothing, type TemplateResult } from 'lit';
 import { appLink } from '../common/app-links.ts';
-import { nameOfRelay } from '../common/relay-view.ts';
+import { isDown, nameOfRelay } from '../common/relay-view.ts';
 import type { Source } from './model.ts';
 
 const openOptions = () => chrome.runtime.openOptionsPage();
 
 export function header(sources: readonly Source[]): TemplateResult {
-  const count = countQuestions(sources.flatMap(({ view }) => view.panes));
+  const heard = sources.filter(({ view }) => !isDown(view));
+  // As on the badge. With no relay in reach, it is the last count, in grey.
+  const count = countQuestions((heard.length > 0 ? heard : sources).flatMap(({ view }) => view.panes));
   const only = sources.length === 1 ? sources[0]?.view : undefined;
   const isLive = sources.length > 0 && sources.every(({ view }) => view.link === 'live');
-  const isDown = sources.some(({ view }) => view.link !== 'live' && view.link !== 'connecting');
-  const notLive = isDown
-    ? html`<span class="warn">Not live</span>`
-    : sources.length > 0
-      ? 'Connecting'
-      : nothing;
+  const trouble = heard.length > 0 ? 'Partly live' : 'Not live';
+  const waiting = sources.length > 0 ? 'Connecting' : nothing;
+  const notLive = heard.length < sources.length ? html`<span class="warn">${trouble}</span>` : waiting;
   return html`<header class="row">
-    <h1 class="row">Beckon ${count > 0 ? html`<span class="count ${isLive ? '' : 'old'}">${count}</span>` : nothing}</h1>
+    <h1 class="row">Beckon ${count > 0 ? html`<span class="count ${heard.length > 0 ? '' : 'old'}">${count}</span>` : nothing}</h1>
     <p class="grow note">${isLive ? html`<span class="live">Live</span>` : notLive}</p>
     ${only ? html`<a class="button quiet small" href=${appLink(only)}>Open the app</a>` : nothing}
     <button class="quiet square" aria-label="Options" title="Options" @click=${openOptions}>${icon('settings')}</button>

@@ -1,5 +1,7 @@
+import { isWaiting } from '@beckon/shared/outbox/entry';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { inboxOf } from '@beckon/shared/ui/state/inbox';
+import { isDown } from '../common/relay-view.ts';
 import type { Source } from './model.ts';
 
 /** In the order of the list. */
@@ -17,16 +19,18 @@ export interface Item {
   readonly key: string;
   readonly source: Source;
   readonly pane: Pane;
+  /** An answer from here waits in the outbox. */
+  readonly isQueued: boolean;
 }
 
 /** Everything that wants the person, across all relays, the most pressing first. */
 export function itemsOf(sources: readonly Source[]): Item[] {
   const order = Object.keys(SECTIONS);
+  // Within a kind, what is known to stand comes before what stood when its relay was last heard.
+  const rank = ({ kind, source }: Item) => order.indexOf(kind) * 2 + Number(isDown(source.view));
   return sources
     .flatMap(itemsIn)
-    .sort(
-      (a, b) => order.indexOf(a.kind) - order.indexOf(b.kind) || a.pane.since.localeCompare(b.pane.since),
-    );
+    .sort((a, b) => rank(a) - rank(b) || a.pane.since.localeCompare(b.pane.since));
 }
 
 function itemsIn(source: Source): Item[] {
@@ -40,7 +44,14 @@ function itemsIn(source: Source): Item[] {
   return Object.entries(sections).flatMap(([kind, panes]) =>
     panes.map((pane) => {
       const key = [source.view.id, pane.uid, pane.prompt_id].join(' ');
-      return { kind: kind as Item['kind'], key, source, pane };
+      const answer = pane.prompt_id ? source.replies.latestAnswer(pane) : undefined;
+      return {
+        kind: kind as Item['kind'],
+        key,
+        source,
+        pane,
+        isQueued: answer !== undefined && isWaiting(answer),
+      };
     }),
   );
 }

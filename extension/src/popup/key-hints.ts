@@ -19,14 +19,17 @@ function ownHints(item: Item): Hint[] {
   if (kind === 'question') {
     const count = Math.min(pane.options?.length ?? (pane.pause?.cancel === false ? 1 : 2), 9);
     const digits = count > 1 ? `1–${count}` : '1';
+    const takesWords = pane.option_details?.some(
+      (option) => option.needs_text || (option.refuses && option.takes_text),
+    );
     if (pane.input_type === 'text') return [['Enter', 'write']];
     return pane.multi
       ? [
           [digits, 'tick'],
           ['Enter', 'send'],
         ]
-      : [[digits, 'answer']];
+      : [[digits, 'answer'], ...(takesWords ? [['Enter', 'write'] as const] : [])];
   }
   const write: Hint[] = canBeWrittenTo(item) ? [['Enter', 'write']] : [];
-  return canBeSeen(item) ? [...write, ['s', 'seen']] : write;
+  return canBeSeen(item) ? [...write, ['x', 'seen']] : write;
 }

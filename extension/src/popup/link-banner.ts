@@ -2,13 +2,13 @@ import { icon } from '@beckon/shared/ui/icons';
 import { clockTime } from '@beckon/shared/ui/times';
 import { html, nothing, type TemplateResult } from 'lit';
 import { signInLink } from '../common/app-links.ts';
-import { nameOfRelay, type RelayView } from '../common/relay-view.ts';
+import { isDown, nameOfRelay, type RelayView } from '../common/relay-view.ts';
 import { ask } from '../common/requests.ts';
 import { model } from './model.ts';
 
 /** Says why a relay's part of the list may be out of date, and offers the cure. */
 export function linkBanner(view: RelayView): TemplateResult | typeof nothing {
-  if (view.link === 'live' || view.link === 'connecting') return nothing;
+  if (!isDown(view)) return nothing;
   const [words, cure] = troubleOf(view);
   return html`<div class="row banner" role="alert">
     ${icon('detached')}

@@ -9,7 +9,12 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { model, type Source } from './model.ts';
 import { fateOf, withdraw } from './question.ts';
 
-export function noticesOf(source: Source): TemplateResult[] {
+export interface Notice {
+  readonly label: string;
+  readonly content: TemplateResult;
+}
+
+export function noticesOf(source: Source): Notice[] {
   const { replies, drafts, panes } = source;
   const sent = replies.all().filter(({ action }) => action !== 'keys');
   // While its question stands, an answer's fate is on the card. But only a notice can send a held one.
@@ -22,8 +27,13 @@ export function noticesOf(source: Source): TemplateResult[] {
   const spokenFor = sent.filter((reply) => reply.text && (isOpen(reply) || needsAttention(reply))).map(keyOf);
   const draftOf = (reply: OutboxEntry) => stranded.find(([key]) => reply.text && key === keyOf(reply));
   return [
-    ...listed.map((reply) => renderReply(source, reply, draftOf(reply))),
-    ...stranded.filter(([key]) => !spokenFor.includes(key)).map((kept) => renderDraft(source, kept)),
+    ...listed.map((reply) => ({
+      label: fateWords(reply.action, reply.fate).label,
+      content: renderReply(source, reply, draftOf(reply)),
+    })),
+    ...stranded
+      .filter(([key]) => !spokenFor.includes(key))
+      .map((kept) => ({ label: 'Draft kept', content: renderDraft(source, kept) })),
   ];
 }
 
@@ -51,8 +61,10 @@ function renderReply(source: Source, sent: OutboxEntry, kept: Kept | undefined):
 
 function renderDraft(source: Source, kept: Kept): TemplateResult {
   const [key, draft] = kept;
+  const why =
+    source.view.link === 'revoked' ? 'It returns to its place when you pair again.' : whyKept(draft);
   return html`<article class="stack" aria-label="Draft kept: ${draft.paneLabel}">
-    <p><strong>Draft kept</strong> · ${draft.paneLabel}<br /><span class="why">${whyKept(draft)}</span></p>
+    <p><strong>Draft kept</strong> · ${draft.paneLabel}<br /><span class="why">${why}</span></p>
     <p class="inset">${draft.text}</p>
     <div class="actions">
       ${renderRescue(source, kept)}

@@ -4,7 +4,7 @@ import '@beckon/shared/ui/bk-question-card';
 import type { Fate } from '@beckon/shared/ui/fate';
 import { html, type TemplateResult } from 'lit';
 import { paneLink } from '../common/app-links.ts';
-import { type RelayView, readOnlyReason, takesMessages } from '../common/relay-view.ts';
+import { isDown, type RelayView, readOnlyReason, takesMessages } from '../common/relay-view.ts';
 import type { Item } from './items.ts';
 import { model, type Source } from './model.ts';
 
@@ -15,7 +15,6 @@ export function questionCard({ source, pane }: Item, answered: () => void): Temp
   const { view, drafts, replies } = source;
   const sent = replies.latestAnswer(pane);
   const typedFromHere = sent?.reply?.action === 'answer' && sent.id === pane.answered?.reply_id;
-  const isDown = view.link !== 'live' && view.link !== 'connecting';
   const answer = ({ detail }: HTMLElementEventMap['bk-answer']): void => {
     answered();
     void model.attempt('Not sent', replies.answer(detail.pane, detail.answer));
@@ -28,7 +27,7 @@ export function questionCard({ source, pane }: Item, answered: () => void): Temp
     .queuedWords=${sent?.words}
     ?withdrawable=${!sent?.tried}
     .lastAnswer=${typedFromHere ? sent.reply.request : undefined}
-    .blocked=${readOnlyReason(view) ?? (pane.secret && isDown ? NEVER_QUEUED : undefined)}
+    .blocked=${readOnlyReason(view) ?? (pane.secret && isDown(view) ? NEVER_QUEUED : undefined)}
     .href=${paneLink(view, pane.uid)}
     .logHref=${paneLink(view, pane.uid, { behind: pane.prompt_id ?? '' })}
     .keysHref=${takesMessages(view) ? paneLink(view, pane.uid, { tab: 'screen', keys: '1' }) : undefined}

@@ -3,7 +3,7 @@ import { paneHeading } from '@beckon/shared/ui/pane-heading';
 import { joinDistinct, labelOf, STATE_WORDS, stateOf } from '@beckon/shared/ui/pane-words';
 import { html, nothing, type TemplateResult } from 'lit';
 import { paneLink } from '../common/app-links.ts';
-import { nameOfRelay, readOnlyReason, takesMessages } from '../common/relay-view.ts';
+import { isDown, nameOfRelay, readOnlyReason, takesMessages } from '../common/relay-view.ts';
 import { ask } from '../common/requests.ts';
 import './bk-last-lines.ts';
 import './bk-message.ts';
@@ -20,7 +20,7 @@ export function itemContent(item: Item, answered: () => void): TemplateResult {
   return html`
     ${kind === 'question' ? questionCard(item, answered) : renderRow(item)}
     <bk-last-lines .pane=${pane} .relayId=${source.view.id} ?open=${linesSayMore}>
-      ${isOneOfSeveral ? html`<span class="note clip">${nameOfRelay(source.view.base)}</span>` : nothing}
+      ${isOneOfSeveral ? html`<span class="note clip">${nameOfRelay(source.view.base)}${isDown(source.view) ? ', offline' : ''}</span>` : nothing}
       ${canBeSeen(item) ? renderSeen(item) : nothing}
     </bk-last-lines>
   `;

@@ -32,6 +32,13 @@ describe("the popup's selection", () => {
     expect([empty.key, two.key]).to.deep.equal([undefined, undefined]);
   });
 
+  it('goes on from an answer that was queued', () => {
+    const selection = openedOn('a', 'b');
+    selection.answered(list('a', 'b'), 'a');
+    selection.follow([{ ...list('a')[0], isQueued: true }, ...list('b')], true);
+    expect(selection.key).to.equal('b');
+  });
+
   it('goes on after an own answer, to a question that was listed, and is not steady at once', () => {
     const selection = openedOn('a', 'b');
     selection.answered(list('a', 'b'), 'a');

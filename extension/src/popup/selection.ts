@@ -20,7 +20,6 @@ export class Selection {
 
   /** Call with every new list. `wanted` is a `prompt_id` to start on. */
   follow(items: readonly Item[], isSettled: boolean, wanted?: string): void {
-    const isListed = (key: string | undefined) => items.some((item) => item.key === key);
     if (!this.hasBegun && this.isUntouched) {
       const asked = items.find(({ pane }) => wanted && pane.prompt_id === wanted);
       // What stands in for a stored question that has gone is not what the person saw as the popup opened.
@@ -28,8 +27,10 @@ export class Selection {
       this.key = (asked ?? first)?.key ?? this.key;
     }
     this.hasBegun ||= isSettled;
-    if (this.key === undefined || isListed(this.key)) return;
-    this.choose(this.successors.find(isListed));
+    const current = items.find(({ key }) => key === this.key);
+    const next = this.successors.find((key) => items.some((item) => item.key === key && !item.isQueued));
+    if (this.key === undefined || (current && !(current.isQueued && next))) return;
+    this.choose(next);
     this.movedAt = performance.now();
   }
 

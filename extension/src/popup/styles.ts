@@ -12,7 +12,9 @@ export const popupStyles = css`
 
   main { display: grid; grid-template-columns: minmax(0, 1fr); align-content: start; gap: 8px; min-height: 0; padding: 8px; overflow-y: auto; scroll-padding: 8px; scrollbar-width: thin; }
   h2.section { margin: 4px 6px -2px; color: var(--secondary); font-size: var(--size-s); }
-  .banner { gap: 12px; padding: 8px 8px 8px 14px; border-radius: var(--radius); background: var(--raised); }
+  aside { flex: none; max-height: 150px; overflow-y: auto; background: var(--raised); }
+  button.pointer { width: 100%; min-height: 32px; padding: 0 14px; border: 0; border-radius: 0; font-size: var(--size-s); text-align: start; outline-offset: -2px; }
+  .banner { gap: 12px; padding: 6px 8px 6px 14px; line-height: 1.25; }
   .banner :is(button, .button) { flex: none; padding: 0 12px; font-size: var(--size-s); }
   .empty { display: grid; justify-items: center; gap: 6px; padding: 24px 20px 28px; text-align: center; }
   .empty > .icon { color: var(--success); font-size: 26px; stroke-width: 1.4; }
@@ -25,6 +27,7 @@ export const popupStyles = css`
   .item[aria-current] { --key-hints: block; border-color: var(--link); box-shadow: 0 0 0 1px var(--link); }
   bk-question-card { padding: 0 0 4px; border: 0; background: none; }
   .stack.about { gap: 6px; }
+  .item.old { border-style: dashed; }
   .summary { overflow-wrap: anywhere; }
   .item button.small { margin-right: -8px; }
 

@@ -15,6 +15,7 @@ export class Pages {
     chrome.runtime.onConnect.addListener(async (port) => {
       port.onDisconnect.addListener(() => this.ports.delete(port));
       this.ports.add(port);
+      if (this.isPopupOpen) void clearNotifications();
       await relays.loaded;
       // Someone is looking, so they should not wait for the next try.
       for (const { watch } of relays.all()) if (watch.isDown) watch.open();
@@ -53,4 +54,9 @@ export class Pages {
       }
     }
   }
+}
+
+/** They would lie over the popup, which shows all that they tell. */
+async function clearNotifications(): Promise<void> {
+  for (const id of Object.keys(await chrome.notifications.getAll())) await chrome.notifications.clear(id);
 }

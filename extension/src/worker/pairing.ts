@@ -1,5 +1,5 @@
 import { deviceName, revokeOwnDevice } from '@beckon/shared/client/device';
-import { Unreachable } from '@beckon/shared/client/errors';
+import { isRefused, Unreachable } from '@beckon/shared/client/errors';
 import { RelayClient } from '@beckon/shared/client/relay-client';
 import { newReplyId } from '@beckon/shared/client/reply';
 import { appLink } from '../common/app-links.ts';
@@ -21,6 +21,7 @@ export async function pair(relays: Relays, link: string): Promise<string> {
     if (!isKnown && relays.all().length >= MAX_RELAYS) {
       throw new Error(`${MAX_RELAYS} relays are paired, which is the limit. Remove one first.`);
     }
+    await requireRelay(base);
     const { token, device } = await new RelayClient(base).redeem({
       code,
       name: `Extension in ${deviceName()}`,
@@ -56,6 +57,14 @@ export async function unpair(relays: Relays, id: string): Promise<boolean> {
   );
   await giveBackHost(relays, paired.base);
   return isRevoked;
+}
+
+/** A relay's answer to a wrong path would speak of a missing token. */
+async function requireRelay(base: string): Promise<void> {
+  await new RelayClient(base).health().catch((error: unknown) => {
+    if (!isRefused(error, 'unauthorized')) throw error;
+    throw new Error(`${nameOfRelay(base)} is not the app's address. Check the path in the link.`);
+  });
 }
 
 function explained({ needsLogin }: Unreachable, base: string): Error {

@@ -3,7 +3,7 @@ import { EventLink } from '@beckon/shared/client/event-link';
 import type { RelayClient } from '@beckon/shared/client/relay-client';
 import type { RelayEvent } from '@beckon/shared/protocol/events';
 import type { Pane } from '@beckon/shared/protocol/pane';
-import type { Heard, Link } from '../common/relay-view.ts';
+import { type Heard, isDown, type Link } from '../common/relay-view.ts';
 
 const HEARTBEAT_SECONDS = 5;
 /** A heartbeat is late, and so is the poll that followed it. */
@@ -40,7 +40,7 @@ export class RelayWatch {
   }
 
   get isDown(): boolean {
-    return this.link !== 'live' && this.link !== 'connecting';
+    return isDown(this);
   }
 
   open(): void {

@@ -1,19 +1,14 @@
 import { countQuestions } from '@beckon/shared/notify/subject';
 import { needsAttention, type OutboxEntry } from '@beckon/shared/outbox/entry';
-import {
-  BEACON_COLOURS,
-  BEACON_GRID,
-  BEACON_INK,
-  type Beacon,
-  beaconOf,
-  shapesOf,
-} from '@beckon/shared/ui/beacon';
+import { BEACON_GRID, type Beacon, beaconOf, shapesOf } from '@beckon/shared/ui/beacon';
 import { stateOf } from '@beckon/shared/ui/pane-words';
 import { LINK_WORDS, nameOfRelay } from '../common/relay-view.ts';
 import type { Relay } from './relay.ts';
 import type { Relays } from './relays.ts';
 
 const ICON_SIZES = [16, 32];
+/** Darker than the amber icon that it lies on. */
+const BADGE = { ground: '#8a3b00', text: '#ffffff' };
 
 interface Look {
   readonly beacon: Beacon;
@@ -66,9 +61,8 @@ function lookOf(relays: readonly Relay[]): Look {
   };
 }
 
-/** Only the popup files an outcome, so one that is not filed has not been seen there. */
 function wantsALook(sent: OutboxEntry): boolean {
-  return sent.fate.state === 'held' || (needsAttention(sent) && sent.filed !== sent.fate.state);
+  return sent.fate.state === 'held' || (needsAttention(sent) && sent.action !== 'keys');
 }
 
 async function paint({ beacon, count, title }: Look): Promise<void> {
@@ -78,8 +72,8 @@ async function paint({ beacon, count, title }: Look): Promise<void> {
     action.setBadgeText({ text: count > 0 ? String(count) : '' }),
     action.setIcon({ imageData }),
     action.setTitle({ title }),
-    action.setBadgeBackgroundColor({ color: BEACON_COLOURS.waiting }),
-    action.setBadgeTextColor({ color: BEACON_INK }),
+    action.setBadgeBackgroundColor({ color: BADGE.ground }),
+    action.setBadgeTextColor({ color: BADGE.text }),
   ]);
 }
 

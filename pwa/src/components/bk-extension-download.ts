@@ -7,6 +7,8 @@ import { access, follow, relay } from '../data/index.ts';
 
 type Browser = 'chrome' | 'firefox';
 
+const LOOK_AGAIN_MS = 5000;
+
 const NAMES: Record<Browser, string> = { chrome: 'Chrome', firefox: 'Firefox' };
 
 const LOADING: Record<Browser, TemplateResult> = {
@@ -24,6 +26,7 @@ export class ExtensionDownload extends LitElement {
   @state() private isMissing = false;
   @state() private link = '';
   @state() private fault = '';
+  private timer: number | undefined;
 
   constructor() {
     super();
@@ -59,6 +62,8 @@ export class ExtensionDownload extends LitElement {
   private async look(): Promise<void> {
     const response = await fetch(this.zip, { method: 'HEAD', cache: 'no-store' }).catch(() => undefined);
     this.isMissing = response?.status === 404;
+    clearTimeout(this.timer);
+    if (this.isMissing && this.isConnected) this.timer = window.setTimeout(() => this.look(), LOOK_AGAIN_MS);
   }
 
   private async makeLink(): Promise<void> {

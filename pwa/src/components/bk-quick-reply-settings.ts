@@ -106,7 +106,7 @@ export class QuickReplySettings extends LitElement {
     this.saving = true;
     this.fault = await quickReplies.edit(change).then(
       () => '',
-      (error: unknown) => `Not saved. ${messageOf(error)}`,
+      (error: unknown) => `Not saved. ${messageOf(error).replace(/^Quick reply \d+/, 'It')}`,
     );
     this.saving = false;
     return this.fault === '';

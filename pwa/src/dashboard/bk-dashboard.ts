@@ -1,3 +1,4 @@
+import { countQuestions } from '@beckon/shared/notify/subject';
 import { icon } from '@beckon/shared/ui/icons';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
@@ -15,10 +16,14 @@ import { chimeForQuestions, isSoundHeldBack } from './chime.ts';
 import { showBeacon } from './favicon.ts';
 import { Shortcuts } from './shortcuts.ts';
 
+/** Scrolled further than this, the first question is out of sight. */
+const FIRST_ROW_PX = 250;
+
 /** Every pane at once, for a tab that stays open. */
 @customElement('bk-dashboard')
 export class Dashboard extends LitElement {
   @state() private search = '';
+  @state() private isScrolled = false;
   @query('bk-dashboard-bar') private bar!: DashboardBar;
   @query('bk-tile-grid') private grid!: TileGrid;
   @query('.scroll') private scroller!: HTMLElement;
@@ -51,10 +56,12 @@ export class Dashboard extends LitElement {
       wavedScreenOf: (uid) => wavedScreens.get(uid),
     });
     const { groups } = arrangement;
+    const waiting = countQuestions(panes);
     return html`
       <bk-dashboard-bar .panes=${panes} .search=${this.search} @bk-search=${this.takeSearch}></bk-dashboard-bar>
       ${this.renderNotes(arrangement)}
-      <div class="scroll">
+      <div class="scroll" @scroll=${this.noteScroll}>
+        ${this.isScrolled && waiting > 0 ? this.renderWayUp(waiting) : nothing}
         <bk-notices></bk-notices>
         ${groups.length === 0 ? this.renderEmpty(arrangement) : nothing}
         <bk-tile-grid .groups=${groups} .titled=${values.groupBy !== ''} .link=${live.link}></bk-tile-grid>
@@ -71,7 +78,7 @@ export class Dashboard extends LitElement {
   private renderNotes({ hidden, spared }: Arrangement): TemplateResult {
     const notes = [
       hidden > 0 && `The filter hides ${hidden} ${hidden === 1 ? 'pane' : 'panes'}.`,
-      spared > 0 && `${spared} outside the filter ${spared === 1 ? 'is' : 'are'} shown for asking.`,
+      spared > 0 && 'Questions show whatever the filter.',
       isSoundHeldBack() && 'The browser allows sound after your first click or key.',
     ].filter(Boolean);
     return html`<p class="row note notes" ?hidden=${notes.length === 0}>
@@ -94,6 +101,15 @@ export class Dashboard extends LitElement {
     </div>`;
   }
 
+  private renderWayUp(waiting: number): TemplateResult {
+    const goUp = () => this.scroller.scrollTo({ top: 0 });
+    return html`<div class="up"><button class="primary" @click=${goUp}>${icon('up')} ${waiting} waiting</button></div>`;
+  }
+
+  private noteScroll(): void {
+    this.isScrolled = this.scroller.scrollTop > FIRST_ROW_PX;
+  }
+
   private takeSearch({ detail }: CustomEvent<string>): void {
     // At once, or the field would be drawn with the text of a frame ago.
     this.bar.search = detail;
@@ -110,6 +126,9 @@ export class Dashboard extends LitElement {
       .scroll { display: flex; flex-direction: column; gap: 12px; padding: 6px var(--edge) var(--edge); }
       /* An opaque layer is moved as it scrolls, and not painted again. */
       .scroll { background: var(--background); will-change: scroll-position; }
+      /* It takes no room, so it moves no tile. */
+      .up { position: sticky; top: 0; z-index: 1; flex: none; height: 0; margin-bottom: -12px; text-align: center; }
+      .up button { min-height: 34px; border-radius: 17px; box-shadow: var(--shadow); }
       bk-notices { flex: none; grid-template-columns: repeat(auto-fill, minmax(min(100%, 420px), 1fr)); }
       bk-tile-grid { flex: 1 0 auto; }
       @media (min-width: 768px) { :host { --edge: 16px; } }

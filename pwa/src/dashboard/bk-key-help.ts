@@ -8,7 +8,7 @@ const KEYS: Record<string, [keys: string, does: string][]> = {
     ['j k', 'Select the next or the previous tile'],
     ['n', 'Select the next question'],
     ['1–9', 'Choose an option; twice for a lasting grant'],
-    ['Enter', 'Go into the field, or send the ticks'],
+    ['Enter', 'Write an answer, or send the ticks'],
     ['Esc', 'Leave the field, then the tile'],
   ],
   'The selected tile': [

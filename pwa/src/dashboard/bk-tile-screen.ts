@@ -47,6 +47,7 @@ export class TileScreen extends LitElement implements Viewer {
   }
 
   protected override shouldUpdate(): boolean {
+    if (this.hasUpdated && this.drawn.length === 0) this.draw();
     return !this.hasUpdated;
   }
 
@@ -58,8 +59,10 @@ export class TileScreen extends LitElement implements Viewer {
   private draw(): void {
     const { box } = this;
     if (!box) return;
-    const all = this.screen ?? this.lastLines;
-    const end = all.findLastIndex((line) => plainText(line).trim() !== '') + 1;
+    const hasText = (line: string) => plainText(line).trim() !== '';
+    // The screen of a pane that has closed has become its log.
+    const all = this.screen?.some(hasText) ? this.screen : this.lastLines;
+    const end = all.findLastIndex(hasText) + 1;
     const spare = this.drawn;
     this.drawn = all.slice(Math.max(0, end - this.rows), end).map((line) => {
       const index = spare.findIndex((old) => old.line === line);

@@ -1,5 +1,6 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
-import { isTyping } from '@beckon/shared/ui/card-keys';
+import { isInSight, isTyping } from '@beckon/shared/ui/card-keys';
+import { StrayKeys } from '@beckon/shared/ui/stray-keys';
 import { choices, enlarged, FACETS, pinned } from '../data/dashboard-choices.ts';
 import { paneHref } from '../router.ts';
 import { matches } from './arrange.ts';
@@ -8,11 +9,6 @@ import { Tile } from './bk-tile.ts';
 import type { TileGrid } from './bk-tile-grid.ts';
 import { toggleSound } from './chime.ts';
 import { markSeen, toggleMute } from './tile-actions.ts';
-
-/** A field can vanish under the fingers. What is typed on without this pause was meant for it, and is no command. */
-const TYPING_PAUSE_MS = 1500;
-/** This much of a card shows what it asks. */
-const QUESTION_PX = 80;
 
 interface Parts {
   readonly bar: DashboardBar;
@@ -23,7 +19,7 @@ interface Parts {
 /** The dashboard's keys. `bk-key-help` lists them. */
 export class Shortcuts {
   private readonly parts: Parts;
-  private typedAt = Number.NEGATIVE_INFINITY;
+  private readonly strayKeys = new StrayKeys();
 
   constructor(parts: Parts) {
     this.parts = parts;
@@ -35,7 +31,7 @@ export class Shortcuts {
     const { signal } = listening;
     addEventListener('keydown', (event) => this.press(event), { signal });
     addEventListener('keyup', (event) => this.followTab(event), { signal });
-    addEventListener('pointerdown', () => this.endTyping(), { signal });
+    addEventListener('pointerdown', () => this.strayKeys.end(), { signal });
     return () => listening.abort();
   }
 
@@ -47,20 +43,13 @@ export class Shortcuts {
     const { selection } = this.parts.grid;
     if (key !== selection.keys.awaitedKey) selection.keys.disarm();
 
+    const isText = this.strayKeys.isText(event);
     if (key === 'Escape') this.escape(event);
-    else if (key === 'Tab') this.endTyping();
     else if (key === 'Enter' && isWithin(event, '[type=search]')) this.leaveSearch();
-    else if (isTyping(event) || event.timeStamp - this.typedAt < TYPING_PAUSE_MS) this.noteTyping(event);
+    else if (isText) return;
     else if (this.act(event)) event.preventDefault();
-  }
-
-  private noteTyping({ key, shiftKey, timeStamp }: KeyboardEvent): void {
-    if (key === 'Enter' && !shiftKey) this.endTyping();
-    else this.typedAt = timeStamp;
-  }
-
-  private endTyping(): void {
-    this.typedAt = Number.NEGATIVE_INFINITY;
+    // A space presses the button that has the focus.
+    else if (key !== ' ' || !isWithin(event, 'button, input')) this.strayKeys.meantNothing(event);
   }
 
   /** Gives whether the key was one of the dashboard's. */
@@ -144,7 +133,6 @@ export class Shortcuts {
   private escape(event: KeyboardEvent): void {
     const { selection } = this.parts.grid;
     const tile = tileAround(event);
-    this.endTyping();
     if (tile && isTyping(event)) {
       if (tile.pane.uid !== selection.uid) selection.select({ uid: tile.pane.uid });
       tile.focus();
@@ -156,7 +144,6 @@ export class Shortcuts {
   }
 
   private leaveSearch(): void {
-    this.endTyping();
     const { bar, grid } = this.parts;
     const wishes = { filters: choices.values, search: bar.search };
     this.goTo(grid.tiles.map(({ pane }) => pane).find((pane) => matches(pane, wishes)));
@@ -180,10 +167,4 @@ function tileAround(event: Event): Tile | undefined {
 
 function isWithin(event: Event, selector: string): boolean {
   return event.composedPath().some((target) => target instanceof Element && target.matches(selector));
-}
-
-function isInSight(card: Element, scroller: Element): boolean {
-  const { top } = card.getBoundingClientRect();
-  const view = scroller.getBoundingClientRect();
-  return top >= view.top && top <= view.bottom - QUESTION_PX;
 }

@@ -33,6 +33,8 @@ export const tileStyles = css`
   .tools button { outline-offset: -2px; }
 
   bk-tile-screen { flex: 1; min-height: 72px; }
+  /* The end of a free agent's screen is its composer. Its work lies above that. */
+  bk-tile-screen:has(~ bk-message-bar) { min-height: 162px; }
   :host([large]) bk-tile-screen { font-size: 12.5px; }
   /* Colour is for what is live and wanted. */
   :host([link='offline']) bk-tile-screen, :host([link='login']) bk-tile-screen, :is(.muted, .closed, .detached) bk-tile-screen { filter: grayscale(1); }

@@ -70,6 +70,10 @@ export class RelayClient {
     return client;
   }
 
+  health(): Promise<unknown> {
+    return this.call('GET', 'health');
+  }
+
   redeem(request: RedeemRequest): Promise<Redeemed> {
     return this.call('POST', 'pairings/redeem', request);
   }

@@ -34,14 +34,17 @@ export function quickAnswers(pane: Pane): { body: string; answers: QuickAnswers 
   if (buttons.length === 0 || rowsOf(text) > MAX_ROWS) return undefined;
 
   const { uid, prompt_id, prompt, context, options, pause } = pane;
-  const body = (options?.length ?? 0) > buttons.length ? `${text}\nTap for more options.` : text;
+  // A row too many would be shown as an ellipsis, as if the command went on.
+  const namesMore = (options?.length ?? 0) > buttons.length && rowsOf(text) < MAX_ROWS;
+  const body = namesMore ? `${text}\nTap for more options.` : text;
   const answered = { uid, prompt_id, prompt, context, options, pause, label: labelOf(pane) };
   return { body, answers: { pane: answered, buttons } };
 }
 
-function questionText({ step, prompt, context, summary }: Pane): string {
+function questionText({ step, prompt, context, summary, partial }: Pane): string {
+  const warning = partial && context && '(Part of this is hidden.)';
   // A notification has no row to spare for an empty line.
-  return revealHidden([step, prompt || summary, context].filter(Boolean).join('\n')).replace(
+  return revealHidden([step, prompt || summary, warning, context].filter(Boolean).join('\n')).replace(
     /\n\s*\n/g,
     '\n',
   );
