@@ -1,7 +1,7 @@
 import { BEACON_COLOURS } from '@beckon/shared/ui/beacon';
-import axe from 'axe-core';
 import { expect } from 'vitest';
 import { openAgent } from '../fixtures/scripted-agent.ts';
+import { violations } from '../support/accessibility.ts';
 import { button, card, DESKTOP, goTo, PLAIN_HOST, see, setHidden, test } from '../support/browser.ts';
 import { sh } from '../support/world.ts';
 
@@ -32,12 +32,6 @@ function countNotes() {
     window.notes = (window.notes ?? 0) + 1;
     start.call(this, when);
   };
-}
-
-async function violations(page) {
-  await page.evaluate(`if (!window.axe) { ${axe.source} }`);
-  const result = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
-  return result.violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
 }
 
 test('the dashboard is worked from the keyboard, and a digit answers only what was selected', async ({
@@ -84,7 +78,7 @@ test('the dashboard is worked from the keyboard, and a digit answers only what w
   expect(await tile(page, 'web').getAttribute('large')).toBe('');
 
   agent.show({ command: 'git push' });
-  await see(page, '1 outside the filter is shown');
+  await see(page, 'Questions show whatever the filter');
   await world.stop();
   await see(page, /^Offline/);
   await button(page, 'Yes').click();

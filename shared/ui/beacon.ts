@@ -17,7 +17,7 @@ export interface BeaconShape {
 }
 
 export const BEACON_GRID = 32;
-const BEACON_COLOURS = { waiting: '#f59e0b', error: '#f06060', well: '#2dd4a0', unknown: '#8b949e' };
+export const BEACON_COLOURS = { waiting: '#f59e0b', error: '#f06060', well: '#2dd4a0', unknown: '#8b949e' };
 const BEACON_INK = '#10141a';
 
 const TILE = 'M8 0h16a8 8 0 0 1 8 8v16a8 8 0 0 1-8 8H8a8 8 0 0 1-8-8V8a8 8 0 0 1 8-8z';
