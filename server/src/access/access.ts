@@ -9,6 +9,7 @@ import { RateLimit } from './rate-limit.ts';
 import { isSameSecret, newToken } from './secrets.ts';
 
 const TICKET_LIFETIME_MS = 30_000;
+const PROBE_LIFETIME_MS = 120_000;
 
 /** Far above what thumbs can do. It keeps one device from flooding the audit log. */
 const CHANGES_PER_MINUTE = 600;
@@ -19,6 +20,8 @@ export class Access {
   readonly pairings = new Pairings();
   /** Lasts as long as this run, so the owner's token need not be on disk for the `beckon` command to work. */
   readonly commandToken = newToken();
+  /** Each opens the stream of `beckon doctor` and nothing else, so it can be sent to an address in doubt. */
+  readonly probes = new OneUseSecrets<Caller>(PROBE_LIFETIME_MS);
   readonly #ownerToken: string;
   readonly #tickets = new OneUseSecrets<Caller>(TICKET_LIFETIME_MS);
   readonly #changeLimits = new Map<string, RateLimit>();

@@ -1,20 +1,22 @@
 import type { Context, MiddlewareHandler } from 'hono';
 import { auth as readBasicAuth } from 'hono/utils/basic-auth';
+import type { Settings } from '../config/settings.ts';
 import type { RelayEnv } from '../http/router.ts';
 import { RelayError } from '../relay-error.ts';
 import type { Access } from './access.ts';
 import type { Caller } from './caller.ts';
+import { type LoginSite, loggedInAtProxy } from './proxy-login.ts';
 
-/** Lets a request through only with a token. It sends no WWW-Authenticate: browsers would open a pop-up. */
+/** Lets a request through only with a token or a proxy's login. It sends no WWW-Authenticate: browsers would open a pop-up. */
 export function authenticate(
   access: Access,
-  { readOnly }: { readOnly: boolean },
+  settings: Pick<Settings, 'readOnly' | 'proxyLogin' | 'publicUrl'>,
 ): MiddlewareHandler<RelayEnv> {
   return async function authenticate(c, next) {
-    const caller = identify(c, access);
+    const caller = identify(c, access, settings);
     if (c.req.method !== 'GET' && c.req.method !== 'HEAD') access.countChange(caller);
     c.set('caller', caller);
-    c.set('sender', { device: caller.name, mayWrite: caller.scope === 'write' && !readOnly });
+    c.set('sender', { device: caller.name, mayWrite: caller.scope === 'write' && !settings.readOnly });
     await next();
   };
 }
@@ -37,13 +39,22 @@ export function requireWriter(c: Context<RelayEnv>): void {
   if (!c.var.sender.mayWrite) throw new RelayError('read_only', 'The relay runs in read-only mode.');
 }
 
-function identify(c: Context, access: Access): Caller {
+function identify(c: Context, access: Access, site: LoginSite): Caller {
   const ticket = c.req.path === '/ws' ? c.req.query('ticket') : undefined;
   if (ticket !== undefined)
     return access.redeemTicket(ticket) ?? refuse('The ticket is wrong, used or expired.');
-  const token =
-    readToken(c) ?? refuse('A token is needed: in Beckon-Token, as Bearer, or as the password of Basic.');
-  return access.identify(token) ?? refuse('The token is wrong, or its device was revoked.');
+  const probe = c.req.path === '/diagnosis/stream' ? c.req.query('probe') : undefined;
+  if (probe !== undefined)
+    return access.probes.redeem(probe) ?? refuse('The probe is wrong, used or expired.');
+
+  const token = readToken(c);
+  const caller = token ? access.identify(token) : undefined;
+  if (caller) return caller;
+  // A revoked device must learn that it is, also while its login at the proxy lasts.
+  const user = c.req.header('beckon-token') ? undefined : loggedInAtProxy(c.req, site);
+  if (user) return user;
+  if (token) refuse('The token is wrong, or its device was revoked.');
+  refuse('A token is needed: in Beckon-Token, as Bearer, or as the password of Basic.');
 }
 
 /** Beckon-Token comes first, because Authorization may be meant for a proxy. */

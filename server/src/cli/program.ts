@@ -13,16 +13,19 @@ export const program = new Command('beckon')
   .showHelpAfterError('Add --help for the usage.')
   .addHelpText('after', '\nSettings and state are in BECKON_HOME, by default ~/.beckon.');
 
-program
-  .command('serve')
+function withServeFlags(command: Command): Command {
+  return command
+    .option('--port <port>', 'the port to listen on (default: 4380)')
+    .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
+    .option('--public-url <url>', 'the address at which your devices reach the relay')
+    .option('--tls-cert <file>', 'serve HTTPS with this certificate, in PEM')
+    .option('--tls-key <file>', "the certificate's private key")
+    .option('--tmux-socket <[name=]path>', 'watch this tmux server, not the default one; repeatable', collect)
+    .option('--read-only', 'show everything, and type nothing');
+}
+
+withServeFlags(program.command('serve'))
   .description('watch tmux and serve the app')
-  .option('--port <port>', 'the port to listen on (default: 4380)')
-  .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
-  .option('--public-url <url>', 'the address at which your devices reach the relay')
-  .option('--tls-cert <file>', 'serve HTTPS with this certificate, in PEM')
-  .option('--tls-key <file>', "the certificate's private key")
-  .option('--tmux-socket <[name=]path>', 'watch this tmux server, not the default one; repeatable', collect)
-  .option('--read-only', 'show everything, and type nothing')
   .option('--demo', 'run a few scripted agents on a private tmux server')
   .action(async (flags) => (await import('./serve.ts')).serve(flags));
 
@@ -107,6 +110,32 @@ hooks
   .option('--dry-run', 'only show the change')
   .option('-y, --yes', 'do not ask')
   .action(async (agents, flags) => (await import('./hooks.ts')).removeHooks(agents, flags));
+
+const service = program
+  .command('service')
+  .description('run the relay as a systemd user unit or a launchd agent');
+
+service
+  .command('status', { isDefault: true })
+  .description('show whether the service runs; exits with 1 if not')
+  .option('--json', 'print it as JSON')
+  .action(async (flags) => (await import('./service.ts')).showService(flags));
+
+withServeFlags(service.command('install'))
+  .description("install and start it, with these flags and this shell's PATH")
+  .action(async (flags) => (await import('./service.ts')).installService(flags));
+
+service
+  .command('uninstall')
+  .description('stop and remove it, and take the pipes off the panes')
+  .action(async () => (await import('./service.ts')).uninstallService());
+
+program
+  .command('doctor')
+  .description('check the installation, from Node to push, and say how to mend each fault')
+  .option('--json', 'print the findings as JSON')
+  .option('--cookie-file <file>', "a file with the cookie of the proxy's login, as NAME=VALUE")
+  .action(async (flags) => (await import('./doctor.ts')).doctor(flags));
 
 program
   .command('release')

@@ -11,6 +11,7 @@ import { conversationFeature } from '../conversation/feature.ts';
 import type { Core } from '../core.ts';
 import { Demo } from '../demo/demo.ts';
 import { demoRoutes } from '../demo/routes.ts';
+import { diagnosisRoutes } from '../doctor/routes.ts';
 import { Streams } from '../events/streams.ts';
 import { startHooks } from '../hooks/feature.ts';
 import { createApp } from '../http/app.ts';
@@ -84,6 +85,7 @@ export async function startRelay(settings: Settings): Promise<Relay> {
   const features = [
     conversation.routes,
     demoRoutes(demo),
+    diagnosisRoutes({ access, settings, appUrl, pushStatus: notifications.pushStatus }),
     hooks.routes,
     httpsRoutes(listener.port),
     limitRoutes(continuations),

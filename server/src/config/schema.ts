@@ -104,6 +104,17 @@ const sourceSchema = section({ name: sourceNameSchema, socket: text.optional(), 
   { path: ['socket'], error: "expected the path of the tmux server's socket" },
 );
 
+const proxyLoginSchema = section({
+  users: list(text),
+  header: value('the name of a header, such as Remote-User', (name) =>
+    /^[a-z][\w-]*$/i.test(name) ? name : undefined,
+  ).optional(),
+  secret: tokenSchema.optional(),
+  secret_file: text.optional(),
+}).refine((login) => (login.secret === undefined) !== (login.secret_file === undefined), {
+  error: 'give either secret or secret_file: without a secret, anyone could send the header',
+});
+
 export const configSchema = section({
   host: value('an address to listen on, such as 127.0.0.1', readHost).optional(),
   port: value('a port from 0 to 65535', readPort).optional(),
@@ -113,6 +124,7 @@ export const configSchema = section({
   tls_key: text.optional(),
   token: tokenSchema.optional(),
   token_file: text.optional(),
+  proxy_login: proxyLoginSchema.optional(),
   read_only: value('true or false', readSwitch).optional(),
   input: value('all or answers_only', (mode) =>
     (['all', 'answers_only'] as const).find((known) => known === mode.toLowerCase()),

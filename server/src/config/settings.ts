@@ -5,6 +5,7 @@ import type { TlsFiles } from './certificate.ts';
 import { type ConfigFile, decodeText, readConfigFile } from './config-file.ts';
 import { expandPath, findHome } from './home.ts';
 import { type NotifySettings, notifySettings } from './notify.ts';
+import { type ProxyLogin, proxyLogin } from './proxy-login.ts';
 import { type Config, configSchema, tokenSchema } from './schema.ts';
 import { chooseServers } from './servers.ts';
 
@@ -44,6 +45,7 @@ export interface Settings {
   readonly tls: TlsFiles | undefined;
   /** The owner's token, if the user chose one. */
   readonly token: string | undefined;
+  readonly proxyLogin: ProxyLogin | undefined;
   readonly readOnly: boolean;
   readonly input: CoreOptions['input'];
   readonly ignore: readonly string[];
@@ -72,6 +74,7 @@ export function loadSettings(flags: ServeFlags, env: NodeJS.ProcessEnv = process
     token:
       readToken(variables, process.cwd(), 'BECKON_TOKEN_FILE') ??
       readToken(file.config, home, file.where(['token_file'])),
+    proxyLogin: proxyLogin(file, home),
     readOnly: config.read_only ?? false,
     input: config.input ?? 'all',
     ignore: config.ignore ?? [],

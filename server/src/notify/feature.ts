@@ -1,3 +1,4 @@
+import type { PushStatus } from '@beckon/shared/protocol/notify';
 import type { Access } from '../access/access.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Core } from '../core.ts';
@@ -25,7 +26,13 @@ export function openSnoozes(database: Database, warn: Parts['warn']): Snoozes {
   return new Snoozes(new Table(database, 'notify_snoozes', warn));
 }
 
-export function startNotifications(parts: Parts): { routes: Router; stop(): Promise<void> } {
+interface Notifications {
+  readonly routes: Router;
+  pushStatus(deviceId: string): PushStatus;
+  stop(): Promise<void>;
+}
+
+export function startNotifications(parts: Parts): Notifications {
   const { core, access, database, snoozes, settings, warn } = parts;
   const table = new Table<PushDevice>(database, 'notify_devices', warn);
   const devices = new PushDevices({ core, table, settings, warn });
@@ -54,5 +61,9 @@ export function startNotifications(parts: Parts): { routes: Router; stop(): Prom
   notifier.refresh();
 
   const routes = notifyRoutes({ panes: core.panes, presence, snoozes, notifier });
-  return { routes: routes.route('/', pushRoutes(devices, notifier)), stop: () => notifier.stop() };
+  return {
+    routes: routes.route('/', pushRoutes(devices, notifier)),
+    pushStatus: (id) => devices.status(id),
+    stop: () => notifier.stop(),
+  };
 }
