@@ -26,7 +26,18 @@ export default defineConfig({
           // The files of one worker share its imports and its Chromium.
           isolate: false,
           include: ['e2e/**/*.test.ts'],
-          exclude: ['e2e/agents/**', 'e2e/browsers/**', '**/node_modules/**'],
+          exclude: ['e2e/agents/**', 'e2e/browsers/**', 'e2e/deploy/**', '**/node_modules/**'],
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+          expect: { poll: { timeout: 20_000, interval: 40 } },
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'deploy',
+          maxWorkers: 2,
+          include: ['e2e/deploy/*.test.ts'],
           testTimeout: 120_000,
           hookTimeout: 120_000,
           expect: { poll: { timeout: 20_000, interval: 40 } },

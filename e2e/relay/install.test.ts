@@ -10,7 +10,7 @@ const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 test('the packed product serves the app and the demo outside the checkout', async ({ world }) => {
   // Packing runs `prepare`, which would rebuild dist under the other tests. A copy has been built already.
   const copy = join(world.dir, 'copy');
-  for (const name of ['bin', 'dist/server', 'dist/pwa', 'dist/extension', 'LICENSE']) {
+  for (const name of ['bin', 'dist/server', 'dist/pwa', 'dist/extension', 'server/deploy', 'LICENSE']) {
     cpSync(join(ROOT, name), join(copy, name), { recursive: true });
   }
   world.write('copy/package.json', JSON.stringify({ ...manifest, scripts: {} }));
@@ -33,6 +33,7 @@ test('the packed product serves the app and the demo outside the checkout', asyn
     /## hono [\s\S]*Permission is hereby granted/,
   );
   expect(world.read('package/dist/pwa/licenses.md')).toContain('## lit-html');
+  expect(world.read('package/server/deploy/traefik/beckon.yml')).toContain('forwardAuth');
   expect((await world.api('GET', '/extension/beckon-firefox.zip', undefined, {})).body).toMatch(/^PK/);
   expect(world.read('package/dist/extension/chrome/licenses.md')).toContain('## lit-html');
   const { version, permissions, content_scripts } = JSON.parse(
