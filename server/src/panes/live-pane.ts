@@ -91,6 +91,7 @@ export class LivePane implements Sink {
     const observed = await this.#observer.inspect();
     if (!observed || !this.state || this.#phase !== 'live') return undefined;
     const { sight, reading, inStep } = observed;
+    const { version } = this.#observer;
     return {
       ...this.state,
       reading,
@@ -98,6 +99,7 @@ export class LivePane implements Sink {
       screenId: inStep ? this.screenId : undefined,
       programId: this.#programId,
       deskQuietMs: this.rules.thresholds.desk_quiet_ms,
+      isOutdated: () => this.#observer.version !== version,
     };
   }
 

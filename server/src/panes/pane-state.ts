@@ -32,6 +32,8 @@ export interface Moment extends PaneState {
   readonly programId: string;
   /** How long the desk must have been quiet before a key is sent. */
   readonly deskQuietMs: number;
+  /** Whether the pane has printed anything since. */
+  isOutdated(): boolean;
 }
 
 export interface LivePaneEvents {

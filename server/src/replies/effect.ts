@@ -22,8 +22,7 @@ export function watchForEffect(
     const giveUp = (): void => finish(false);
     const check = (): void => {
       const { live, record } = pane;
-      // A program that ends on its answer has taken it.
-      if (record.endedAt !== undefined) finish(true);
+      if (record.endedAt !== undefined) finish(endedOnIt(before, record.exitCode));
       else if (live?.state && plan.tookEffect(before, { ...live.state, screenId: live.screenId }))
         finish(true);
     };
@@ -33,4 +32,10 @@ export function watchForEffect(
     signal.addEventListener('abort', giveUp);
     check();
   });
+}
+
+/** A program that ends on its answer has taken it. But a pane can also be killed with the keys unread. */
+function endedOnIt({ asking, sight, isOutdated }: Moment, exitCode: number | undefined): boolean {
+  const wasDeaf = asking !== undefined && sight.tty.input === 'none';
+  return exitCode !== undefined || (isOutdated() && !wasDeaf);
 }
