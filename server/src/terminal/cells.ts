@@ -9,6 +9,9 @@ const CODE_POINT = 0x1fffff;
 const COMBINED = 0x200000;
 const WIDTH_SHIFT = 22;
 const SPACE = 0x20;
+const EMPTY_CELL = 1 << WIDTH_SHIFT;
+/** In the background word. It points to data beside the cells. */
+const HAS_EXTENDED_STYLE = 0x10000000;
 
 const BLANK_ROW: Row = { text: '', runs: [], wrapped: false };
 
@@ -40,6 +43,35 @@ export function readRow(buffer: XtermBuffer, index: number, continued = continue
 
 export function continues(buffer: XtermBuffer, index: number): boolean {
   return index + 1 < buffer.lines.length && buffer.lines.get(index + 1)?.isWrapped === true;
+}
+
+/** A stretch of a row that holds no character, not even a space, and its colours. */
+export type Blank = [y: number, start: number, end: number, foreground: number, background: number];
+
+/** The empty cells that a picture gets wrong: it has spaces for those within a row, and no colour after it. */
+export function readBlanks(buffer: XtermBuffer, cols: number): Blank[] {
+  const blanks: Blank[] = [];
+  for (let y = 0; y < buffer.lines.length; y++) {
+    const line = buffer.lines.get(y);
+    const length = line?.getTrimmedLength() ?? 0;
+    for (let x = 0; line && x < cols; x++) {
+      const at = x * CELL_WORDS;
+      const foreground = line._data[at + 1] ?? 0;
+      const background = line._data[at + 2] ?? 0;
+      if (line._data[at] !== EMPTY_CELL || (x >= length && foreground === 0 && background === 0)) continue;
+      const last = blanks.at(-1);
+      if (last?.[0] === y && last[2] === x && last[3] === foreground && last[4] === background) last[2]++;
+      else blanks.push([y, x, x + 1, foreground, background]);
+    }
+  }
+  return blanks;
+}
+
+export function writeBlanks(buffer: XtermBuffer, blanks: readonly Blank[]): void {
+  for (const [y, start, end, foreground, background] of blanks) {
+    const cell = [EMPTY_CELL, foreground, background & ~HAS_EXTENDED_STYLE];
+    for (let x = start; x < end; x++) buffer.lines.get(y)?._data.set(cell, x * CELL_WORDS);
+  }
 }
 
 /** The hot loop of a burst. */

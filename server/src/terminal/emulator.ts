@@ -1,9 +1,9 @@
-import { continues, readRow, readScreen } from './cells.ts';
+import { type Blank, continues, readBlanks, readRow, readScreen, writeBlanks } from './cells.ts';
 import { joinLines, renderLine, trimLine, unwrap, withoutBlankEnd } from './lines.ts';
 import { FULL_RESET, type Picture, paint } from './picture.ts';
 import type { Line, Row, Screen } from './screen.ts';
 import { styleOf } from './style.ts';
-import { Xterm } from './xterm.ts';
+import { type HiddenState, Xterm } from './xterm.ts';
 
 /** A longer line is logged in pieces, so that output without line feeds cannot fill the memory. */
 export const MAX_LINE_LENGTH = 65_536;
@@ -33,6 +33,11 @@ export interface TerminalState {
   /** The normal screen, while the alternate one hides it. */
   readonly beneath?: Picture;
   readonly modes: Modes;
+  /** Only a checkpoint has this. */
+  readonly hidden?: HiddenState & {
+    readonly homed: boolean;
+    readonly blanks: Record<'normal' | 'alt', Blank[]>;
+  };
 }
 
 /** Turns a pane's output into finished lines and a live screen. */
@@ -82,6 +87,15 @@ export class Emulator {
     };
   }
 
+  get hidden(): TerminalState['hidden'] {
+    const { hiddenState, normal, active, alternate } = this.#xterm;
+    const blanks = {
+      normal: readBlanks(normal, this.cols),
+      alt: alternate ? readBlanks(active, this.cols) : [],
+    };
+    return { ...hiddenState, homed: this.#homed, blanks };
+  }
+
   /** All that `load` needs to draw one of the two screens again, once `redact` has seen it. */
   picture(of: 'active' | 'normal', redact: (screen: Screen) => Screen = (screen) => screen): Picture {
     const buffer = this.#xterm[of];
@@ -126,7 +140,7 @@ export class Emulator {
   }
 
   /** Replaces all that the terminal shows. Nothing is reported. */
-  load({ picture, beneath, modes }: TerminalState, carry?: Line): void {
+  load({ picture, beneath, modes, hidden }: TerminalState, carry?: Line): void {
     const xterm = this.#xterm;
     this.#loading = true;
     xterm.write(FULL_RESET);
@@ -138,8 +152,11 @@ export class Emulator {
     [xterm.active.scrollTop, xterm.active.scrollBottom] = modes.region;
     if (beneath && modes.regionBeneath)
       [xterm.normal.scrollTop, xterm.normal.scrollBottom] = modes.regionBeneath;
+    if (hidden) xterm.hiddenState = hidden;
+    writeBlanks(xterm.normal, hidden?.blanks.normal ?? []);
+    writeBlanks(xterm.active, hidden?.blanks.alt ?? []);
     this.carry = carry;
-    this.#homed = false;
+    this.#homed = hidden?.homed ?? false;
     this.#loading = false;
   }
 

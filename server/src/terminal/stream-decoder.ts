@@ -5,7 +5,13 @@ const MAX_HELD_BYTES = 65_536;
 /** The text of a longer one is not stored: it may be the clipboard, and it never reaches the screen. */
 const MAX_STORED_BYTES = 256;
 
-const UNFINISHED_SEQUENCE = /\x1b(?:[\]PX^_k][^\x07\x18\x1a\x1b]*\x1b?|\[[ -?]*|[ -/]*)$/;
+/** Only its final byte, a cancel or another ESC ends a sequence: control characters inside it do not. */
+const UNFINISHED_SEQUENCE =
+  /\x1b[^\x18\x1a\x1b -~]*(?:\][^\x07\x18\x1a\x1b]*\x1b?|[PX^_k][^\x18\x1a\x1b]*\x1b?|\[[^\x18\x1a\x1b@-~]*|[ -/][^\x18\x1a\x1b0-~]*)?$/;
+/** tmux shows none of these strings. xterm.js would print a window name, and the others from their first accent. */
+const HIDDEN_STRING = /\x1b[X^_k][^\x18\x1a\x1b]*/g;
+/** tmux drops these. To xterm.js some begin a string, which would swallow the lines that follow. */
+const C1_CONTROL = /[\x80-\x9f]/g;
 
 /**
  * Turns output into text that never ends inside a character or an escape sequence. So the terminal's parser
@@ -22,8 +28,7 @@ export class StreamDecoder {
     const bytes = this.#held.length > 0 ? Buffer.concat([this.#held, chunk]) : chunk;
     const end = Math.min(endOfSequences(bytes), endOfCharacters(bytes));
     this.#held = Buffer.from(bytes.subarray(end));
-    // tmux takes ESC k for a window name. xterm.js would print the name, but skips a privacy message.
-    return bytes.toString('utf8', 0, end).replaceAll('\x1bk', '\x1b^');
+    return bytes.toString('utf8', 0, end).replace(C1_CONTROL, '').replace(HIDDEN_STRING, '\x1b^');
   }
 
   save(): string {

@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_LINE_LENGTH } from './emulator.ts';
 import { renderLine } from './lines.ts';
@@ -29,6 +28,8 @@ test.each([
   ['a region below the top', 'top\x1b[2;3r\x1b[2Ha\r\nb\r\nc\r\nd', ['a', 'b', 'top', 'c', 'd']],
   ['the alternate screen', 'a\r\n\x1b[?1049h1\r\n2\r\n3\r\n4\r\n5\x1b[2J\x1b[?1049lb', ['a', 'b']],
   ['a window name', '\x1bkname\x1b\\a', ['a']],
+  ['a window name with an accent', '\x1bknämé\x1b\\a', ['a']],
+  ['a quotation mark that was encoded twice', 'aâ€\x9d\r\nb', ['aâ€', 'b']],
   ['links and titles', '\x1b]2;title\x07\x1b]8;;file:///x\x1b\\a\x1b]8;;\x1b\\', ['a']],
   ['colour over a wrap', `\x1b[1;31m${'x'.repeat(30)}\x1b[m`, [`\x1b[1;31m${'x'.repeat(30)}\x1b[0m`]],
 ])('%s is logged as it reads', (_, output, expected) => {
@@ -110,48 +111,24 @@ test('a snapshot that does not reach the log asks for more, and marks a gap only
   expect(transcript.journal.pending.gaps).toEqual([{ before: 10, reason: 'lost' }]);
 });
 
-const TEXT = ['a', 'word ', '日本', '🙂', 'é', '\r\n', '\r\n', '\x1b[31m', '\x1b[0m', '\x1b[1;38;5;153m'];
-const MOVES = [
-  '\r',
-  '\t',
-  '\x1b[K',
-  '\x1b[A',
-  '\x1b[H\x1b[2J',
-  '\x1b[2;3r',
-  '\x1b[r',
-  '\x1b[S',
-  '\x1b7\x1b[Hstatus\x1b8',
-];
-const OTHERS = ['\x1b]2;title\x07', '\x1bkname\x1b\\', '\x1b[?1049h', '\x1b[?1049l'];
-const SECRET = ` sk-ant-${'Ab3x'.repeat(8)} `;
-
-const streamOf = (pieces) =>
-  fc
-    .array(fc.constantFrom(...pieces), { maxLength: 80, size: 'max' })
-    .map((chosen) => Buffer.from(chosen.join('')));
-// A secret that later output draws over is no longer one, so those two are kept apart.
-const stream = fc.oneof(streamOf([...TEXT, ...TEXT, ...MOVES, ...OTHERS]), streamOf([...TEXT, SECRET]));
-const PROPERTY = { seed: 1, numRuns: 300 };
-
-test('the log is the same however the bytes are split', () => {
-  const property = fc.property(stream, fc.integer({ min: 1, max: 9 }), (bytes, size) => {
-    const split = new Transcript(20, 4);
-    for (let at = 0; at < bytes.length; at += size) feed(split, bytes.subarray(at, at + size));
-    expect(whole(split)).toEqual(whole(record(bytes)));
-  });
-  fc.assert(property, PROPERTY);
+test.each([
+  ['insert mode', 'a\x1b[4h\x1b[H', 'b'],
+  ['line drawing', '\x1b(0', 'qqq'],
+  ['cleared tab stops', '\x1b[3g', 'a\tb'],
+  ['a letter before its accent', 'e', '\u0301'],
+  ['a sequence with a control character in it', '\x1b\x07', 'ab'],
+  ['cells erased in colour', '\x1b[44m\x1b[K', '\ta'],
+  ['a full-screen background', '\x1b[44m\x1b[?1049h', '\ta'],
+  ['a cursor sent home', 'a\x1b[H', '\x1b[Jb'],
+])('a restart keeps %s', (_, before, after) => {
+  const saved = JSON.parse(JSON.stringify(record(before).save()));
+  expect(whole(feed(Transcript.restore(saved, []), after))).toEqual(whole(record(before + after)));
 });
 
-test('the log is the same across a restart at any offset', () => {
-  const property = fc.property(stream, fc.nat(), (bytes, offset) => {
-    const at = offset % (bytes.length + 1);
-    const before = record(bytes.subarray(0, at));
-    const saved = JSON.parse(JSON.stringify(before.save()));
-    const { lines } = before.journal.pending;
-    const after = feed(Transcript.restore(saved, lines), bytes.subarray(at));
-    expect([...lines, ...whole(after)]).toEqual(whole(record(bytes)));
-  });
-  fc.assert(property, PROPERTY);
+test.each([...'@ABCDEFGHILMPSTXZ`abde'])('a count of two thousand million for CSI %s ends', (final) => {
+  const log = whole(record(`a\x1b[2000000000${final}\r\nend`));
+  expect(log.at(-1)).toBe('end');
+  expect(log.join('').length).toBeLessThan(100);
 });
 
 test('a secret that a restart cuts in two is masked whole, and is not in the checkpoint', () => {

@@ -178,6 +178,7 @@ export class Transcript {
       picture,
       beneath: picture.alternate ? emulator.picture('normal', redact) : undefined,
       modes: emulator.modes,
+      hidden: emulator.hidden,
       carry: carry && renderLine(carry),
       scrolled: emulator.scrolled,
       held: this.#decoder.save(),
