@@ -20,7 +20,7 @@ export interface DialogBody extends Omit<QuestionParts, 'type' | 'entry'> {
 const REVIEW = 'Submit these answers?';
 const WRAPPED_TABS = /[✔☐☒□≡] |\s(?:Submit|Review)(?: +→)?$|→$/;
 const SCROLL_ARROW = /^\s*[▲▼↑↓]$/;
-const CLOSE_HINT = / {2,}esc$/;
+const CLOSE_HINT = /(?<! ) {2,}esc$/;
 
 export function readBody(rules: DialogRules, frame: DialogFrame): DialogBody {
   const { layout, control, above, below } = frame;

@@ -2,7 +2,7 @@ import { isHighlighted } from '../shapes/highlight.ts';
 import type { LayoutRow } from '../text/layout.ts';
 import { styleAt } from '../text/styles.ts';
 
-const COUNTED = /(\d+)\/(\d+)/;
+const COUNTED = /(?<!\d)(\d+)\/(\d+)/;
 const TAB = /\p{L}[\p{L}\p{N}'-]*(?: [\p{L}\p{N}'-]+)*/gu;
 const NOT_A_QUESTION = /^(?:Ask|Answer Questions|Submit|Review|Confirm)$/;
 

@@ -9,7 +9,7 @@ const SIGN = /^\s*[>❯›] ?/;
 const SUBMIT_HINT = /\benter:? (?:to )?(?:submit|confirm|next|continue)\b/i;
 /** An agent's composer names more than that. */
 const COMPOSER_HINT = /new ?line|send|commands|shortcuts/i;
-const PROGRESS = /^\W*\p{L}+ing\b/u;
+const PROGRESS = /^[^\w\p{L}]*\p{L}+ing\b/u;
 const SETTLE_MS = 100;
 
 /** A field at the end of the output of a program that draws its own cursor, and so has hidden the real one. */

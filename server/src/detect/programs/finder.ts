@@ -29,7 +29,7 @@ export function readFinder(layout: Layout): Asking | undefined {
     type: 'choice',
     prompt: header || query || UNTITLED_CHOICE,
     witnesses: [],
-    options: items.map((row) => ({ label: row.text.slice(GUTTER).replace(/ +│$/, '').trim() })),
+    options: items.map((row) => ({ label: row.text.slice(GUTTER).replace(/ │$/, '').trim() })),
     partial: scrolls,
     form: 'dialog',
     rows: { top: Math.min(cursor.y, items[0]?.y ?? 0), bottom: Math.max(cursor.y, items.at(-1)?.y ?? 0) },

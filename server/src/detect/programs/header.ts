@@ -16,7 +16,7 @@ export interface Header {
 
 const SIGN = /^ ?(?:\?|\[\?\]|[◆▲]) +(?=\S)/;
 const SEPARATOR = / [›»‣…](?: |$)/;
-const INSTRUCTIONS = / +[([](?:use|press) .*$/i;
+const INSTRUCTIONS = /(?<! ) +[([](?:use|press) .*$/i;
 /** A wrapped question, and the instructions that some libraries print under it. */
 const MOST_ROWS = 8;
 

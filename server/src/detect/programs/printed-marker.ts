@@ -13,7 +13,7 @@ const SIGN_CUE = /^\s*(?:[>❯›»?:]{1,3}|#\?)(?: |$)/;
 /** "Your choice [1-3]:" or "(yes/no):" only says where to type. Any other words ask something else. */
 const WORDED_CUE =
   /^\s*(?:(?:(?:enter|type|your|an?) ){0,3}(?:answer|choice|input|number|option|reply|response|select(?:ion)?)(?: [([][^)\]]{1,20}[)\]])?|[([][\w/|-]{1,20}[)\]]) ?[:>?](?: |$)/i;
-const BLANK_OR_FENCE = /^\s*(?:```)?\s*$/;
+const BLANK_OR_FENCE = /^\s*(?:```\s*)?$/;
 
 /** A marker with nothing after it but an input cue and what is being typed. */
 export function readPrintedMarker(

@@ -20,7 +20,7 @@ const BARE_CUE = /^\s*(?:[>❯›»?:]{1,3}|#\?|[-=]{1,2}>)(?: |$)/;
 /** Package managers open every line with one of these, and no shell or REPL does. */
 const ORNAMENT = /^\s*(?:::|[-=]{1,2}>) /;
 const CHOOSING = /\b(?:choice|choose|select(?:ion)?|pick|option|number|which|menu|what now)\b|\d-\d/i;
-const PROGRESS = /^\W*\p{L}+ing\b/u;
+const PROGRESS = /^[^\w\p{L}]*\p{L}+ing\b/u;
 const REPL_LIKE = /^\S+> /;
 const TEXT_ENTRY = { kind: 'line', replies: [] } as const;
 

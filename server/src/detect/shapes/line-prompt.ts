@@ -148,7 +148,7 @@ function keysInWords(text: string): Hint | undefined {
 
 /** Whether the last sentence asks for a yes or a no, as `rm -i` does without saying so. */
 function isClosedQuestion(prompt: string): boolean {
-  const unquoted = prompt.replace(/\\'|'[^']*'|"[^"]*"|‘[^’]*’/g, '');
+  const unquoted = prompt.replace(/\\'|'[^']*'|"[^"]*"|‘[^‘’]*’/g, '');
   const clauses = (unquoted.split(/[.:!;] /).at(-1) ?? '').split(', ').map((clause) => clause.trim());
   return (
     clauses.some((clause) => CLOSED_QUESTION.test(clause)) &&

@@ -8,7 +8,7 @@ import { isTicked } from './list-row.ts';
 
 const SHORTCUT = /(?:^| )\((?:[a-z]|esc|tab|enter|(?:shift|ctrl|alt) ?\+ ?\w+)\)$/;
 /** The tick on the current setting, and the arrows of a scrollbar. */
-const CURRENT_TICK = / *[✔✓](?= |$)| {3,}[\^v]$/g;
+const CURRENT_TICK = /(?<! )(?: *[✔✓](?= |$)| {3,}[\^v]$)/g;
 
 interface Parts {
   readonly label: string[];

@@ -13,7 +13,7 @@ export interface LitChoices {
   readonly horizontal: boolean;
 }
 
-const BRACKETED = /(?<=^| )[<[] *([^<>[\]]{1,30}?) *[>\]](?= |$)/dg;
+const BRACKETED = /(?<=^| )[<[] *([^<>[\] ][^<>[\]]{0,29}?| )(?:(?<! ) +)?[>\]](?= |$)/dg;
 const SPACED = /(\S+(?: \S+)*)/dg;
 const LONGEST_BUTTON = 32;
 const SHORTCUT = /\b(?:ctrl|alt|shift)\+\S/;

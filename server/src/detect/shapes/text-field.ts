@@ -46,6 +46,6 @@ function typedInto(row: LayoutRow, from = 0): string {
   const hint = [...row.text.matchAll(/(?<= {3})\S/g)].find(({ index }) =>
     startsWithKey(row.text.slice(index)),
   );
-  const text = row.text.slice(0, hint?.index).replace(/_{3,}$/, '');
+  const text = row.text.slice(0, hint?.index).replace(/(?<!_)_{3,}$/, '');
   return typedText({ text, runs: row.runs }, from, isMuted);
 }
