@@ -79,7 +79,8 @@ describe.runIf(canRunSystemd)('on a real systemd', () => {
   test('odd paths reach the relay as they are, and a second install replaces the first', async ({
     world,
   }) => {
-    const { running } = await setUp(world);
+    const { running, systemctl } = await setUp(world);
+    await systemctl('set-environment', `TMUX=${world.socket},1,0`);
     const copy = join(world.dir, ODD);
     for (const name of ['bin', 'dist/server', 'package.json']) {
       cpSync(join(ROOT, name), join(copy, name), { recursive: true });
@@ -97,6 +98,7 @@ describe.runIf(canRunSystemd)('on a real systemd', () => {
     expect(listOf('cmdline')).toEqual([join(copy, 'node'), world.bin, 'serve', ...flags]);
     expect(listOf('environ')).toContain(`BECKON_HOME=${world.env.BECKON_HOME}`);
     expect(listOf('environ').find((entry) => entry.startsWith('PATH='))).toContain(`PATH=${copy}:`);
+    expect(listOf('environ').join('\n')).not.toMatch(/^TMUX=/m);
     expect(home).toBe(world.env.BECKON_HOME);
     const verify = ['--user', 'verify', join(world.dir, UNIT)];
     expect((await execa('systemd-analyze', verify, { env: world.env })).stderr).not.toContain('beckon');

@@ -55,6 +55,8 @@ StartLimitIntervalSec=0
 [Service]
 ExecStart=/bin/sh ${words.join(' ')}
 ${variables.join('\n')}
+# A manager that took its environment from a pane would point the relay at that pane's server.
+UnsetEnvironment=TMUX TMUX_PANE
 SyslogIdentifier=beckon
 Restart=always
 RestartSec=3
