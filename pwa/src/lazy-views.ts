@@ -7,6 +7,7 @@ const LOADERS = {
   pane: () => import('./views/bk-pane.ts'),
   messageBar: () => import('./components/bk-message-bar.ts'),
   conversation: () => import('./components/conversation/bk-conversation.ts'),
+  memory: () => import('./components/bk-memory-alerts.ts'),
   outbox: () => import('./views/bk-outbox.ts'),
   search: () => import('./views/bk-search.ts'),
   audit: () => import('./views/bk-audit.ts'),

@@ -84,6 +84,8 @@ export interface CorePanes {
   /** Announces the pane, if it is there, after a change in what `decorate` adds. */
   refresh(id: string): void;
   session(id: string): PaneSession;
+  /** The first process of each open pane on this machine. It costs next to nothing. */
+  processes(): { uid: string; pid: number }[];
   /** Takes an agent's own word on a pane. The caller has made sure that it comes from that pane. */
   report(id: string, report: AgentReport): void;
   /** Adds a source of the calls that may complete a `partial` card. */

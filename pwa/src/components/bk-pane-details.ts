@@ -11,6 +11,7 @@ import { access, follow, relay } from '../data/index.ts';
 import { hrefOf } from '../router.ts';
 import { attempt } from '../toasts.ts';
 import { ask } from './bk-dialog.ts';
+import './bk-pane-memory.ts';
 import './bk-snooze.ts';
 import { describeFacts } from './conversation/facts.ts';
 import { explain } from './on-demand.ts';
@@ -37,6 +38,9 @@ export class PaneDetails extends LitElement {
       Model: this.facts.model ?? pane.model,
       Permissions: pane.permission_mode,
       ...describeFacts(this.facts),
+      Memory:
+        (pane.status !== 'exited' || pane.memory_alert) &&
+        html`<bk-pane-memory .pane=${pane}></bk-pane-memory>`,
       tmux: `${pane.session}:${pane.window_index} ${pane.window} (${pane.pane_id})`,
       'Watched for':
         pane.status !== 'exited' && html`<bk-age since=${pane.started_at} fresh="under a minute"></bk-age>`,

@@ -14,6 +14,7 @@ const KINDS: readonly [NoticeKind, string, string][] = [
   ['error', 'Errors', 'Once, however many panes share one.'],
   ['turn', 'Finished turns', "With the agent's last words."],
   ['possibly', 'Possibly waiting', 'After a minute.'],
+  ['memory', 'Memory', 'A pane above the limit, or an out-of-memory kill.'],
 ];
 const NIGHT: QuietHours = { from: '22:00', to: '07:00' };
 

@@ -8,6 +8,7 @@ import { labelOf } from '@beckon/shared/ui/pane-words';
 import { clockTime } from '@beckon/shared/ui/times';
 import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
+import '../components/bk-audit-download.ts';
 import { auditNews, live, relay } from '../data/index.ts';
 import { hrefOf, paneHref, router } from '../router.ts';
 import { viewStyles } from '../view-styles.ts';
@@ -70,6 +71,7 @@ export class AuditView extends LitElement {
       </div>
       ${this.error ? html`<p class="bad" role="alert">${this.error}</p>` : nothing}
       ${this.entries?.length === 0 ? this.renderEmpty() : nothing}
+      ${this.entries?.length ? html`<bk-audit-download .query=${this.query}></bk-audit-download>` : nothing}
       ${this.entries?.length ? html`<ul class="panel">${this.entries.map(renderEntry)}</ul>` : nothing}
       ${this.more ? html`<button @click=${() => this.load(this.entries)}>Show older</button>` : nothing}
     </div></div>`;
@@ -92,6 +94,11 @@ export class AuditView extends LitElement {
     </div>`;
   }
 
+  private get query(): AuditQuery {
+    const { show = 'All', q, pane } = Object.fromEntries(this.params);
+    return { ...FILTERS[show], q, pane };
+  }
+
   private filter(change: Record<string, string>): void {
     router.replace(hrefOf('audit', { ...Object.fromEntries(this.params), ...change }));
   }
@@ -99,15 +106,8 @@ export class AuditView extends LitElement {
   /** Loads the page that follows `held`. */
   private async load(held: readonly AuditEntry[] = []): Promise<void> {
     const request = ++this.latestRequest;
-    const { show = 'All', q, pane } = Object.fromEntries(this.params);
     try {
-      const page = await relay.audit({
-        ...FILTERS[show],
-        q,
-        pane,
-        before: held.at(-1)?.id,
-        limit: PAGE_ENTRIES,
-      });
+      const page = await relay.audit({ ...this.query, before: held.at(-1)?.id, limit: PAGE_ENTRIES });
       if (request !== this.latestRequest) return;
       this.entries = [...held, ...page].slice(-MAX_ENTRIES);
       this.more = page.length === PAGE_ENTRIES;

@@ -59,6 +59,7 @@ export class InboxView extends LitElement {
         ${inbox.possibly.length > 0 ? html`<h2 class="section">Possibly waiting</h2>` : nothing}
         ${repeat(inbox.possibly, byUid, (pane) => html`<bk-possibly-card .pane=${pane}></bk-possibly-card>`)}
         ${inbox.waved.map((pane) => this.renderWaved(pane))}
+        ${this.renderMemoryAlerts()}
         ${this.renderRows('Your turn', inbox.yourTurn)}
         ${this.renderRows('Errors', inbox.errors)}
         ${this.renderRows('Working', inbox.working)}
@@ -113,6 +114,11 @@ export class InboxView extends LitElement {
       <h2 class="section">${title}</h2>
       <section class="panel" aria-label=${title}>${repeat(panes, byUid, row)}</section>
     `;
+  }
+
+  private renderMemoryAlerts(): unknown {
+    if (![...live.panes.values()].some((pane) => pane.memory_alert)) return nothing;
+    return this.lazy.render('memory', html`<bk-memory-alerts></bk-memory-alerts>`);
   }
 
   private renderDemo(): TemplateResult {

@@ -1,5 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Pairing } from '@beckon/shared/protocol/access';
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
 import { isLoopback } from '../access/addresses.ts';
 import type { Settings } from '../config/settings.ts';
@@ -9,22 +10,27 @@ import { counted, duration, printable } from './output.ts';
 import { httpsText, needsHttps, pairingText } from './pairing-text.ts';
 import type { Relay } from './start-relay.ts';
 
+export const HOW_TO_PAIR = 'To pair a device, run `beckon pair`.';
+export const PLAIN_HTTP =
+  'the relay speaks plain HTTP beyond this machine. Others on the network can read its tokens.';
+
+export function isPlainOnNetwork({ host, tls }: Settings): boolean {
+  return !isLoopback(host) && !tls;
+}
+
 /** What `beckon serve` prints once it is up. The pairing comes last, where a short terminal still shows it. */
-export async function greeting(settings: Settings, relay: Relay): Promise<string> {
-  const pairing = relay.openPairing();
+export async function greeting(settings: Settings, relay: Relay, pairing?: Pairing): Promise<string> {
   const state = [
     `Beckon ${VERSION} is at ${relay.url}`,
     ...relay.core.sources.list().map((source) => describeSource(source, relay)),
     settings.readOnly && 'Read-only: nothing is typed into any pane.',
-    !isLoopback(settings.host) &&
-      !settings.tls &&
-      'Warning: the relay speaks plain HTTP beyond this machine. Others on the network can read its tokens.',
+    isPlainOnNetwork(settings) && `Warning: ${PLAIN_HTTP}`,
   ];
   const paragraphs = [
     state.filter(Boolean).join('\n'),
     isFirstStart(settings) && whatIsRecorded(settings),
-    needsHttps(pairing) && httpsText(await findHttpsWays(Number(new URL(relay.url).port || 80))),
-    pairingText(pairing),
+    pairing && needsHttps(pairing) && httpsText(await findHttpsWays(Number(new URL(relay.url).port || 80))),
+    pairing ? pairingText(pairing) : HOW_TO_PAIR,
   ];
   return paragraphs.filter(Boolean).join('\n\n');
 }

@@ -11,13 +11,33 @@ export function printableLines(text: string): string {
 }
 
 export function printJson(value: unknown): void {
-  // JSON.stringify leaves the C1 controls as they are.
-  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  const lines = JSON.stringify(value, null, 2).split('\n');
-  console.log(lines.map((line) => line.replace(UNPRINTABLE, escaped)).join('\n'));
+  console.log(JSON.stringify(value, null, 2).split('\n').map(escapeUnprintable).join('\n'));
 }
 
+export function jsonLine(value: unknown): string {
+  return escapeUnprintable(JSON.stringify(value));
+}
+
+/** JSON.stringify leaves the C1 controls as they are. */
+function escapeUnprintable(json: string): string {
+  return json.replace(
+    UNPRINTABLE,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+let writeWarning = printWarning;
+
 export function warn(message: string): void {
+  writeWarning(message);
+}
+
+/** The relay sends its warnings through its log. */
+export function divertWarnings(write: (message: string) => void): void {
+  writeWarning = write;
+}
+
+export function printWarning(message: string): void {
   console.error(`beckon: ${printableLines(message)}`);
 }
 

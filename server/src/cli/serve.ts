@@ -1,6 +1,8 @@
 import { loadSettings, type ServeFlags } from '../config/settings.ts';
-import { greeting } from './greeting.ts';
-import { warn } from './output.ts';
+import { VERSION } from '../config/version.ts';
+import { greeting, HOW_TO_PAIR, isPlainOnNetwork, PLAIN_HTTP } from './greeting.ts';
+import { Log, runsAsService } from './log.ts';
+import { divertWarnings, warn } from './output.ts';
 import { startRelay } from './start-relay.ts';
 
 /** A tmux server that hangs must not keep the relay from stopping. */
@@ -8,20 +10,37 @@ const STOP_TIMEOUT_MS = 10_000;
 
 export async function serve(flags: ServeFlags): Promise<void> {
   const settings = loadSettings(flags);
+  const log = new Log(settings.logFormat);
+  divertWarnings((message) => log.write('warn', 'warning', message));
   for (const warning of settings.warnings) warn(warning);
   // The terminal may be gone, or the reader of a pipe. Neither is a reason to stop watching.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  const fail = (event: string, message: string): never => {
+    log.write('error', event, message);
+    process.exit(1);
+  };
+  process.on('uncaughtException', (error) => fail('crashed', error?.stack ?? String(error)));
 
   const stopSignal = nextStopSignal();
-  const relay = await startRelay(settings);
-  console.log(await greeting(settings, relay));
+  const relay = await startRelay(settings, log).catch((error: Error) => fail('start_failed', error.message));
+  // What is kept for ever gets no pairing code, and no prose between its JSON.
+  const isKept = settings.logFormat === 'json' || runsAsService();
+  const speaks = !(isKept && log.isJson);
+  if (speaks) console.log(await greeting(settings, relay, isKept ? undefined : relay.openPairing()));
+  else if (isPlainOnNetwork(settings)) warn(PLAIN_HTTP);
+  const facts = { version: VERSION, url: relay.url, pid: process.pid, read_only: settings.readOnly };
+  log.write('info', 'started', `Beckon is up. ${HOW_TO_PAIR}`, facts);
 
   // Ctrl-C means "I am done". The others mean a restart or a logout, across which no line may be lost.
-  const release = (await stopSignal) === 'SIGINT';
-  await relay.stop({ release });
+  const signal = await stopSignal;
+  await relay.stop({ release: signal === 'SIGINT' });
   // Where no output is stored, the core removes the pipes in any case.
-  if (release || settings.logs.keepMs === null) console.log('\nStopped. tmux is as it was.');
-  else console.log('Stopped. Output is kept for the next start; `beckon release` ends that.');
+  const released = signal === 'SIGINT' || settings.logs.keepMs === null;
+  const farewell = released
+    ? 'Stopped. tmux is as it was.'
+    : 'Stopped. Output is kept for the next start; `beckon release` ends that.';
+  log.write('info', 'stopped', farewell, { signal, released });
+  if (speaks) console.log(released ? `\n${farewell}` : farewell);
   process.exit(0);
 }
 

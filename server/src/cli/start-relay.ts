@@ -21,6 +21,9 @@ import { ContinuationStore } from '../limits/continuation-store.ts';
 import { Continuations } from '../limits/continuations.ts';
 import { LimitView } from '../limits/limit-view.ts';
 import { limitRoutes } from '../limits/routes.ts';
+import { openMemoryWatch } from '../memory/feature.ts';
+import { memoryRoutes } from '../memory/routes.ts';
+import { metricRoutes } from '../metrics/routes.ts';
 import { openSnoozes, startNotifications } from '../notify/feature.ts';
 import { Pictures } from '../pictures/pictures.ts';
 import { pictureRoutes } from '../pictures/routes.ts';
@@ -30,6 +33,8 @@ import { startCore } from '../start-core.ts';
 import { Database } from '../store/database.ts';
 import { coreOptions } from './core-options.ts';
 import { lockHome } from './home-lock.ts';
+import type { Log } from './log.ts';
+import { logEvents, logMemoryAlert } from './logged-events.ts';
 import { warn } from './output.ts';
 import { removeRelayFile, writeRelayFile } from './relay-file.ts';
 
@@ -42,7 +47,7 @@ export interface Relay {
 }
 
 /** Puts the relay together: the core, its routes and the features. */
-export async function startRelay(settings: Settings): Promise<Relay> {
+export async function startRelay(settings: Settings, log: Log): Promise<Relay> {
   const { home, host } = settings;
   prepareHome(home);
   const unlock = lockHome(home, 'Stop that one first, or give this one a BECKON_HOME of its own.');
@@ -54,15 +59,22 @@ export async function startRelay(settings: Settings): Promise<Relay> {
   const appUrl = settings.publicUrl ?? networkAddress(host, listener.port, certified);
 
   const database = new Database(databasePath(home));
-  const access = new Access(database, settings.token ?? storedOwnerToken(home));
+  const ownerToken = settings.token ?? storedOwnerToken(home);
+  log.hide(ownerToken);
+  const access = new Access(database, ownerToken);
   const options = coreOptions(settings, database);
   const store = new ContinuationStore(database);
   const limitView = new LimitView(store);
   const snoozes = openSnoozes(database, warn);
-  const core = await startCore({
+  const memory = openMemoryWatch(options, settings.memory, (uid, alert) =>
+    logMemoryAlert(log, core, uid, alert),
+  );
+  const core: Core = await startCore({
     ...options,
-    decorate: (pane) => snoozes.decorate(limitView.decorate(pane)),
+    decorate: (pane) => memory.decorate(snoozes.decorate(limitView.decorate(pane))),
   });
+  logEvents(log, core, access);
+  await memory.start(core);
   core.subscribe((event) => event.event === 'pane_removed' && limitView.forget(event.uid));
   const continuations = new Continuations({ core, access, store, settings, warn });
   const notifications = startNotifications({ core, access, database, snoozes, settings, warn });
@@ -82,6 +94,7 @@ export async function startRelay(settings: Settings): Promise<Relay> {
   if (settings.demo) await demo.start();
 
   const appFolder = join(import.meta.dirname, '../pwa');
+  const counts = () => ({ streams: streams.count, warnings: log.warnings, kills: memory.kills });
   const features = [
     conversation.routes,
     demoRoutes(demo),
@@ -89,6 +102,8 @@ export async function startRelay(settings: Settings): Promise<Relay> {
     hooks.routes,
     httpsRoutes(listener.port),
     limitRoutes(continuations),
+    memoryRoutes(memory, core.panes),
+    metricRoutes({ core, settings, counts }),
     notifications.routes,
     pictureRoutes(pictures, core.panes, settings.input),
     quickReplyRoutes(quickReplies),
@@ -107,6 +122,7 @@ export async function startRelay(settings: Settings): Promise<Relay> {
     async stop({ release }) {
       removeRelayFile(home);
       hooks.stop();
+      memory.stop();
       streams.closeAll();
       await listener.close();
       await demo.stop().catch((error: Error) => warn(`Could not end the demo: ${error.message}`));

@@ -1,5 +1,6 @@
 import type { Pane, SourceStatus } from '@beckon/shared/protocol/pane';
-import { age, printJson, warn } from './output.ts';
+import { sizeInWords } from '@beckon/shared/protocol/size';
+import { age, printable, printJson, warn } from './output.ts';
 import { callRelay } from './relay-client.ts';
 
 /** tmux shows the previous count for as long as this runs. */
@@ -18,7 +19,14 @@ export async function status({ json, short }: { json?: boolean; short?: boolean 
   if (panes.length === 0) return console.log('No panes. Beckon shows them once tmux has some.');
 
   const { printTable } = await import('./table.ts');
-  printTable([['PANE', 'WHERE', 'PROGRAM', 'STATUS', 'FOR', 'WHAT'], ...panes.sort(byUrgency).map(rowOf)]);
+  printTable([
+    ['PANE', 'WHERE', 'PROGRAM', 'STATUS', 'FOR', 'MEMORY', 'WHAT'],
+    ...panes.sort(byUrgency).map(rowOf),
+  ]);
+  for (const { pane_id, memory_alert } of panes) {
+    if (memory_alert)
+      console.log(printable(`Memory alert in ${pane_id}, ${age(memory_alert.at)} ago: ${memory_alert.text}`));
+  }
 }
 
 /** It prints no name, so nothing in it can be taken for one of tmux's formats. */
@@ -43,5 +51,6 @@ function byUrgency(one: Pane, other: Pane): number {
 function rowOf(pane: Pane): string[] {
   const where = pane.name ?? `${pane.session}:${pane.window}`;
   const what = pane.prompt || pane.summary;
-  return [pane.pane_id, where, pane.agent ?? pane.command, stateOf(pane), age(pane.since), what];
+  const memory = pane.memory_bytes === undefined ? '-' : sizeInWords(pane.memory_bytes);
+  return [pane.pane_id, where, pane.agent ?? pane.command, stateOf(pane), age(pane.since), memory, what];
 }

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
+import { readLogFormat } from './monitoring.ts';
 import { readContact, readOrigin } from './notify.ts';
 import { suggest } from './suggest.ts';
 
@@ -135,6 +136,11 @@ export const configSchema = section({
     max_mb_per_pane: megabytes.optional(),
     max_mb_total: megabytes.optional(),
     terminals: notBuiltYet,
+  }).optional(),
+  log_format: value('auto, text or json', readLogFormat).optional(),
+  memory: section({
+    alert_mb: amount('megabytes', 10_000_000).optional(),
+    check_seconds: amount('seconds', 3600).optional(),
   }).optional(),
   sources: list(sourceSchema).optional(),
   notify: section({

@@ -4,6 +4,7 @@ import type { CoreOptions, LogLimits, TmuxServer } from '../core.ts';
 import type { TlsFiles } from './certificate.ts';
 import { type ConfigFile, decodeText, readConfigFile } from './config-file.ts';
 import { expandPath, findHome } from './home.ts';
+import { type LogFormat, type MemorySettings, memorySettings } from './monitoring.ts';
 import { type NotifySettings, notifySettings } from './notify.ts';
 import { type ProxyLogin, proxyLogin } from './proxy-login.ts';
 import { type Config, configSchema, tokenSchema } from './schema.ts';
@@ -15,6 +16,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 /** The settings that have a variable: BECKON_ and the key in capitals. */
 const FROM_ENVIRONMENT = [
   'host',
+  'log_format',
   'port',
   'public_url',
   'read_only',
@@ -50,6 +52,8 @@ export interface Settings {
   readonly input: CoreOptions['input'];
   readonly ignore: readonly string[];
   readonly logs: LogLimits;
+  readonly logFormat: LogFormat;
+  readonly memory: MemorySettings;
   readonly notify: NotifySettings;
   readonly servers: readonly TmuxServer[];
   readonly demo: boolean;
@@ -79,6 +83,8 @@ export function loadSettings(flags: ServeFlags, env: NodeJS.ProcessEnv = process
     input: config.input ?? 'all',
     ignore: config.ignore ?? [],
     logs: logLimits(config.logs),
+    logFormat: config.log_format ?? 'auto',
+    memory: memorySettings(config.memory),
     notify: notifySettings(config.notify),
     servers: chooseServers({ socketFlags: flags.tmuxSocket ?? [], demo, file, home }),
     demo,

@@ -36,6 +36,10 @@ export class Streams {
     this.#warn = warn;
   }
 
+  get count(): number {
+    return this.#callers.size;
+  }
+
   publish(event: FeatureEvent): void {
     this.#hub.publish(event);
   }

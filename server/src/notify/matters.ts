@@ -19,7 +19,7 @@ export interface Told {
 export interface Matter {
   readonly uid: string;
   readonly kind: NoticeKind;
-  /** A question's `prompt_id`. Otherwise a hash of the words, so that a state that flaps stays one matter. */
+  /** A question's `prompt_id`, or an alert's time. Otherwise a hash of the words, so that flapping is one matter. */
   readonly signature: string;
   /** Of an error: what it has in common with the same error in other panes. */
   readonly fault?: string;
@@ -34,7 +34,7 @@ export interface MatterSources {
   closed(question: Matter): void;
 }
 
-/** Follows the panes, and tells what is new from what has only come back. It holds four records a pane at most. */
+/** Follows the panes, and tells what is new from what has only come back. It holds five records a pane at most. */
 export class Matters {
   readonly #table: Table<Matter>;
   readonly #sources: MatterSources;
@@ -51,7 +51,20 @@ export class Matters {
   }
 
   /** Gives what is open in the pane now. */
-  follow(pane: Pane): Matter | undefined {
+  follow(pane: Pane): Matter[] {
+    return [this.#followState(pane), this.#followMemory(pane)].filter((matter) => matter !== undefined);
+  }
+
+  /** The record outlives its alert, which may come back without being news. */
+  #followMemory({ uid, memory_alert: alert }: Pane): Matter | undefined {
+    if (!alert) return undefined;
+    const known = this.#get(uid, 'memory');
+    if (known?.signature === alert.at) return known;
+    const since = Math.min(Date.parse(alert.at), Date.now());
+    return this.#save({ uid, kind: 'memory', signature: alert.at, since, told: {} });
+  }
+
+  #followState(pane: Pane): Matter | undefined {
     // Out of reach is not answered: the question may be back with its id.
     if (pane.status === 'detached') return undefined;
     const { uid } = pane;
@@ -100,6 +113,7 @@ export class Matters {
   forgetPane(uid: string): void {
     this.#closeQuestion(uid, undefined);
     this.#forgetWords(uid);
+    this.#table.delete(`${uid} memory`);
     this.#phases.delete(uid);
   }
 

@@ -6,7 +6,15 @@ import { Table } from './table.ts';
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
-const ALL = { question: true, error: true, turn: true, possibly: true, hide_text: false, quiet: null };
+const ALL = {
+  question: true,
+  error: true,
+  turn: true,
+  possibly: true,
+  memory: true,
+  hide_text: false,
+  quiet: null,
+};
 const WORKING = { status: 'running' };
 const asks = (prompt_id) => ({ status: 'waiting_input', prompt_id });
 const finishes = (summary) => ({ status: 'idle', detail: 'complete', summary });
@@ -251,4 +259,18 @@ test("quiet hours run by the device's clock, over midnight, and what waits comes
   expect([tokyo.heard, london.heard]).toEqual([[], ['error a']]);
   await pass(2 * MINUTE);
   expect(tokyo.heard).toEqual(['error a']);
+});
+
+test('a memory alert is told beside a question, and not again when it comes back', async () => {
+  const { listen, show, phone } = setUp();
+  const tablet = listen('tablet', { memory: false });
+  const high = { kind: 'high', at: new Date().toISOString() };
+  for (const memory_alert of [high, undefined, high]) {
+    show('a', { ...asks('p1'), memory_alert });
+    await pass(MINUTE);
+  }
+  expect([phone.heard, tablet.heard]).toEqual([['question a', 'memory a'], ['question a']]);
+  show('a', { ...asks('p1'), memory_alert: { kind: 'killed', at: new Date().toISOString() } });
+  await pass(MINUTE);
+  expect(phone.heard).toEqual(['question a', 'memory a', 'memory a']);
 });

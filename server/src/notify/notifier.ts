@@ -100,7 +100,7 @@ export class Notifier {
 
   /** Gives whether the pane has something open. */
   #follow(pane: Pane): boolean {
-    if (this.#matters.follow(pane)) this.#open.set(pane.uid, pane);
+    if (this.#matters.follow(pane).length > 0) this.#open.set(pane.uid, pane);
     else this.#open.delete(pane.uid);
     return this.#open.has(pane.uid);
   }
@@ -108,10 +108,9 @@ export class Notifier {
   #review(): void {
     clearTimeout(this.#timer);
     if (this.#isStopped) return;
-    const open = [...this.#open.values()].flatMap((pane) => {
-      const matter = this.#matters.follow(pane);
-      return matter ? [{ matter, pane }] : [];
-    });
+    const open = [...this.#open.values()].flatMap((pane) =>
+      this.#matters.follow(pane).map((matter) => ({ matter, pane })),
+    );
     const next = Math.min(...this.#parts.recipients().map((recipient) => this.#serve(recipient, open)));
     if (next === NEVER) return;
     this.#timer = setTimeout(() => this.#review(), Math.min(next - Date.now(), LONGEST_SLEEP_MS));
@@ -146,7 +145,7 @@ export class Notifier {
   #dueAt({ matter, pane }: Open, { id, preferences, since }: Recipient): number {
     const { kind } = matter;
     const { holdMs, remindMs } = this.#parts.settings;
-    const isPast = (kind === 'turn' || kind === 'error') && matter.since < since;
+    const isPast = ['turn', 'error', 'memory'].includes(kind) && matter.since < since;
     if (pane.muted || !preferences[kind] || isPast) return NEVER;
     const wakesAt = pane.snoozed_until ? Date.parse(pane.snoozed_until) : 0;
     const told = matter.told[id];

@@ -18,7 +18,7 @@ export interface Recipient {
   readonly id: string;
   readonly preferences: NotifyPreferences;
   readonly timeZone: string | undefined;
-  /** When it began to listen. Turns and errors from before are no news to it. */
+  /** When it began to listen. Turns, errors and alerts from before are no news to it. */
   readonly since: number;
   tell(notice: Notice): Promise<Delivery>;
   /** A question that it was told of has closed. */

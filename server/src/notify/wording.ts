@@ -15,6 +15,7 @@ const HEADINGS: Record<NoticeKind, string> = {
   error: 'Error',
   turn: 'Your turn',
   possibly: 'Possibly waiting',
+  memory: 'Memory',
 };
 
 /** `lastWords` is all that the agent said last, of which the pane's summary is only the start. */
@@ -24,6 +25,8 @@ export function wordsOf({ kind, panes, isReminder }: Notice, lastWords: string |
   const where = panes.length > 1 ? `${panes.length} panes` : cut(labelOf(pane), MAX_NAME_LENGTH);
   const title = `${headingOf(kind, isReminder)}: ${revealHidden(where)}`;
   if (kind === 'turn') return { title, body: endOf(lastWords || pane.summary) || 'The agent has finished.' };
+  if (kind === 'memory')
+    return { title, body: cut(revealHidden(pane.memory_alert?.text ?? ''), MAX_BODY_LENGTH) };
   const names = panes.length > 1 ? `\n${panes.map(labelOf).join(', ')}` : '';
   return { title, body: cut(revealHidden(pane.summary + names), MAX_BODY_LENGTH) };
 }

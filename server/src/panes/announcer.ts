@@ -18,7 +18,7 @@ export class Announcer {
   changed(): void {
     const pane = this.#view();
     if (!pane) return;
-    const { lines, screen_id, summary, draft, title, ...rest } = pane;
+    const { lines, memory_bytes, screen_id, summary, draft, title, ...rest } = pane;
     // The key bar of a card needs the screen's id. For other panes it comes with their output.
     const needsScreen = pane.status === 'waiting_input' || pane.detail === 'possibly_waiting';
     const gist = JSON.stringify([rest, draft !== undefined, needsScreen && screen_id]);

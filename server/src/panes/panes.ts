@@ -84,6 +84,13 @@ export class Panes implements CorePanes {
     return { agent, pid, cwd, lastMessage, lastWords, ...record.reported?.session };
   }
 
+  processes(): { uid: string; pid: number }[] {
+    return this.all().flatMap(({ uid, live }) => {
+      const { pid, dead } = live?.feed.facts ?? {};
+      return pid && !dead ? [{ uid, pid }] : [];
+    });
+  }
+
   report(id: string, report: AgentReport): void {
     this.find(id).report(report);
   }

@@ -1,6 +1,7 @@
 import {
   answerRequestSchema,
   auditEntrySchema,
+  auditFormatSchema,
   interruptRequestSchema,
   keysRequestSchema,
   messageRequestSchema,
@@ -10,7 +11,7 @@ import { createRoute } from '@hono/zod-openapi';
 import * as z from 'zod';
 import type { CoreReplies } from '../core.ts';
 import { optional, pageSize, paneIdSchema, paneParams, wholeNumber } from '../http/parameters.ts';
-import { createRouter, givesJson, type Router, takesJson } from '../http/router.ts';
+import { createRouter, givesJson, type Router, refusal, takesJson } from '../http/router.ts';
 
 const tags = ['Input'];
 
@@ -39,24 +40,42 @@ const outcome = createRoute({
   responses: givesJson(replyOutcomeSchema, 'A reply that was refused gives its refusal instead.'),
 });
 
+const auditFilters = z.object({
+  before: wholeNumber(0).describe('The `id` of the last entry of the previous page.'),
+  pane: optional(paneIdSchema),
+  device: optional(z.string()).describe("A device's name."),
+  prompt_id: optional(z.string().max(200)),
+  action: optional(auditEntrySchema.shape.action),
+  state: optional(auditEntrySchema.shape.state),
+  q: optional(z.string().max(1000)).describe('Text in the question, the value, or a name.'),
+});
+
 const audit = createRoute({
   method: 'get',
   path: '/audit',
   tags,
   summary: 'Read the audit log',
-  request: {
-    query: z.object({
-      before: wholeNumber(0).describe('The `id` of the last entry of the previous page.'),
-      limit: pageSize({ usual: 100, most: 1000 }),
-      pane: optional(paneIdSchema),
-      device: optional(z.string()).describe("A device's name."),
-      prompt_id: optional(z.string().max(200)),
-      action: optional(auditEntrySchema.shape.action),
-      state: optional(auditEntrySchema.shape.state),
-      q: optional(z.string().max(1000)).describe('Text in the question, the value, or a name.'),
-    }),
-  },
+  request: { query: auditFilters.extend({ limit: pageSize({ usual: 100, most: 1000 }) }) },
   responses: givesJson(z.array(auditEntrySchema), 'Newest first: one entry for each input or refusal.'),
+});
+
+const EXPORT_TYPES = { jsonl: 'application/x-ndjson', csv: 'text/csv' };
+
+const auditExport = createRoute({
+  method: 'get',
+  path: '/audit/export',
+  tags,
+  summary: 'Download the whole audit log',
+  request: {
+    query: auditFilters.extend({ format: optional(auditFormatSchema).describe('jsonl by default.') }),
+  },
+  responses: {
+    200: {
+      description: 'Newest first, an entry a row.',
+      content: { [EXPORT_TYPES.jsonl]: { schema: z.string() }, [EXPORT_TYPES.csv]: { schema: z.string() } },
+    },
+    ...refusal,
+  },
 });
 
 /** These routes leave it to the core to refuse one who may not write, so that the refusal is audited. */
@@ -78,5 +97,13 @@ export function replyRoutes(replies: CoreReplies): Router {
     .openapi(audit, (c) => {
       const { q, ...filter } = c.req.valid('query');
       return c.json(replies.audit({ ...filter, text: q }), 200);
+    })
+    .openapi(auditExport, async (c) => {
+      const { q, format = 'jsonl', ...filter } = c.req.valid('query');
+      const { exportAudit } = await import('./audit-export.ts');
+      return c.body(exportAudit(replies, { ...filter, text: q }, format), 200, {
+        'Content-Type': `${EXPORT_TYPES[format]}; charset=utf-8`,
+        'Content-Disposition': `attachment; filename="beckon-audit.${format}"`,
+      });
     });
 }

@@ -40,6 +40,8 @@ export interface PaneFacts {
   readonly cwd: string;
   readonly command: string;
   readonly attach: string | null;
+  /** The process that the pane was opened for, if that is one of this machine. */
+  readonly pid?: number;
   readonly cols: number;
   readonly rows: number;
   /** The program has ended, though the pane is still there. */

@@ -242,12 +242,8 @@ export class RelayClient {
     return this.until(signal).call('GET', withQuery('events/poll', { watch: watch.join(','), after }));
   }
 
-  private async call<Result>(
-    method: string,
-    path: string,
-    body?: object,
-    timeoutMs = TIMEOUT_MS,
-  ): Promise<Result> {
+  /** Public, as is `request`, for the routes that only parts loaded on demand use. */
+  async call<Result>(method: string, path: string, body?: object, timeoutMs = TIMEOUT_MS): Promise<Result> {
     // Not `AbortSignal.any`, which iOS 16 lacks.
     const call = new AbortController();
     const abort = () => call.abort();
@@ -261,7 +257,7 @@ export class RelayClient {
     }
   }
 
-  private async request(method: string, path: string, body: object | undefined, signal: AbortSignal) {
+  async request(method: string, path: string, body: object | undefined, signal: AbortSignal) {
     const headers: Record<string, string> = {};
     if (this.token) headers['Beckon-Token'] = this.token;
     if (body) headers['Content-Type'] = 'application/json';
@@ -295,11 +291,11 @@ async function resultOf<Result>(response: Response): Promise<Result> {
   }
 }
 
-function panePath(uid: string): string {
+export function panePath(uid: string): string {
   return `panes/${encodeURIComponent(uid)}`;
 }
 
-function withQuery(path: string, query: Query): string {
+export function withQuery(path: string, query: Query): string {
   const params = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) {
     if (value !== undefined && value !== '') params.set(name, String(value));

@@ -21,8 +21,13 @@ export function subjectOf(pane: Pane): string | undefined {
   return kind && `${kind}:${pane.uid}`;
 }
 
+/** A memory alert stands beside whatever else its pane wants. */
+export function memorySubjectOf({ uid, memory_alert }: Pane): string | undefined {
+  return memory_alert && `memory:${uid}`;
+}
+
 export function openSubjects(panes: Iterable<Pane>): string[] {
-  return [...panes].flatMap((pane) => subjectOf(pane) ?? []);
+  return [...panes].flatMap((pane) => [subjectOf(pane) ?? [], memorySubjectOf(pane) ?? []].flat());
 }
 
 export function countQuestions(panes: Iterable<Pane>): number {

@@ -83,6 +83,9 @@ export type ReplyOutcome = z.infer<typeof replyOutcomeSchema>;
 export const inputActionSchema = z.enum(['answer', 'message', 'interrupt', 'keys']);
 export type InputAction = z.infer<typeof inputActionSchema>;
 
+export const auditFormatSchema = z.enum(['jsonl', 'csv']);
+export type AuditFormat = z.infer<typeof auditFormatSchema>;
+
 export const auditEntrySchema = z
   .object({
     id: z.number().describe('Pass the last one as `before` to get the next page.'),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Pane } from './pane.ts';
 
-export type NoticeKind = 'question' | 'error' | 'turn' | 'possibly';
+export type NoticeKind = 'question' | 'error' | 'turn' | 'possibly' | 'memory';
 
 const timeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'expected a time such as 22:30');
 
@@ -15,6 +15,7 @@ export const notifyPreferencesSchema = z.strictObject({
   error: z.boolean(),
   turn: z.boolean().describe('A finished turn.'),
   possibly: z.boolean().describe('A pane that has been possibly waiting for a minute.'),
+  memory: z.boolean().describe('A pane above the memory limit, or an out-of-memory kill.'),
   hide_text: z.boolean().describe('No word of a pane is sent, and so no buttons.'),
   quiet: quietHoursSchema
     .nullable()

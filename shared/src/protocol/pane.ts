@@ -36,6 +36,14 @@ export const continuationSchema = z
   .describe('A message that the relay sends after a usage limit has reset, and what became of it.');
 export type Continuation = z.infer<typeof continuationSchema>;
 
+export const memoryAlertSchema = z.object({
+  kind: z.enum(['high', 'killed']).describe('high: above the limit. killed: an out-of-memory kill.'),
+  at: z.string(),
+  text: z.string().describe('What happened, in words.'),
+  certain: z.boolean().optional().describe('Of a kill. False when its pane is inferred.'),
+});
+export type MemoryAlert = z.infer<typeof memoryAlertSchema>;
+
 export const paneSchema = z
   .object({
     uid: z.string().describe('Opaque and never reused. Accepted wherever `pane_id` is.'),
@@ -59,6 +67,8 @@ export const paneSchema = z
     status: paneStatusSchema,
     detail: paneDetailSchema.nullable(),
     exit_code: z.number().optional(),
+    memory_bytes: z.number().optional().describe("What the pane's processes use. A change is no event."),
+    memory_alert: memoryAlertSchema.optional(),
     started_at: z.string().describe('When Beckon first saw the pane.'),
     since: z.string().describe('When the status, or the question, last changed.'),
     summary: z.string(),

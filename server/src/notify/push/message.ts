@@ -1,5 +1,5 @@
 import { quickAnswers } from '@beckon/shared/notify/question';
-import { countQuestions, openSubjects } from '@beckon/shared/notify/subject';
+import { countQuestions, memorySubjectOf, openSubjects, subjectOf } from '@beckon/shared/notify/subject';
 import type { PushMessage } from '@beckon/shared/protocol/notify';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Notice } from '../recipient.ts';
@@ -19,8 +19,10 @@ export interface Audience {
 export function contentOf(notice: Notice, { hidesText, mayAnswer }: Audience, lastWords?: string): Content {
   const { kind, panes } = notice;
   const [pane] = panes;
-  const subjects = openSubjects(panes).slice(0, MAX_SUBJECTS);
-  const about = { kind, subjects, uid: panes.length > 1 ? undefined : pane.uid, prompt_id: pane.prompt_id };
+  const nameOf = kind === 'memory' ? memorySubjectOf : subjectOf;
+  const subjects = panes.flatMap((one) => nameOf(one) ?? []).slice(0, MAX_SUBJECTS);
+  const promptId = kind === 'question' ? pane.prompt_id : undefined;
+  const about = { kind, subjects, uid: panes.length > 1 ? undefined : pane.uid, prompt_id: promptId };
   if (hidesText) return { ...about, ...discreetWordsOf(notice) };
   const quick = kind === 'question' && mayAnswer ? quickAnswers(pane) : undefined;
   return { ...about, ...wordsOf(notice, lastWords), ...quick };

@@ -16,6 +16,7 @@ const DEFAULTS: NotifyPreferences = {
   error: true,
   turn: true,
   possibly: true,
+  memory: true,
   hide_text: false,
   quiet: null,
 };
@@ -48,7 +49,8 @@ export class PushDevices {
   }
 
   recipients(): Recipient[] {
-    return this.#parts.table.entries().flatMap(([id, { subscription, preferences }]) => {
+    return this.#parts.table.entries().flatMap(([id]) => {
+      const { subscription, preferences } = this.#get(id);
       if (!subscription) return [];
       const tell = (notice: Notice) => this.#tell(id, notice);
       const withdraw: Recipient['withdraw'] = (question) => this.#withdraw(id, question);
@@ -163,7 +165,9 @@ export class PushDevices {
   }
 
   #get(id: string): PushDevice {
-    return this.#parts.table.get(id) ?? { preferences: DEFAULTS, last: null };
+    const stored = this.#parts.table.get(id);
+    // What an earlier release stored lacks the kinds that have come since.
+    return { last: null, ...stored, preferences: { ...DEFAULTS, ...stored?.preferences } };
   }
 
   #change(id: string, patch: Partial<PushDevice>): void {

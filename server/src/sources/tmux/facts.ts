@@ -26,6 +26,7 @@ export function factsOf(
     cwd: row.cwd,
     command: row.command,
     attach: `${program} attach -t ${row.id}`,
+    pid: row.pid,
     cols: row.cols,
     rows: row.rows,
     dead: row.dead,
