@@ -24,7 +24,7 @@ export class AuditDownload extends LitElement {
         <button class="quiet" @click=${() => running.abort()}>Cancel</button>`;
     }
     const offer = (format: AuditFormat, name: string) =>
-      html`<button class="quiet" aria-label="Download as ${name}" @click=${() => attempt('Not downloaded', this.download(format))}>
+      html`<button class="quiet format" aria-label="Download as ${name}" @click=${() => attempt('Not downloaded', this.download(format))}>
         ${icon('down')} ${name}
       </button>`;
     const isFiltered = Object.values(this.query).some(Boolean);
@@ -49,7 +49,7 @@ export class AuditDownload extends LitElement {
     baseStyles,
     css`
       :host { display: flex; flex-wrap: wrap; align-items: center; margin-block: -6px; padding-left: 4px; font-size: var(--size-s); }
-      button.quiet { gap: 4px; padding: 0 8px; color: var(--link); }
+      button.quiet.format { gap: 4px; padding: 0 8px; color: var(--link); }
     `,
   ];
 }

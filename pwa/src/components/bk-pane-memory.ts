@@ -38,7 +38,8 @@ export class PaneMemory extends LitElement {
   protected override render(): TemplateResult {
     const { status, memory_alert: alert } = this.pane;
     const size = this.bytes === undefined ? 'Not measured' : sizeInWords(this.bytes);
-    return html`${status === 'exited' ? nothing : size} ${alert ? html`<p class="bad">${alert.text}</p>` : nothing}`;
+    return html`${status === 'exited' ? nothing : html`<p>${size}</p>`}
+      ${alert ? html`<p class="bad">${alert.text}</p>` : nothing}`;
   }
 
   private async ask(): Promise<void> {

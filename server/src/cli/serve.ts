@@ -11,6 +11,7 @@ const STOP_TIMEOUT_MS = 10_000;
 export async function serve(flags: ServeFlags): Promise<void> {
   const settings = loadSettings(flags);
   const log = new Log(settings.logFormat);
+  if (settings.proxyLogin) log.hide(settings.proxyLogin.secret);
   divertWarnings((message) => log.write('warn', 'warning', message));
   for (const warning of settings.warnings) warn(warning);
   // The terminal may be gone, or the reader of a pipe. Neither is a reason to stop watching.
