@@ -36,7 +36,10 @@ export async function runAndPrint(seed: number, count: number): Promise<boolean>
     console.log(`${String(cases.length).padStart(8)}  ${name}`);
     for (const story of cases.slice(0, MAX_SHOWN)) console.log(`            ${story}`);
   }
-  const hasHeld = Object.values(breaches).every((cases) => cases.length === 0);
+  const isTelling = 'answered by a device' in counts.fates;
+  if (!isTelling)
+    console.log('\nNo device answered anything, so this run shows nothing. Ask more questions.');
+  const hasHeld = isTelling && Object.values(breaches).every((cases) => cases.length === 0);
   console.log(`\n${hasHeld ? 'Passed' : 'FAILED'} with seed ${seed}, in ${seconds()} s.`);
   return hasHeld;
 }
