@@ -28,6 +28,7 @@ footer:
   model: '^ +\w+ (?:· | )(\S.*?)(?: {2}|\n|$)'
 
 transcript:
+  user_tag: "^ *QUEUED$"
   tool_running: '^ +[\u2800-\u28ff~] '
   turn_end: "^ +▣ "
   notice: '^ +● Tip\b'

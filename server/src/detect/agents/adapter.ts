@@ -30,6 +30,7 @@ const composerSchema = z.strictObject({
 
 const transcriptSchema = z.strictObject({
   user: optionalPattern,
+  user_tag: optionalPattern,
   agent: optionalPattern,
   result: optionalPattern,
   spinner: optionalPattern,

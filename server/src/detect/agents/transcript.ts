@@ -43,7 +43,8 @@ export function lastUserMessage(
   const rows = entries.findLast((entry) => entry.kind === 'user')?.rows ?? [];
   // At the very top, a message may be half scrolled away or covered by a notice.
   if (rows[0]?.bar !== undefined && rows[0].y < 6) return undefined;
-  return wordsOf(adapter, paragraphs(rows)[0] ?? [], cols) || undefined;
+  const words = (paragraphs(rows)[0] ?? []).filter((row) => !adapter.transcript.user_tag.test(row.text));
+  return wordsOf(adapter, words, cols) || undefined;
 }
 
 export function firstGroup(pattern: RegExp, text: string): string | undefined {
