@@ -11,7 +11,8 @@ const [tmux, git, openssl, chromium] = [
   ensureProgram('openssl'),
   ensureProgram('chromium', findChromium),
 ];
-if (!tmux || !git || !openssl || !chromium) fail('The tests run on real tmux, git, OpenSSL and Chromium.');
+if (!tmux || !git || !openssl || !chromium || !ensureProgram('restic'))
+  fail('The tests run on real tmux, git, OpenSSL, Chromium and restic.');
 process.env.CHROME_PATH = chromium;
 installDependencies();
 build();

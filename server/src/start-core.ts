@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Core, CoreEvent, CoreOptions } from './core.ts';
+import { ExpiryClock } from './logs/expiry-clock.ts';
 import { LogStore } from './logs/log-store.ts';
 import { Logs } from './logs/logs.ts';
 import { PaneStore } from './panes/pane-store.ts';
@@ -70,9 +71,10 @@ function assemble(given: CoreOptions): { core: Core; sources: Sources; tidy: () 
   const replies = new Replies({ panes, ledger, questions, digest: requestDigest(home), input, emit, warn });
 
   let isStopped = false;
+  const clock = new ExpiryClock(warn);
   const tidy = async (): Promise<void> => {
     try {
-      const cutoff = Date.now() - (limits.keepMs ?? TAIL_MS);
+      const cutoff = clock.now() - (limits.keepMs ?? TAIL_MS);
       panes.expire(cutoff);
       ledger.prune();
       while (!isStopped && !logStore.expire(cutoff, limits.maxBytesTotal)) await nextTurn();

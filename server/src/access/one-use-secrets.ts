@@ -4,6 +4,9 @@ import { hashSecret } from './secrets.ts';
 interface Issued<Grant> {
   readonly grant: Grant;
   readonly issuer: Caller;
+  /** By the steady clock, which nobody can set back. */
+  readonly issuedAt: number;
+  /** By the wall clock, which goes on while the machine sleeps. */
   readonly expiresAt: number;
 }
 
@@ -22,7 +25,7 @@ export class OneUseSecrets<Grant> {
   /** Gives when it expires. */
   issue(secret: string, grant: Grant, issuer: Caller): string {
     const expiresAt = Date.now() + this.#lifetimeMs;
-    this.#issued.set(hashSecret(secret), { grant, issuer, expiresAt });
+    this.#issued.set(hashSecret(secret), { grant, issuer, expiresAt, issuedAt: performance.now() });
     for (const key of this.#keysOf(issuer.id).slice(0, -MAX_PER_ISSUER)) this.#issued.delete(key);
     return new Date(expiresAt).toISOString();
   }
@@ -31,7 +34,8 @@ export class OneUseSecrets<Grant> {
     const key = hashSecret(secret);
     const issued = this.#issued.get(key);
     this.#issued.delete(key);
-    return issued && Date.now() < issued.expiresAt ? issued.grant : undefined;
+    if (!issued || Date.now() >= issued.expiresAt) return undefined;
+    return performance.now() - issued.issuedAt < this.#lifetimeMs ? issued.grant : undefined;
   }
 
   voidFrom(issuerId: string): void {

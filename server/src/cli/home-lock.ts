@@ -10,14 +10,26 @@ const WAIT_MS = 1000;
  * which is the system's: it ends with the process however that dies, and no child inherits it.
  */
 export function lockHome(home: string, advice: string): () => void {
-  const lock = new Libsql(join(home, 'relay.lock'));
+  const unlock = tryLock(join(home, 'relay.lock'));
+  if (unlock) return unlock;
+  const relay = readRelayFile(home);
+  const which = relay ? ` (process ${relay.pid}, at ${relay.url})` : '';
+  throw new Error(`A relay is already running on ${home}${which}. ${advice}`);
+}
+
+export function lockBackups(home: string): () => void {
+  const unlock = tryLock(join(home, 'backup.lock'));
+  if (unlock) return unlock;
+  throw new Error('Another backup or restore is under way. Wait for it to end.');
+}
+
+function tryLock(path: string): (() => void) | undefined {
+  const lock = new Libsql(path);
   try {
     lock.exec(`PRAGMA busy_timeout = ${WAIT_MS}; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE`);
   } catch (error) {
     if ((error as { code?: string }).code !== 'SQLITE_BUSY') throw error;
-    const relay = readRelayFile(home);
-    const which = relay ? ` (process ${relay.pid}, at ${relay.url})` : '';
-    throw new Error(`A relay is already running on ${home}${which}. ${advice}`);
+    return undefined;
   }
   return () => lock.close();
 }

@@ -141,3 +141,18 @@ program
   .command('release')
   .description('take the pipes off the panes, after the relay has stopped')
   .action(async () => (await import('./release.ts')).release());
+
+program
+  .command('backup')
+  .description('copy the database and the settings, also while the relay runs')
+  .argument('[folder]', 'where to put the copy (default: the places in config.yaml)')
+  .option('--restic <repository>', 'store it in this restic repository')
+  .action(async (folder, flags) => (await import('./backup.ts')).backup(folder, flags));
+
+program
+  .command('restore')
+  .description('bring back a backup, while no relay runs')
+  .argument('[folder]', 'a backup, or a folder of them for the newest')
+  .option('--restic <repository>', 'take it from this restic repository')
+  .option('--snapshot <id>', 'the restic snapshot (default: the latest)')
+  .action(async (folder, flags) => (await import('./backup.ts')).restore(folder, flags));

@@ -3,7 +3,7 @@ import { VERSION } from '../config/version.ts';
 import { greeting, HOW_TO_PAIR, isPlainOnNetwork, PLAIN_HTTP } from './greeting.ts';
 import { Log, runsAsService } from './log.ts';
 import { divertWarnings, warn } from './output.ts';
-import { startRelay } from './start-relay.ts';
+import { startResilientRelay } from './resilient-relay.ts';
 
 /** A tmux server that hangs must not keep the relay from stopping. */
 const STOP_TIMEOUT_MS = 10_000;
@@ -23,7 +23,9 @@ export async function serve(flags: ServeFlags): Promise<void> {
   process.on('uncaughtException', (error) => fail('crashed', error?.stack ?? String(error)));
 
   const stopSignal = nextStopSignal();
-  const relay = await startRelay(settings, log).catch((error: Error) => fail('start_failed', error.message));
+  const relay = await startResilientRelay(settings, log).catch((error: Error) =>
+    fail('start_failed', error.message),
+  );
   // What is kept for ever gets no pairing code, and no prose between its JSON.
   const isKept = settings.logFormat === 'json' || runsAsService();
   const speaks = !(isKept && log.isJson);

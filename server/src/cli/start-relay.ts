@@ -4,6 +4,7 @@ import { Access } from '../access/access.ts';
 import { localAddress, networkAddress } from '../access/addresses.ts';
 import { OWNER } from '../access/caller.ts';
 import { storedOwnerToken } from '../access/owner-token.ts';
+import { scheduleBackups } from '../backup/schedule.ts';
 import { readCertificate } from '../config/certificate.ts';
 import { databasePath, prepareHome } from '../config/home.ts';
 import type { Settings } from '../config/settings.ts';
@@ -29,6 +30,8 @@ import { Pictures } from '../pictures/pictures.ts';
 import { pictureRoutes } from '../pictures/routes.ts';
 import { quickReplyRoutes } from '../quick-replies/routes.ts';
 import { QuickReplyStore } from '../quick-replies/store.ts';
+import { prepareDatabase } from '../recovery/damaged-database.ts';
+import { HomeWatch } from '../recovery/home-watch.ts';
 import { startCore } from '../start-core.ts';
 import { Database } from '../store/database.ts';
 import { coreOptions } from './core-options.ts';
@@ -42,12 +45,20 @@ export interface Relay {
   readonly core: Core;
   /** Where this machine reaches it. */
   readonly url: string;
+  readonly port: number;
   openPairing(): Pairing;
   stop(options: { release: boolean }): Promise<void>;
 }
 
+/** What can befall the database, so that the relay must be stopped and started again. */
+export type Trouble = 'damaged' | 'deleted';
+
 /** Puts the relay together: the core, its routes and the features. */
-export async function startRelay(settings: Settings, log: Log): Promise<Relay> {
+export async function startRelay(
+  settings: Settings,
+  log: Log,
+  troubled: (trouble: Trouble) => void,
+): Promise<Relay> {
   const { home, host } = settings;
   prepareHome(home);
   const unlock = lockHome(home, 'Stop that one first, or give this one a BECKON_HOME of its own.');
@@ -58,7 +69,8 @@ export async function startRelay(settings: Settings, log: Log): Promise<Relay> {
   const url = localAddress(host, listener.port, tls ? 'https' : 'http');
   const appUrl = settings.publicUrl ?? networkAddress(host, listener.port, certified);
 
-  const database = new Database(databasePath(home));
+  prepareDatabase(home, warn);
+  const database = new Database(databasePath(home), { damaged: () => troubled('damaged') });
   const ownerToken = settings.token ?? storedOwnerToken(home);
   log.hide(ownerToken);
   const access = new Access(database, ownerToken);
@@ -112,14 +124,22 @@ export async function startRelay(settings: Settings, log: Log): Promise<Relay> {
   const site = { ...settings, allowedHosts: [...settings.allowedHosts, ...(certified ?? [])] };
   listener.serve(createApp({ settings: site, core, access, streams, features, appFolder, appUrl, warn }));
 
+  const homeWatch = new HomeWatch(home, () => troubled('deleted'));
+  const { everyMs } = settings.backup;
+  const command = join(import.meta.dirname, 'main.js');
+  const stopBackups = everyMs === undefined ? undefined : scheduleBackups({ home, everyMs, command, warn });
+
   return {
     core,
     url,
+    port: listener.port,
     openPairing() {
       const pairing = access.pairings.open({}, OWNER);
       return { ...pairing, url: `${appUrl}#pair=${pairing.code}` };
     },
     async stop({ release }) {
+      homeWatch.stop();
+      stopBackups?.();
       removeRelayFile(home);
       hooks.stop();
       memory.stop();
@@ -129,7 +149,8 @@ export async function startRelay(settings: Settings, log: Log): Promise<Relay> {
       pictures.stop();
       await continuations.stop();
       await notifications.stop();
-      await core.stop({ release });
+      await core.stop({ release }).catch((error: Error) => warn(`Could not stop cleanly: ${error.message}`));
+      if (homeWatch.hasVanished) warn(homeWatch.writeBack(database));
       database.close();
       unlock();
     },

@@ -143,6 +143,20 @@ export const configSchema = section({
     check_seconds: amount('seconds', 3600).optional(),
   }).optional(),
   sources: list(sourceSchema).optional(),
+  backup: section({
+    to: text.optional(),
+    restic: text.optional(),
+    password_file: text.optional(),
+    every: value('a time such as 12h or 1d, or none', readKeepMs).optional(),
+    keep: value('a number of backups from 1 to 9999', (count) =>
+      /^[1-9]\d{0,3}$/.test(count) ? Number(count) : undefined,
+    ).optional(),
+  })
+    .refine(({ to, restic, every }) => !every || to !== undefined || restic !== undefined, {
+      path: ['every'],
+      error: 'a schedule needs a place: set `to` or `restic` beside it',
+    })
+    .optional(),
   notify: section({
     hold_seconds: amount('seconds', 3600).optional(),
     desk_seconds: amount('seconds', 3600).optional(),

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CoreOptions, LogLimits, TmuxServer } from '../core.ts';
+import { type BackupSettings, backupSettings } from './backup.ts';
 import type { TlsFiles } from './certificate.ts';
 import { type ConfigFile, decodeText, readConfigFile } from './config-file.ts';
 import { expandPath, findHome } from './home.ts';
@@ -54,6 +55,7 @@ export interface Settings {
   readonly logs: LogLimits;
   readonly logFormat: LogFormat;
   readonly memory: MemorySettings;
+  readonly backup: BackupSettings;
   readonly notify: NotifySettings;
   readonly servers: readonly TmuxServer[];
   readonly demo: boolean;
@@ -85,6 +87,7 @@ export function loadSettings(flags: ServeFlags, env: NodeJS.ProcessEnv = process
     logs: logLimits(config.logs),
     logFormat: config.log_format ?? 'auto',
     memory: memorySettings(config.memory),
+    backup: backupSettings(config.backup, home),
     notify: notifySettings(config.notify),
     servers: chooseServers({ socketFlags: flags.tmuxSocket ?? [], demo, file, home }),
     demo,

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { Gap } from '@beckon/shared/protocol/output';
 import type { Database } from '../store/database.ts';
 import type { NewOutput } from '../terminal/journal.ts';
@@ -66,7 +67,7 @@ export class LogStore {
       else database.run('INSERT OR REPLACE INTO log_checkpoints VALUES (?, ?)', uid, checkpoint);
       if (lines.length === 0 && gaps.length === 0) return;
 
-      let { end, bytes } = this.extent(uid);
+      let { end, bytes } = this.#storedExtent(uid) ?? this.#makeLog(uid);
       for (const { before, reason } of gaps) {
         database.run('INSERT OR IGNORE INTO log_gaps VALUES (?, ?, ?)', uid, end + before, reason);
       }
@@ -88,15 +89,24 @@ export class LogStore {
       ?.state;
   }
 
-  /** Makes the log if there is none. */
+  /** Makes the log if there is none. On a full disk it stands in an empty one, so that the pane can be shown. */
   extent(uid: string): Extent {
-    const stored = this.#database.get<Extent>(
-      'SELECT log_id, first, end, bytes FROM logs WHERE uid = ?',
-      uid,
-    );
-    if (stored) return stored;
-    this.#database.run('INSERT INTO logs VALUES (?, lower(hex(randomblob(8))), 0, 0, 0)', uid);
-    return this.extent(uid);
+    const stored = this.#storedExtent(uid);
+    try {
+      return stored ?? this.#makeLog(uid);
+    } catch {
+      return { log_id: 'unstored', first: 0, end: 0, bytes: 0 };
+    }
+  }
+
+  #storedExtent(uid: string): Extent | undefined {
+    return this.#database.get<Extent>('SELECT log_id, first, end, bytes FROM logs WHERE uid = ?', uid);
+  }
+
+  #makeLog(uid: string): Extent {
+    const extent = { log_id: randomBytes(8).toString('hex'), first: 0, end: 0, bytes: 0 };
+    this.#database.run('INSERT INTO logs VALUES (?, ?, 0, 0, 0)', uid, extent.log_id);
+    return extent;
   }
 
   /** The lines from `from` up to `to`, or as many of them as one read may give, counted from either end. */

@@ -37,6 +37,7 @@ export class Recorder<Memo = unknown> implements Recording {
   readonly #store: LogStore;
   /** Set while there is something to store. */
   #timer: NodeJS.Timeout | undefined;
+  #hasClosed = false;
   #ended = false;
 
   constructor(uid: string, store: LogStore) {
@@ -106,7 +107,9 @@ export class Recorder<Memo = unknown> implements Recording {
   /** The pane has closed: its screen becomes the end of its log. */
   finish(): void {
     if (this.#ended) return;
-    this.transcript.finish();
+    // A write that failed is tried again, and the screen must not be added twice.
+    if (!this.#hasClosed) this.transcript.finish();
+    this.#hasClosed = true;
     this.#append(null);
     this.discard();
   }

@@ -151,7 +151,8 @@ export class Notifier {
     const told = matter.told[id];
     if (!told?.count) {
       const waitMs = kind === 'possibly' ? Math.max(holdMs, POSSIBLY_AFTER_MS) : holdMs;
-      return Math.max(matter.since + waitMs, wakesAt);
+      // It began in what is now the future, if the clock was set back.
+      return Math.max(matter.since > Date.now() ? 0 : matter.since + waitMs, wakesAt);
     }
     const reminds = kind === 'question' && told.count === 1 && remindMs > 0;
     return reminds ? Math.max(told.at + remindMs, wakesAt) : NEVER;

@@ -25,7 +25,7 @@ export class Presence {
   report(device: string, isOwner: boolean, { page, active }: PresenceRequest): void {
     const key = `${device} ${page}`;
     this.#leases.delete(key);
-    if (active) this.#leases.set(key, { device, isOwner, until: Date.now() + LEASE_MS });
+    if (active) this.#leases.set(key, { device, isOwner, until: performance.now() + LEASE_MS });
     const [oldest = ''] = this.#leases.keys();
     if (this.#leases.size > MAX_PAGES) this.#leases.delete(oldest);
   }
@@ -40,6 +40,6 @@ export class Presence {
   }
 
   #current(): Lease[] {
-    return [...this.#leases.values()].filter(({ until }) => until > Date.now());
+    return [...this.#leases.values()].filter(({ until }) => until > performance.now());
   }
 }

@@ -17,6 +17,7 @@ import type { PaneMemo } from './pane-state.ts';
 import type { PaneRecord, PaneStore, Reported } from './pane-store.ts';
 import { labelsOf, liveView, restingView } from './view.ts';
 
+const FINISH_AGAIN_MS = 5000;
 /** A pane carries its last few lines, cut short, so that a list of panes stays small. */
 const LAST_LINES = 8;
 const MAX_LAST_LINE_LENGTH = 400;
@@ -118,8 +119,7 @@ export class KnownPane implements LoggedPane {
   close(): void {
     this.live?.stop();
     this.live = undefined;
-    this.recorder.finish();
-    this.#recorder = undefined;
+    this.#finishLog();
     this.#isNew = false;
     this.record.endedAt ??= Date.now();
     this.#changed();
@@ -171,7 +171,7 @@ export class KnownPane implements LoggedPane {
     if (!this.#recorder) return { screen: [], cols: 80, screen_id: this.uid };
     const { transcript } = this.#recorder;
     // Storing would judge a repaint that is still under way. Until then its lines count as live.
-    if (transcript.journal.pendingLength > 0 && !transcript.journal.holding) this.#recorder.store();
+    if (transcript.journal.pendingLength > 0 && !transcript.journal.holding) this.#recorder.storeQuietly();
     const screen = transcript.liveLines().map(renderLine);
     return { screen, cols: transcript.size.cols, screen_id: this.live?.screenId ?? this.uid };
   }
@@ -183,6 +183,17 @@ export class KnownPane implements LoggedPane {
   /** Calls back after every reading. */
   onChange(listener: () => void): () => void {
     return this.#listen('change', listener);
+  }
+
+  /** On a full disk the last lines wait in memory. */
+  #finishLog(): void {
+    try {
+      this.recorder.finish();
+      this.#recorder = undefined;
+    } catch (error) {
+      this.#services.warn(`pane ${this.paneId}: ${(error as Error).message}`);
+      setTimeout(() => this.#recorder && !this.live && this.#finishLog(), FINISH_AGAIN_MS).unref();
+    }
   }
 
   #changed(): void {

@@ -51,7 +51,7 @@ async function begin(
   intent: Intent,
   beforeFirstKey: (plan: Plan, moment: Moment) => void,
 ): Promise<{ plan: Plan; moment: Moment } | undefined> {
-  const deskDeadline = Date.now() + MAX_DESK_WAIT_MS;
+  const deskDeadline = performance.now() + MAX_DESK_WAIT_MS;
   let deadline: number | undefined;
   for (let isStored = false; ; ) {
     const moment = await inspect(pane);
@@ -61,7 +61,7 @@ async function begin(
       throw new RelayError('input_disabled', 'Input to this pane is switched off in tmux.');
 
     const deskWait = untilDeskIsQuiet(moment);
-    if (deskWait > 0 && Date.now() + deskWait > deskDeadline) {
+    if (deskWait > 0 && performance.now() + deskWait > deskDeadline) {
       throw new RelayError('desk_busy', 'Someone is typing in this pane at the desk.');
     }
     const planWait = Math.min((plan.notBefore ?? 0) - Date.now(), REPLAN_MS);
@@ -78,8 +78,8 @@ async function begin(
       const typed = await type(moment, plan, step.until ? nthPress(step, 0) : step);
       if (typed !== false) return typed && { plan, moment };
     }
-    deadline ??= Date.now() + STEP_WAIT_MS;
-    if (Date.now() > deadline)
+    deadline ??= performance.now() + STEP_WAIT_MS;
+    if (performance.now() > deadline)
       throw new RelayError('stale_screen', 'The screen never held still enough to type into.');
     await sleep(RETRY_MS);
   }
@@ -99,7 +99,11 @@ async function goOn(
   // A busy program counts the pause from when it has drawn the step before, not from when that was sent.
   let pauseMs = step.optional ? 0 : (step.pauseMs ?? 0);
   if (step.optional) await sleep(step.pauseMs ?? 0);
-  for (let deadline = Date.now() + STEP_WAIT_MS; Date.now() <= deadline; await sleep(RETRY_MS)) {
+  for (
+    let deadline = performance.now() + STEP_WAIT_MS;
+    performance.now() <= deadline;
+    await sleep(RETRY_MS)
+  ) {
     const moment = await inspect(pane).catch(() => undefined);
     const isReady = moment !== undefined && step.when?.(moment.reading) !== false;
     const holds = moment !== undefined && plan.holds?.(moment, step) !== false;
@@ -108,7 +112,7 @@ async function goOn(
     if (!isReady || !(holds || step.optional)) continue;
     if (pauseMs > 0) {
       await sleep(pauseMs);
-      deadline = Date.now() + STEP_WAIT_MS;
+      deadline = performance.now() + STEP_WAIT_MS;
       pauseMs = 0;
       continue;
     }
@@ -145,9 +149,9 @@ function nthPress(step: Step, count: number): Step {
 
 /** The pane once its cursor, options or draft differ from `before`, or once the wait is over. */
 async function afterEffect(pane: KnownPane, before: Moment, waitMs: number): Promise<Moment | undefined> {
-  for (const deadline = Date.now() + waitMs; ; await sleep(RETRY_MS)) {
+  for (const deadline = performance.now() + waitMs; ; await sleep(RETRY_MS)) {
     const now = await inspect(pane).catch(() => undefined);
-    if (!now || markOf(now) !== markOf(before) || Date.now() >= deadline) return now;
+    if (!now || markOf(now) !== markOf(before) || performance.now() >= deadline) return now;
   }
 }
 

@@ -34,6 +34,6 @@ export function messageIntent(request: MessageRequest, handedBack: () => string 
 }
 
 function isTakingUp({ typedAt, stage }: Starter, { question, composer, status }: Reading): boolean {
-  if (question || Date.now() >= typedAt + START_MS) return false;
+  if (question || Math.abs(Date.now() - typedAt) >= START_MS) return false;
   return !composer || (stage === 'typed' && status !== 'running');
 }

@@ -88,7 +88,10 @@ export function parsePaneRow(line: string): PaneRow {
 
 export function parseClient(line: string): Client {
   const [paneId = '', windowId = '', synchronized, seconds] = line.split(' ');
-  return { paneId, windowId, synchronized: synchronized === '1', activeAt: Number(seconds) * 1000 + 999 };
+  const pressedAt = Number(seconds) * 1000;
+  // After the clock was set back, an old key would hold up every reply until the clock had caught up.
+  const activeAt = pressedAt > Date.now() + 1000 ? 0 : pressedAt + 999;
+  return { paneId, windowId, synchronized: synchronized === '1', activeAt };
 }
 
 /** When a key from an attached client may last have reached the pane. */

@@ -42,7 +42,13 @@ export class Spool {
   static create(root: string, owner: SpoolOwner): Spool {
     const spool = new Spool(root, randomUUID(), owner);
     mkdirSync(spool.folder, { recursive: true, mode: 0o700 });
-    writeFileSync(join(spool.folder, 'owner'), JSON.stringify(owner), { mode: 0o600 });
+    try {
+      writeFileSync(join(spool.folder, 'owner'), JSON.stringify(owner), { mode: 0o600 });
+    } catch (error) {
+      // On a full disk this is tried every few seconds.
+      spool.remove();
+      throw error;
+    }
     return spool;
   }
 

@@ -155,11 +155,11 @@ export class TmuxFeed implements Feed {
       const wasTaken = this.#pipe.spool.writerState() === 'closed';
       await closePipe(this.#context.tmux, this.#pipe.spool);
       await this.#finishPipe();
-      this.#pipeNotBefore = Date.now() + (wasTaken ? YIELD_PIPE_MS : RETRY_PIPE_MS);
+      this.#pipeNotBefore = performance.now() + (wasTaken ? YIELD_PIPE_MS : RETRY_PIPE_MS);
     }
     const { piped, dead } = this.#row;
     const justStarted = this.#polled === undefined;
-    if (!dead && (!piped || justStarted) && Date.now() >= this.#pipeNotBefore) await this.#adopt();
+    if (!dead && (!piped || justStarted) && performance.now() >= this.#pipeNotBefore) await this.#adopt();
     else if (this.#mayHaveChanged()) await this.#poll();
   }
 
@@ -167,13 +167,14 @@ export class TmuxFeed implements Feed {
     if (!this.#polled) return true;
     const { at, row } = this.#polled;
     const now = this.#row;
-    return (now.windowActiveAt + 1) * 1000 > at || now.cols !== row.cols || now.rows !== row.rows;
+    const wasActive = now.windowActiveAt !== row.windowActiveAt || (now.windowActiveAt + 1) * 1000 > at;
+    return wasActive || now.cols !== row.cols || now.rows !== row.rows;
   }
 
   /** Snapshot and pipe are one tmux command, so no line is in both or in neither. */
   async #adopt(): Promise<void> {
     const { name, socket, spoolRoot } = this.#context;
-    this.#pipeNotBefore = Date.now() + RETRY_PIPE_MS;
+    this.#pipeNotBefore = performance.now() + RETRY_PIPE_MS;
     const spool = Spool.create(spoolRoot, { source: name, socket, instance: this.#row.key });
     try {
       const also = openPipe(this.#row.key, spool);

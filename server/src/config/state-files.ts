@@ -1,0 +1,41 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+/** Beside the database, what a state folder holds that cannot be made again. */
+const KEPT = ['config.yaml', 'projects.yaml', 'adapters.yaml', 'token', 'push-keys.json', 'hooks'];
+
+export interface StateFile {
+  /** Within the folder. */
+  readonly name: string;
+  readonly content: Buffer;
+  readonly mode: number;
+}
+
+/** A link is followed: a copy must hold what it points to. */
+export function readStateFiles(folder: string, names: readonly string[] = KEPT): StateFile[] {
+  return names.flatMap((name) => {
+    const path = join(folder, name);
+    if (!existsSync(path)) return [];
+    const stats = statSync(path);
+    if (stats.isDirectory())
+      return readStateFiles(
+        folder,
+        readdirSync(path).map((inner) => join(name, inner)),
+      );
+    return stats.isFile() ? [{ name, content: readFileSync(path), mode: stats.mode & 0o700 }] : [];
+  });
+}
+
+export function writeStateFiles(folder: string, files: readonly StateFile[]): void {
+  for (const { name, content, mode } of files) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true, mode: 0o700 });
+    writeFileSync(join(folder, name), content, { mode, flush: true });
+  }
+}
+
+/** A new private folder whose name ends in the time, in UTC, so that names sort by age. */
+export function makeDatedFolder(parent: string, prefix: string): string {
+  const folder = join(parent, `${prefix}-${new Date().toISOString().replace(/[-:.]/g, '')}`);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return folder;
+}

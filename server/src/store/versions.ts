@@ -1,0 +1,13 @@
+/** The version of each subject's tables that this release writes: the number of its migration steps. */
+export const SCHEMA_VERSIONS = {
+  access: 1,
+  limits: 1,
+  logs: 1,
+  notify: 1,
+  panes: 1,
+  pictures: 1,
+  quick_replies: 1,
+  replies: 1,
+} as const;
+
+export type Subject = keyof typeof SCHEMA_VERSIONS;
