@@ -3,6 +3,7 @@ export const SCHEMA_VERSIONS = {
   access: 1,
   limits: 1,
   logs: 1,
+  memory: 1,
   notify: 1,
   panes: 1,
   pictures: 1,
