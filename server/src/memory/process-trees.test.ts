@@ -15,7 +15,7 @@ async function startSession(script) {
   const shell = spawn('sh', ['-c', script], { detached: true });
   onTestFinished(() => void process.kill(-shell.pid, 'SIGKILL'));
   const [printed] = await once(shell.stdout, 'data');
-  return { root: shell.pid, pid: Number(printed) };
+  return { shell, root: shell.pid, pid: Number(printed) };
 }
 
 test.for(Object.keys(readers))('%s finds a grandchild and its size, until it ends', async (name) => {
@@ -32,4 +32,17 @@ test.for(Object.keys(readers))('%s finds a grandchild and its size, until it end
 test.runIf(hasProc)('a server whose parent has ended still counts', async () => {
   const { root, pid } = await startSession(`(${holder} &); sleep 60`);
   expect((await procReader()([root])).get(root).processes.map((one) => one.pid)).toContain(pid);
+});
+
+test.for(Object.keys(readers))('%s takes up a later child and a later pane, each once', async (name) => {
+  const read = readers[name]();
+  const first = await startSession('echo 0; read line; sleep 60 & echo 0; wait');
+  const sizes = async (...roots) =>
+    [...(await read(roots)).values()].map(({ processes }) => processes.length);
+  expect(await sizes(first.root)).toEqual([1]);
+  first.shell.stdin.write('\n');
+  await once(first.shell.stdout, 'data');
+  const second = await startSession('echo 0; read line');
+  expect(await sizes(first.root)).toEqual([2]);
+  expect(await sizes(first.root, second.root)).toEqual([2, 1]);
 });

@@ -36,7 +36,9 @@ export function treeReader(env: NodeJS.ProcessEnv): TreeReader {
 
 /** Where a process belongs is read once. After that, a round reads one file for each process in a pane. */
 export function procReader(): TreeReader {
-  const known = new Map<number, Kin>();
+  const known = new Map<number, Kin & { census: number }>();
+  let members = new Map<number, number[]>();
+  let census = 0;
 
   function groupOf(pid: number): string | undefined {
     const kin = known.get(pid);
@@ -55,19 +57,46 @@ export function procReader(): TreeReader {
     return [{ pid, name, bytes: (Number(resident) + Number(swapped)) * KILOBYTE, group: groupOf(pid) }];
   }
 
+  /** Gives the processes that were born since the last call. */
+  function takeCensus(): number[] {
+    const born: number[] = [];
+    census++;
+    for (const name of readdirSync('/proc')) {
+      const pid = Number(name);
+      const kin = known.get(pid);
+      if (kin) kin.census = census;
+      else if (pid) born.push(pid);
+    }
+    known.forEach((kin, pid) => {
+      if (kin.census !== census) known.delete(pid);
+    });
+    for (const pid of born) known.set(pid, { ...kinOf(pid), census });
+    return born;
+  }
+
+  /** A pane's first process leads a session. Any other is a stranger with the number of one in a container. */
+  function isLeader(pid: number): boolean {
+    const kin = known.get(pid);
+    // Read in the instant after its birth, it had no session of its own yet.
+    if (kin && kin.session !== pid) Object.assign(kin, kinOf(pid));
+    return kin?.session === pid;
+  }
+
   return async (roots) => {
-    const alive = new Set(readdirSync('/proc').map(Number).filter(Number.isInteger));
-    for (const pid of known.keys()) if (!alive.has(pid)) known.delete(pid);
-    for (const pid of alive) if (!known.has(pid)) known.set(pid, kinOf(pid));
-    // One that was read in the instant after its birth had no session of its own yet.
-    for (const root of roots)
-      if (alive.has(root) && known.get(root)?.session !== root) known.set(root, kinOf(root));
-    // A pane's first process leads a session. Any other is a stranger that has the number of one in a container.
-    const leaders = roots.filter((root) => known.get(root)?.session === root);
+    const born = takeCensus();
+    const leaders = roots.filter(isLeader);
+    const areSame = leaders.length === members.size && leaders.every((root) => members.has(root));
+    if (!areSame) members = new Map(leaders.map((root) => [root, []]));
+    sortIntoFamilies(areSame ? born : known.keys(), members, known);
+
     const trees = new Map<number, Tree>();
-    for (const [root, pids] of families(leaders, known)) {
-      const serverGroup = groupOf(known.get(root)?.parent ?? 0);
-      trees.set(root, { processes: pids.flatMap(measure), serverGroup });
+    for (const [root, pids] of members) {
+      const alive = pids.filter((pid) => known.has(pid));
+      members.set(root, alive);
+      trees.set(root, {
+        processes: alive.flatMap(measure),
+        serverGroup: groupOf(known.get(root)?.parent ?? 0),
+      });
     }
     return trees;
   };
@@ -88,9 +117,12 @@ export function psReader(env: NodeJS.ProcessEnv): TreeReader {
       const bytes = Number(size) * KILOBYTE;
       all.set(Number(pid), { pid: Number(pid), parent: Number(parent), name: basename(path), bytes });
     }
-    const alive = roots.filter((root) => all.has(root));
+    const members = new Map(
+      roots.filter((root) => all.has(root)).map((root): [number, number[]] => [root, []]),
+    );
+    sortIntoFamilies(all.keys(), members, all);
     const treeOf = (pids: number[]): Tree => ({ processes: pids.flatMap((pid) => all.get(pid) ?? []) });
-    return new Map([...families(alive, all)].map(([root, pids]) => [root, treeOf(pids)]));
+    return new Map([...members].map(([root, pids]) => [root, treeOf(pids)]));
   };
 }
 
@@ -102,9 +134,12 @@ function kinOf(pid: number): Kin {
 }
 
 /** A process belongs to the nearest root above it. An orphan still belongs to the root that leads its session. */
-function families(roots: readonly number[], all: ReadonlyMap<number, Kin>): Map<number, number[]> {
-  const members = new Map(roots.map((root): [number, number[]] => [root, []]));
-  for (const pid of all.keys()) {
+function sortIntoFamilies(
+  pids: Iterable<number>,
+  members: Map<number, number[]>,
+  all: ReadonlyMap<number, Kin>,
+): void {
+  for (const pid of pids) {
     let above = pid;
     // Counted, since numbers that were used again could form a ring.
     for (let steps = 0; steps < all.size; steps++) {
@@ -116,5 +151,4 @@ function families(roots: readonly number[], all: ReadonlyMap<number, Kin>): Map<
       above = kin.parent;
     }
   }
-  return members;
 }
