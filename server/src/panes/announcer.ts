@@ -3,14 +3,20 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 /** A summary may change with every frame, and each event wakes a phone's radio. */
 const SUMMARY_EVERY_MS = 1000;
 
+/** The key bar of a card needs the screen's id. For other panes it comes with their output. */
+export function needsScreenId({ status, detail }: Pane): boolean {
+  return status === 'waiting_input' || detail === 'possibly_waiting';
+}
+
 /** Decides when a pane's change is worth an event. */
 export class Announcer {
   readonly #view: () => Pane | undefined;
-  readonly #emit: (pane: Pane) => void;
+  readonly #emit: () => void;
   #announced: { gist: string; chatter: string; at: number } | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(view: () => Pane | undefined, emit: (pane: Pane) => void) {
+  /** `view` may leave out the pane's lines, and its screen's id unless that is needed. */
+  constructor(view: () => Pane | undefined, emit: () => void) {
     this.#view = view;
     this.#emit = emit;
   }
@@ -19,9 +25,7 @@ export class Announcer {
     const pane = this.#view();
     if (!pane) return;
     const { lines, memory_bytes, screen_id, summary, draft, title, ...rest } = pane;
-    // The key bar of a card needs the screen's id. For other panes it comes with their output.
-    const needsScreen = pane.status === 'waiting_input' || pane.detail === 'possibly_waiting';
-    const gist = JSON.stringify([rest, draft !== undefined, needsScreen && screen_id]);
+    const gist = JSON.stringify([rest, draft !== undefined, needsScreenId(pane) && screen_id]);
     const chatter = JSON.stringify([summary, draft, title]);
 
     const now = performance.now();
@@ -35,7 +39,7 @@ export class Announcer {
       }
     }
     this.#announced = { gist, chatter, at: now };
-    this.#emit(pane);
+    this.#emit();
   }
 
   /** The next change is announced, whatever it is. */

@@ -10,7 +10,7 @@ import type { Feed } from '../sources/source.ts';
 import { parseLines } from '../terminal/capture.ts';
 import { cutLine, renderLine, withoutBlankEnd } from '../terminal/lines.ts';
 import type { Line } from '../terminal/screen.ts';
-import { Announcer } from './announcer.ts';
+import { Announcer, needsScreenId } from './announcer.ts';
 import { branchOf } from './branch.ts';
 import { LivePane } from './live-pane.ts';
 import type { PaneMemo } from './pane-state.ts';
@@ -58,7 +58,10 @@ export class KnownPane implements LoggedPane {
   ) {
     this.#services = services;
     this.#isNew = isNew;
-    this.#announcer = new Announcer(() => (this.isListed ? this.view() : undefined), services.announce);
+    this.#announcer = new Announcer(
+      () => (this.isListed ? this.#viewOf({ withScreen: false }) : undefined),
+      () => services.announce(this.view()),
+    );
   }
 
   get uid(): string {
@@ -84,18 +87,28 @@ export class KnownPane implements LoggedPane {
   }
 
   view(): Pane {
-    const view = this.#ownView();
+    return this.#viewOf({ withScreen: true });
+  }
+
+  /** The last lines and the screen's id are most of a view's cost, and change with every frame. */
+  #viewOf({ withScreen }: { withScreen: boolean }): Pane {
+    const view = this.#ownView(withScreen);
     return this.#services.decorate?.(view) ?? view;
   }
 
-  #ownView(): Pane {
+  #ownView(withScreen: boolean): Pane {
     const { live, record } = this;
-    const resting = restingView(record, this.#lastLines(), this.#unreachableSince ?? record.startedAt);
+    const resting = restingView(
+      record,
+      withScreen ? this.#lastLines() : [],
+      this.#unreachableSince ?? record.startedAt,
+    );
     if (!live?.state || record.endedAt !== undefined || !this.isReachable) return resting;
     const view = liveView(resting, live.feed.facts, live.state);
     const context = this.#completer.contextOf(view.prompt_id);
     const whole = context !== undefined && { context, partial: false };
-    return { ...view, ...whole, screen_id: live.screenId, answered: this.#answerTo(view.prompt_id) };
+    const screenId = withScreen || needsScreenId(view) ? live.screenId : '';
+    return { ...view, ...whole, screen_id: screenId, answered: this.#answerTo(view.prompt_id) };
   }
 
   attach(source: string, feed: Feed): LivePane {

@@ -16,6 +16,7 @@ import { type TypedMessage, withStarter } from './turn-starters.ts';
 
 /** A silent program is checked on every second tick: it may have begun to read, or stopped. */
 const TICKS_A_LOOK = 2;
+const GLANCE_TRUSTED_MS = 1000;
 /** A source knows of a key press to the second. */
 const DESK_CLOCK_MS = 1000;
 
@@ -40,6 +41,7 @@ export class LivePane implements Sink {
   #restored: PaneMemo | undefined;
   #phase: 'starting' | 'live' | 'stopped' = 'starting';
   #looked: { version: number; glance: Glance } | undefined;
+  #glancedAt = 0;
   #inspecting = false;
   #inspectAgain = false;
   #ticks = 0;
@@ -232,7 +234,7 @@ export class LivePane implements Sink {
       if (quietMs === STILL_MS) transcript.settle();
       if (quietMs === AT_REST_MS) this.#recorder.storeQuietly();
 
-      const glance = this.feed.glance();
+      const glance = this.#glance(quietMs);
       const { version, drifting } = this.#observer;
       const looked = this.#looked;
       this.#looked = { version, glance };
@@ -245,6 +247,16 @@ export class LivePane implements Sink {
     } catch (error) {
       this.#events.failed(error);
     }
+  }
+
+  /** An agent at work draws ten frames a second. What ends its work shows on the screen, which is read each time. */
+  #glance(quietMs: number): Glance {
+    const { agent, status } = this.state?.reading ?? {};
+    const isRecent = performance.now() - this.#glancedAt < GLANCE_TRUSTED_MS;
+    if (this.#looked && agent && status === 'running' && quietMs < STILL_MS && isRecent)
+      return this.#looked.glance;
+    this.#glancedAt = performance.now();
+    return this.feed.glance();
   }
 
   async #inspectSoon(): Promise<void> {

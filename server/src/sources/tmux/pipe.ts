@@ -12,6 +12,7 @@ const WRITER_EXIT_MS = 1000;
 const WRITER_POLL_MS = 10;
 
 export interface PipeEvents {
+  stirred(): void;
   /** The writer has ended: the pane may have closed. */
   ended(): void;
   failed(error: unknown): void;
@@ -47,6 +48,7 @@ export class Pipe {
     this.#events = events;
     try {
       this.#watcher = watch(this.spool.folder, (_, file) => {
+        events.stirred();
         if (file !== 'pid') this.#readOn();
         else if (this.spool.hasWriterEnded()) events.ended();
       });

@@ -24,6 +24,8 @@ export interface FeedContext extends ServerAddress {
   readonly urgentTmux: Tmux;
   readonly spoolRoot: string;
   listSoon(): void;
+  /** A pane has printed something. */
+  stirred(): void;
   warn(error: unknown): void;
 }
 
@@ -235,7 +237,11 @@ export class TmuxFeed implements Feed {
 
   #follow(pipe: Pipe | undefined): void {
     this.#pipe = pipe;
-    pipe?.follow({ ended: this.#context.listSoon, failed: this.#context.warn });
+    pipe?.follow({
+      stirred: this.#context.stirred,
+      ended: this.#context.listSoon,
+      failed: this.#context.warn,
+    });
   }
 
   async #finishPipe(): Promise<void> {

@@ -12,6 +12,9 @@ const LIST_EVERY_MS = 1000;
 /** Listing is most of what idle panes cost. Output and new panes announce themselves, so at rest it can wait. */
 const LIST_AT_REST_MS = 2000;
 const LISTINGS_TO_REST = 3;
+/** After half a minute in which nothing has changed. Any output ends it. */
+const LIST_ASLEEP_MS = 5000;
+const LISTINGS_TO_SLEEP = 15;
 /** The least time between listings, however many terminals open. */
 const LIST_SOON_MS = 15;
 /** One failure is no news: a server that is exiting fails once, and then is gone. */
@@ -62,6 +65,7 @@ export class TmuxSource implements Source {
       tmux: new Tmux(socket, env),
       urgentTmux: new Tmux(socket, env),
       listSoon: () => this.#listSoon(),
+      stirred: () => this.#unchanged >= LISTINGS_TO_SLEEP && this.#wake(),
       warn: (error) => warn(`tmux server "${name}": ${(error as Error).message}`),
     };
   }
@@ -101,9 +105,16 @@ export class TmuxSource implements Source {
     if (!this.#listing) this.#schedule();
   }
 
+  /** Not at once: the output may be a question, which should not wait behind a listing. */
+  #wake(): void {
+    this.#unchanged = 0;
+    if (!this.#listing) this.#schedule();
+  }
+
   #schedule(): void {
     clearTimeout(this.#timer);
-    const usualMs = this.#isAtRest ? LIST_AT_REST_MS : LIST_EVERY_MS;
+    const atRestMs = this.#unchanged >= LISTINGS_TO_SLEEP ? LIST_ASLEEP_MS : LIST_AT_REST_MS;
+    const usualMs = this.#isAtRest ? atRestMs : LIST_EVERY_MS;
     if (this.#listener)
       this.#timer = setTimeout(() => this.#list(), this.#listAgain ? LIST_SOON_MS : usualMs);
   }
