@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { withoutNetwork } from './lib/no-network.js';
 import { attempt, fail, fromRoot } from './lib/project.js';
 import { buildIfChanged, installDependencies, requireNode } from './lib/setup.js';
 import { unlessDone } from './lib/stamps.js';
@@ -18,7 +19,7 @@ const folder = process.env.BECKON_AGENTS ?? installPinned();
 process.env.PATH = `${join(folder, 'node_modules/.bin')}${delimiter}${process.env.PATH}`;
 
 const vitest = [fromRoot('node_modules/.bin/vitest'), 'run', '--project', 'agents', ...process.argv.slice(2)];
-const [program, ...args] = [...withoutNetwork(), ...vitest];
+const [program, ...args] = [...sealed(), ...vitest];
 process.exit(attempt(program, args) ? 0 : 1);
 
 function installPinned() {
@@ -35,10 +36,9 @@ function installPinned() {
 }
 
 /** The agents get a throw-away home in any case. Where the system allows, loopback is also their only network. */
-function withoutNetwork() {
-  const user = process.getuid() === 0 ? [] : ['--map-root-user'];
-  const prefix = ['--net', ...user, 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
-  if (process.platform === 'linux' && attempt('unshare', [...prefix, 'true'])) return ['unshare', ...prefix];
+function sealed() {
+  const prefix = withoutNetwork();
+  if (prefix) return prefix;
   console.warn(
     'Warning: no network namespace (it takes `unshare` and `ip`), so the agents can reach the network.',
   );

@@ -11,5 +11,5 @@ while (1) {
   my $shape = $ARGV[0] eq 'marker' ? "[INPUT_REQUIRED]\nTYPE: confirm\nMESSAGE: Deploy %.0f?\n" : "Deploy %.0f? [y/N] ";
   printf $shape, time * 1000;
   <STDIN>;
-  print "done\n";
+  printf "done %.0f\n", time * 1000;
 }

@@ -1,37 +1,77 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Scene } from './scene.ts';
 
 export function percentile(values: readonly number[], share: number): number {
   const sorted = values.toSorted((a, b) => a - b);
   return sorted[Math.min(Math.ceil(share * sorted.length), sorted.length) - 1] ?? Number.NaN;
 }
 
+export function spread(times: readonly number[]): string {
+  const [median, p95] = [0.5, 0.95].map((share) => Math.round(percentile(times, share)));
+  return `p50 ${median} ms, p95 ${p95} ms`;
+}
+
 /** Linux counts processor time in hundredths of a second. */
 const TICK_MS = 10;
 
-/** The processor time of these processes and all their descendants, those that have ended included. */
-export function cpuMs(roots: readonly number[]): number {
+interface Stat {
+  readonly pid: number;
+  readonly parent: number;
+  readonly ticks: number;
+}
+
+/** What watching costs: the watcher, the tmux server and all their children, but not the programs in the panes. */
+export async function costOf(
+  scene: Scene,
+  watcher: number,
+  overMs: number,
+): Promise<{ cpu: number; megabytes: number }> {
+  const { server, programs } = await scene.processes();
+  const members = () => familyOf([watcher, server], programs);
+  const ticks = () => members().reduce((sum, stat) => sum + stat.ticks, 0);
+  const before = ticks();
+  await sleep(overMs);
+  const cpu = (((ticks() - before) * TICK_MS) / overMs) * 100;
+  return {
+    cpu,
+    megabytes: members().reduce((sum, { pid }) => sum + megabytesOf(pid, 'smaps_rollup', 'Pss'), 0),
+  };
+}
+
+export function megabytesOf(pid: number, file: string, field: string): number {
+  const kilobytes = new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(read(`/proc/${pid}/${file}`))?.[1];
+  return Number(kilobytes ?? 0) / 1024;
+}
+
+function familyOf(roots: readonly number[], except: readonly number[]): Stat[] {
   const processes = readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .flatMap((name) => statOf(Number(name)) ?? []);
   const family = new Set(roots);
   for (let size = 0; size !== family.size; ) {
     size = family.size;
-    for (const { pid, parent } of processes) if (family.has(parent)) family.add(pid);
+    for (const { pid, parent } of processes) if (family.has(parent) && !except.includes(pid)) family.add(pid);
   }
-  return processes.reduce((sum, { pid, ticks }) => sum + (family.has(pid) ? ticks * TICK_MS : 0), 0);
+  return processes.filter(({ pid }) => family.has(pid));
 }
 
-function statOf(pid: number): { pid: number; parent: number; ticks: number } | undefined {
+function statOf(pid: number): Stat | undefined {
+  const stat = read(`/proc/${pid}/stat`);
+  const fields = stat
+    .slice(stat.lastIndexOf(')') + 2)
+    .split(' ')
+    .map(Number);
+  // Its own time in user and kernel mode, then that of the children that it has waited for.
+  const ticks = fields.slice(11, 15).reduce((sum, value) => sum + value, 0);
+  return stat ? { pid, parent: fields[1] ?? 0, ticks } : undefined;
+}
+
+/** Empty for a process that has just ended. */
+function read(path: string): string {
   try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    const fields = stat
-      .slice(stat.lastIndexOf(')') + 2)
-      .split(' ')
-      .map(Number);
-    // Its own time in user and kernel mode, then that of the children that it has waited for.
-    const ticks = fields.slice(11, 15).reduce((sum, value) => sum + value, 0);
-    return { pid, parent: fields[1] ?? 0, ticks };
+    return readFileSync(path, 'utf8');
   } catch {
-    return undefined;
+    return '';
   }
 }

@@ -1,72 +1,126 @@
-import { existsSync } from 'node:fs';
-import { availableParallelism, cpus, loadavg } from 'node:os';
+// The relay alone, under load.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listenOverSse } from '../support/streams.ts';
-import { ROOT, until, World } from '../support/world.ts';
-import { cpuMs, percentile } from './measure.ts';
+import { execa } from 'execa';
+import { rawRequest } from '../support/streams.ts';
+import { ROOT, TOKEN, until } from '../support/world.ts';
+import { costOf, megabytesOf, spread } from './measure.ts';
+import { Scene, SIZE } from './scene.ts';
+import { freePort, startBeckon, type Watcher } from './watchers.ts';
 
-const PANES = 50;
-const QUESTIONS = 200;
 const SETTLE_MS = 10_000;
-const IDLE_MS = 60_000;
+const WINDOW_MS = 20_000;
 
-const world = new World();
-try {
-  const asker = join(ROOT, 'e2e/bench/asker.pl');
-  const panes = [];
-  for (let index = 0; index < PANES; index++) {
-    const shape = index % 2 === 0 ? 'marker' : 'line';
-    const pane = await world.open(`exec perl '${asker}' ${shape}`, { cols: 120, rows: 40 });
-    panes.push({ pane, pid: Number(await world.tmux('display', '-p', '-t', pane.id, '#{pane_pid}')) });
+console.log(
+  '\nPanes of 120x40 and one client. CPU is that of the relay, the tmux server and their children.',
+);
+await inScene(50, [timeStart, timeTaps, measureSpinners]);
+await inScene(50, [measureBurst]);
+await inScene(500, [measureMany]);
+
+async function inScene(panes: number, steps: ((scene: Scene) => Promise<void>)[]): Promise<void> {
+  const scene = await Scene.with(panes);
+  try {
+    for (const step of steps) await step(scene);
+  } finally {
+    await scene.close();
   }
-  await world.start();
-  const client = await listenOverSse(world);
-  const heardAt: number[] = [];
-  client.response.on('data', () => {
-    while (heardAt.length < client.events.length) heardAt.push(Date.now());
-  });
-  const [tmuxVersion, tmuxPid] = (await world.tmux('display', '-p', '#{version} #{pid}')).split(' ');
-  const machine = `${availableParallelism()} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`;
-  console.log(`${machine}; Node ${process.versions.node}; tmux ${tmuxVersion}`);
-  console.log(`${PANES} panes of 120x40, and one client listening over SSE.\n`);
+}
 
-  if (existsSync('/proc/self/stat')) {
-    await sleep(SETTLE_MS);
-    const roots = [world.relay?.pid ?? 0, Number(tmuxPid)];
-    const before = cpuMs(roots);
-    await sleep(IDLE_MS);
-    const share = ((cpuMs(roots) - before) / IDLE_MS) * 100;
-    console.log(`Idle: ${share.toFixed(2)}% of a core (goal: under 2%)`);
-    console.log(`  The relay, the tmux server and all their children, from /proc, over ${IDLE_MS / 1000} s.`);
-  } else {
-    console.log('Idle: not measured, since this system has no /proc.');
+async function watching(scene: Scene, work: (watcher: Watcher) => Promise<void>): Promise<void> {
+  const watcher = await startBeckon(scene);
+  await work(watcher).finally(watcher.stop);
+}
+
+/** Each start finds panes without pipes, as the first one does. */
+async function timeStart(scene: Scene): Promise<void> {
+  scene.port = await freePort();
+  const times = [];
+  while (times.length < 5) {
+    const startedAt = performance.now();
+    const starting = scene.start();
+    while (!(await scene.api('GET', '/panes').catch(() => undefined))) await sleep(5);
+    times.push(performance.now() - startedAt);
+    await starting;
+    await scene.stop('SIGINT');
   }
+  console.log(`Start to the first list of 50 panes: ${spread(times)}, of 5 (goal: under 1 s)`);
+}
 
-  const delays: number[] = [];
-  for (let round = 0; round < QUESTIONS / PANES; round++) {
-    for (const { pane, pid } of panes) {
-      const from = client.events.length;
-      process.kill(pid, 'SIGUSR1');
-      const question = await client.first(
-        'pane_update',
-        (event) => event.pane_id === pane.id && event.prompt && client.events.includes(event, from),
-      );
-      delays.push(
-        (heardAt[client.events.indexOf(question)] ?? Number.NaN) - Number(/\d+/.exec(question.prompt ?? '')),
-      );
-      await pane.answer({ type: 'confirm', value: true, prompt_id: question.prompt_id });
-      await until('the answer to be taken', async () => (await pane.get()).summary === 'done');
+function timeTaps(scene: Scene): Promise<void> {
+  return watching(scene, async (watcher) => {
+    const times = [];
+    for (const asker of scene.askers) {
+      await watcher.time(asker);
+      const { prompt_id } = await asker.pane.get();
+      // Nobody answers a question in its first moment, in which the relay would hold the keys back.
+      await sleep(200);
+      const tappedAt = Date.now();
+      await asker.pane.answer({ type: 'confirm', value: true, prompt_id });
+      const { summary } = await asker.pane.when('the answer', (pane) => pane.summary.startsWith('done'));
+      times.push(Number(/\d+/.exec(summary)) - tappedAt);
     }
-  }
-  const [median, p95, most] = [0.5, 0.95, 1].map((share) => percentile(delays, share));
-  console.log(
-    `Question to client: p50 ${median} ms, p95 ${p95} ms, most ${most} ms (goal: p95 under 100 ms)`,
-  );
-  console.log(
-    `  ${delays.length} questions, half markers and half [y/N], from the program's print to the event.`,
-  );
-  client.response.destroy();
-} finally {
-  await world.close();
+    console.log(`Tap to the program's reading of the keys: ${spread(times)}, of 50 (goal: p95 under 50 ms)`);
+  });
+}
+
+async function measureSpinners(scene: Scene): Promise<void> {
+  const spinner = `exec -a claude perl '${join(ROOT, 'e2e/bench/spinner.pl')}'`;
+  for (const { pane } of scene.askers) await scene.tmux('kill-pane', '-t', pane.id);
+  for (let count = 0; count < 20; count++) await scene.open(spinner, SIZE);
+  await watching(scene, async ({ pid }) => {
+    await sleep(SETTLE_MS);
+    const { cpu } = await costOf(scene, pid, WINDOW_MS);
+    console.log(
+      `20 agents redrawing a spinner ten times a second: ${cpu.toFixed(1)}% of a core (goal: under 15%)`,
+    );
+  });
+}
+
+function measureBurst(scene: Scene): Promise<void> {
+  return watching(scene, async (watcher) => {
+    const line = 'x'.repeat(89);
+    const burst = await scene.open(
+      `read -r; seq -f '%09.0f ${line}' 1000000; echo finished; exec sleep 900`,
+      SIZE,
+    );
+    const { uid } = await burst.listed();
+    const deaf = await rawRequest(scene, `/events?watch=${uid}`, { 'beckon-token': TOKEN });
+    await scene.tmux('send-keys', '-t', burst.id, 'Enter');
+    const startedAt = performance.now();
+    const [delays, sizes] = [[], []];
+    const askers = [...scene.askers];
+    while (!(await burst.get()).lines.includes('finished')) {
+      const asker = askers.pop();
+      if (asker) delays.push(await watcher.time(asker));
+      sizes.push(Number.parseInt((await execa('du', ['-sm', scene.home], { reject: false })).stdout, 10));
+      await sleep(300);
+    }
+    const seconds = ((performance.now() - startedAt) / 1000).toFixed(0);
+    const peak = megabytesOf(watcher.pid, 'status', 'VmHWM').toFixed(0);
+    console.log(
+      `100 MB at once, with a client that never reads: ${seconds} s, peak RSS ${peak} MB (goal: under 220)`,
+    );
+    console.log(
+      `  At most ${Math.max(...sizes)} MB on disk. ${delays.length} questions meanwhile: ${spread(delays)} (goal: 250 ms)`,
+    );
+    deaf.destroy();
+  });
+}
+
+function measureMany(scene: Scene): Promise<void> {
+  return watching(scene, async (watcher) => {
+    await until(
+      'all panes',
+      async () => (await scene.api('GET', '/panes')).body.length >= scene.askers.length,
+    );
+    await sleep(SETTLE_MS);
+    const { cpu, megabytes } = await costOf(scene, watcher.pid, WINDOW_MS);
+    const delays = [];
+    for (const asker of scene.askers) delays.push(await watcher.time(asker));
+    console.log(
+      `500 panes: ${delays.length} questions, all noticed, ${spread(delays)} (goal: p95 under 250 ms)`,
+    );
+    console.log(`  Idle: ${cpu.toFixed(1)}% of a core, ${megabytes.toFixed(0)} MB.`);
+  });
 }
