@@ -103,7 +103,8 @@ test('a database from a newer release is refused untouched', async ({ world }) =
   ];
   const before = contents();
   for (const command of [['serve', '--port', '0', '--tmux-socket', world.socket], ['release']]) {
-    expect((await world.beckon(command)).stderr).toContain('newer Beckon (its "later" tables)');
+    const { stderr } = await world.beckon(command, { env: { BECKON_LOG_FORMAT: 'text' } });
+    expect(stderr).toContain('newer Beckon (its "later" tables)');
   }
   expect(contents()).toEqual(before);
 });
