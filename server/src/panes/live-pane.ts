@@ -16,7 +16,9 @@ import { type TypedMessage, withStarter } from './turn-starters.ts';
 
 /** A silent program is checked on every second tick: it may have begun to read, or stopped. */
 const TICKS_A_LOOK = 2;
-const GLANCE_TRUSTED_MS = 1000;
+/** An agent at work draws ten frames a second. While only its spinner turns, one of them is read in this time. */
+const SPINNER_READ_EVERY_MS = 2000;
+const MAX_SPINNER_FRAME_BYTES = 8192;
 /** A source knows of a key press to the second. */
 const DESK_CLOCK_MS = 1000;
 
@@ -40,8 +42,7 @@ export class LivePane implements Sink {
   );
   #restored: PaneMemo | undefined;
   #phase: 'starting' | 'live' | 'stopped' = 'starting';
-  #looked: { version: number; glance: Glance } | undefined;
-  #glancedAt = 0;
+  #looked: { version: number; glance: Glance; at: number; marks?: number[] } | undefined;
   #inspecting = false;
   #inspectAgain = false;
   #ticks = 0;
@@ -131,7 +132,7 @@ export class LivePane implements Sink {
 
   output(bytes: Buffer, end: Position): void {
     this.#recorder.output(bytes, end);
-    this.#stir();
+    this.#stir({ isUrgent: bytes.length > MAX_SPINNER_FRAME_BYTES || !this.#hasOnlySpun() });
   }
 
   gap(reason: string): void {
@@ -212,10 +213,11 @@ export class LivePane implements Sink {
     this.state = { reading, activity: advance(undefined, reading, Date.now()), asking: undefined };
   }
 
-  #stir(): void {
+  #stir({ isUrgent = true } = {}): void {
     this.#observer.version++;
     this.#turnEnd.isStill = false;
-    this.#pacer.stir();
+    if (isUrgent) this.#pacer.stir();
+    else this.#pacer.stirSlightly();
     this.#events.output();
   }
 
@@ -228,16 +230,17 @@ export class LivePane implements Sink {
   #look(quietMs: number): void {
     if (this.#phase !== 'live' || this.feed.facts.dead) return;
     const { transcript } = this.#recorder;
-    if (transcript.midFrame && quietMs < STILL_MS) return;
+    if (quietMs < STILL_MS && (transcript.midFrame || this.#hasOnlySpun())) return;
     try {
       this.#turnEnd.isStill ||= quietMs >= STILL_MS;
       if (quietMs === STILL_MS) transcript.settle();
       if (quietMs === AT_REST_MS) this.#recorder.storeQuietly();
 
-      const glance = this.#glance(quietMs);
+      const glance = this.feed.glance();
       const { version, drifting } = this.#observer;
       const looked = this.#looked;
-      this.#looked = { version, glance };
+      const marks = this.#isAgentAtWork ? transcript.rowMarks() : undefined;
+      this.#looked = { version, glance, marks, at: performance.now() };
       // The terminal's modes are known only from the source, so a program that waits on it is inspected once.
       const needsModes = quietMs === STILL_MS && glance.tty.input !== 'none';
       const isAsBefore =
@@ -249,14 +252,14 @@ export class LivePane implements Sink {
     }
   }
 
-  /** An agent at work draws ten frames a second. What ends its work shows on the screen, which is read each time. */
-  #glance(quietMs: number): Glance {
-    const { agent, status } = this.state?.reading ?? {};
-    const isRecent = performance.now() - this.#glancedAt < GLANCE_TRUSTED_MS;
-    if (this.#looked && agent && status === 'running' && quietMs < STILL_MS && isRecent)
-      return this.#looked.glance;
-    this.#glancedAt = performance.now();
-    return this.feed.glance();
+  get #isAgentAtWork(): boolean {
+    return Boolean(this.state?.reading.agent) && this.state?.reading.status === 'running';
+  }
+
+  #hasOnlySpun(): boolean {
+    const { marks, at = 0 } = this.#looked ?? {};
+    if (!marks || !this.#isAgentAtWork || performance.now() - at > SPINNER_READ_EVERY_MS) return false;
+    return this.#recorder.transcript.hasOnlySpun(marks);
   }
 
   async #inspectSoon(): Promise<void> {

@@ -6,7 +6,8 @@ const LOOK_AFTER_MS = [20, 100, 400, 1000, 2000] as const;
 /** A spinner is never quiet. */
 const MAX_WAIT_MS = 200;
 
-export const STILL_MS = LOOK_AFTER_MS[2];
+const STILL_STAGE = 2;
+export const STILL_MS = LOOK_AFTER_MS[STILL_STAGE];
 export const AT_REST_MS = LOOK_AFTER_MS[3];
 
 /** Calls back when a pane's output has paused, again as the pause grows, and now and then if it never does. */
@@ -38,6 +39,13 @@ export class Pacer {
     }
     if (this.#stage === 0 && this.#timer) this.#timer.refresh();
     else this.#enter(0);
+  }
+
+  /** For output that is no news: the looks of a short pause are left out. */
+  stirSlightly(): void {
+    if (this.#waitingSince !== undefined) return;
+    if (this.#stage === STILL_STAGE && this.#timer) this.#timer.refresh();
+    else this.#enter(STILL_STAGE);
   }
 
   /** Calls back at that time, whatever the output does. It replaces the reminder before. */

@@ -45,6 +45,25 @@ export function continues(buffer: XtermBuffer, index: number): boolean {
   return index + 1 < buffer.lines.length && buffer.lines.get(index + 1)?.isWrapped === true;
 }
 
+/** A number for each row that changes with its cells. Far cheaper than reading them. */
+export function markRows(buffer: XtermBuffer, rows: number): number[] {
+  const marks: number[] = [];
+  for (let row = 0; row < rows; row++) {
+    const line = buffer.lines.get(buffer.ybase + row);
+    marks.push(line ? markCells(line._data) : 0);
+  }
+  return marks;
+}
+
+function markCells(cells: Uint32Array): number {
+  let mark = 0;
+  for (let at = 0; at < cells.length; at += CELL_WORDS) {
+    const cell = (cells[at] ?? 0) ^ ((cells[at + 1] ?? 0) << 3) ^ ((cells[at + 2] ?? 0) << 5);
+    mark = (Math.imul(mark, 31) + cell) | 0;
+  }
+  return mark;
+}
+
 /** A stretch of a row that holds no character, not even a space, and its colours. */
 export type Blank = [y: number, start: number, end: number, foreground: number, background: number];
 

@@ -1,7 +1,8 @@
-import { type Blank, continues, readBlanks, readRow, readScreen, writeBlanks } from './cells.ts';
+import { type Blank, continues, markRows, readBlanks, readRow, readScreen, writeBlanks } from './cells.ts';
 import { joinLines, renderLine, trimLine, unwrap, withoutBlankEnd } from './lines.ts';
 import { FULL_RESET, type Picture, paint } from './picture.ts';
 import type { Line, Row, Screen } from './screen.ts';
+import { isRestless } from './steady.ts';
 import { styleOf } from './style.ts';
 import { type HiddenState, Xterm } from './xterm.ts';
 
@@ -10,6 +11,9 @@ export const MAX_LINE_LENGTH = 65_536;
 
 /** Room for the rows that a resize pushes off the screen. */
 const REFLOW_ROWS = 10_000;
+
+/** A spinner, and the timer or the dot of the tool that is running. */
+const MAX_SPINNING_ROWS = 3;
 
 export interface EmulatorListener {
   /** A line has scrolled off the normal screen. */
@@ -118,6 +122,18 @@ export class Emulator {
 
   screen(): Screen {
     return readScreen(this.#xterm);
+  }
+
+  rowMarks(): number[] {
+    return markRows(this.#xterm.active, this.rows);
+  }
+
+  /** Since `marks` were taken the screen has changed, but only in rows that hold a spinner or a timer. */
+  hasOnlySpun(marks: readonly number[]): boolean {
+    const { active } = this.#xterm;
+    const changed = this.rowMarks().flatMap((mark, row) => (mark === marks[row] ? [] : [row]));
+    const isFew = changed.length > 0 && changed.length <= MAX_SPINNING_ROWS;
+    return isFew && changed.every((row) => isRestless(readRow(active, active.ybase + row)));
   }
 
   normalScreen(): Screen {

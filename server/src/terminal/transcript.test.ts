@@ -141,3 +141,14 @@ test('a secret that a restart cuts in two is masked whole, and is not in the che
     ]);
   }
 });
+
+test.each([
+  ['a spinner that turns', '\x1b[H✶ Working… (4s)', true],
+  ['nothing visible', '\x1b]9;TALLY=DONE\x07', false],
+  ['a spinner that stops', '\x1b[H\x1b[2K', false],
+  ['a question beside the spinner', '\x1b[H✶ Working… (4s)\r\nSure? [y/N]', false],
+])('whether only a spinner has changed, after %s', (_, frame, expected) => {
+  const transcript = record('✳ Working… (3s)\r\n');
+  const marks = transcript.rowMarks();
+  expect(feed(transcript, frame).hasOnlySpun(marks)).toBe(expected);
+});

@@ -83,6 +83,14 @@ export class Transcript {
     return this.#screen;
   }
 
+  rowMarks(): number[] {
+    return this.#emulator.rowMarks();
+  }
+
+  hasOnlySpun(marks: readonly number[]): boolean {
+    return this.#emulator.hasOnlySpun(marks);
+  }
+
   /** Redacts a screen of this pane: a secret may have begun in what has scrolled off. */
   redactScreen(screen: Screen): Screen {
     return { ...screen, rows: this.#redactRows(screen).rows };

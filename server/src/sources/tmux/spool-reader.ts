@@ -32,10 +32,12 @@ export class SpoolReader {
       const length = this.#read(left);
       if (length === 0 && !this.#moveOn(recording)) return true;
       if (length === 0) continue;
+      const isAtEnd = length < left;
       left -= length;
       this.#offset += length;
       const end = { stream: this.#spool.name, segment: this.#segment, offset: this.#offset };
       recording.output(chunk.subarray(0, length), end);
+      if (isAtEnd && this.#offset < SEGMENT_BYTES) return true;
     }
     return false;
   }
