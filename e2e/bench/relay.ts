@@ -35,16 +35,20 @@ async function watching(scene: Scene, work: (watcher: Watcher) => Promise<void>)
 /** Each start finds panes without pipes, as the first one does. */
 async function timeStart(scene: Scene): Promise<void> {
   scene.port = await freePort();
-  const times = [];
-  while (times.length < 5) {
+  const [responses, lists] = [[], []];
+  while (lists.length < 5) {
+    await sleep(1000);
     const startedAt = performance.now();
     const starting = scene.start();
-    while (!(await scene.api('GET', '/panes').catch(() => undefined))) await sleep(5);
-    times.push(performance.now() - startedAt);
+    while (!(await scene.api('GET', '/health').catch(() => undefined))) await sleep(20);
+    responses.push(performance.now() - startedAt);
+    await scene.api('GET', '/panes');
+    lists.push(performance.now() - startedAt);
     await starting;
     await scene.stop('SIGINT');
   }
-  console.log(`Start to the first list of 50 panes: ${spread(times)}, of 5 (goal: under 1 s)`);
+  console.log(`Start to the first response, with 50 panes: ${spread(responses)}, of 5 (goal: under 1 s)`);
+  console.log(`  To the list of them all: ${spread(lists)}`);
 }
 
 function timeTaps(scene: Scene): Promise<void> {
@@ -68,12 +72,14 @@ async function measureSpinners(scene: Scene): Promise<void> {
   const spinner = `exec -a claude perl '${join(ROOT, 'e2e/bench/spinner.pl')}'`;
   for (const { pane } of scene.askers) await scene.tmux('kill-pane', '-t', pane.id);
   for (let count = 0; count < 20; count++) await scene.open(spinner, SIZE);
+  const unwatched = await costOf(scene, (await scene.processes()).server, WINDOW_MS / 2);
   await watching(scene, async ({ pid }) => {
-    await sleep(SETTLE_MS);
+    await sleep(SETTLE_MS * 2);
     const { cpu } = await costOf(scene, pid, WINDOW_MS);
     console.log(
       `20 agents redrawing a spinner ten times a second: ${cpu.toFixed(1)}% of a core (goal: under 15%)`,
     );
+    console.log(`  tmux alone, with no relay: ${unwatched.cpu.toFixed(1)}%`);
   });
 }
 

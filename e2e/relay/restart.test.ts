@@ -99,3 +99,22 @@ test('an older copy of the database gives new ids, and the log goes on from tmux
   );
   expect(await typedInto(world, pane)).toBe('');
 });
+
+test('the app and /health answer while tmux holds up the start, and the panes wait', async ({ world }) => {
+  const pane = await world.open('exec sleep 900');
+  await world.start();
+  await world.stop();
+  const server = Number(await world.tmux('display', '-p', '#{pid}'));
+  process.kill(server, 'SIGSTOP');
+  const starting = world.start({ tmux: false, flags: ['--tmux-socket', world.socket] });
+  try {
+    await until('/health', async () => (await world.api('GET', '/health')).status === 200);
+    expect((await world.api('GET', '/')).status).toBe(200);
+    expect(world.relayLog).not.toContain('Code: ');
+  } finally {
+    const panes = world.api('GET', '/panes');
+    process.kill(server, 'SIGCONT');
+    expect((await panes).body).toMatchObject([{ pane_id: pane.id, status: 'running' }]);
+  }
+  await starting;
+});

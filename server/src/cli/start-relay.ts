@@ -15,7 +15,7 @@ import { demoRoutes } from '../demo/routes.ts';
 import { diagnosisRoutes } from '../doctor/routes.ts';
 import { Streams } from '../events/streams.ts';
 import { startHooks } from '../hooks/feature.ts';
-import { createApp } from '../http/app.ts';
+import { createApp, createStartingApp } from '../http/app.ts';
 import { listen } from '../http/listen.ts';
 import { httpsRoutes } from '../https/routes.ts';
 import { ContinuationStore } from '../limits/continuation-store.ts';
@@ -71,6 +71,9 @@ export async function startRelay(
 
   prepareDatabase(home, warn);
   const database = new Database(databasePath(home), { damaged: () => troubled('damaged') });
+  const appFolder = join(import.meta.dirname, '../pwa');
+  const site = { ...settings, allowedHosts: [...settings.allowedHosts, ...(certified ?? [])] };
+  listener.serveMeanwhile(createStartingApp({ settings: site, appFolder, warn }));
   const ownerToken = settings.token ?? storedOwnerToken(home);
   log.hide(ownerToken);
   const access = new Access(database, ownerToken);
@@ -105,7 +108,6 @@ export async function startRelay(
   const demo = new Demo(core, options.env);
   if (settings.demo) await demo.start();
 
-  const appFolder = join(import.meta.dirname, '../pwa');
   const counts = () => ({ streams: streams.count, warnings: log.warnings, kills: memory.kills });
   const features = [
     conversation.routes,
@@ -121,7 +123,6 @@ export async function startRelay(
     quickReplyRoutes(quickReplies),
   ];
   writeRelayFile(home, { url, token: access.commandToken, pid: process.pid });
-  const site = { ...settings, allowedHosts: [...settings.allowedHosts, ...(certified ?? [])] };
   listener.serve(createApp({ settings: site, core, access, streams, features, appFolder, appUrl, warn }));
 
   const homeWatch = new HomeWatch(home, () => troubled('deleted'));

@@ -61,6 +61,15 @@ export function createApp(parts: AppParts): Router {
   return app;
 }
 
+/** Taking up many panes takes seconds. The app's files and `/health` need none of them. */
+export function createStartingApp(parts: Pick<AppParts, 'settings' | 'appFolder' | 'warn'>): Router {
+  const app = createRouter();
+  app.onError(errorHandler(parts.warn));
+  app.use(securityHeaders, siteGuard(parts.settings), staticFiles(parts.appFolder), noStore);
+  app.get('/health', (c) => c.json({ status: 'ok' }));
+  return app;
+}
+
 /** Caches do not know that Beckon-Token makes an answer private. */
 const noStore: MiddlewareHandler = async (c, next) => {
   await next();

@@ -24,6 +24,8 @@ export interface Listener {
   readonly port: number;
   /** Requests wait until this is called. */
   serve(app: Router): void;
+  /** Until then, `app` answers those that it has a route for. */
+  serveMeanwhile(app: Router): void;
   /** Lets the requests under way finish, then closes every connection. */
   close(): Promise<void>;
 }
@@ -40,9 +42,13 @@ export async function listen(host: string, port: number, tls?: Tls): Promise<Lis
   const ready = new Promise<Router>((resolve) => {
     serve = resolve;
   });
+  let meanwhile: Router | undefined;
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_WEBSOCKET_MESSAGE_BYTES });
   const server = createAdaptorServer({
-    fetch: async (request, bindings) => (await ready).fetch(request, bindings),
+    async fetch(request, bindings) {
+      const early = request.method === 'GET' ? await meanwhile?.fetch(request, bindings) : undefined;
+      return early && early.status !== 404 ? early : (await ready).fetch(request, bindings);
+    },
     websocket: { server: sockets },
     createServer: tls && createSecureServer,
     serverOptions: {
@@ -59,7 +65,17 @@ export async function listen(host: string, port: number, tls?: Tls): Promise<Lis
   } catch (error) {
     throw new Error(explain(error as NodeJS.ErrnoException, host, port));
   }
-  return { port: (server.address() as AddressInfo).port, serve, close: () => close(server) };
+  return {
+    port: (server.address() as AddressInfo).port,
+    serve(app) {
+      meanwhile = undefined;
+      serve(app);
+    },
+    serveMeanwhile(app) {
+      meanwhile = app;
+    },
+    close: () => close(server),
+  };
 }
 
 async function close(server: Server): Promise<void> {

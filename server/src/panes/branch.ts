@@ -1,8 +1,17 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 
+/** At a start every pane asks at once, and many share a folder. */
+const underWay = new Map<string, Promise<string | null>>();
+
 /** The branch that is checked out in a folder, or a short commit id. Read from git's files, to start no process. */
-export async function branchOf(folder: string): Promise<string | null> {
+export function branchOf(folder: string): Promise<string | null> {
+  const branch = underWay.get(folder) ?? findBranch(folder).finally(() => underWay.delete(folder));
+  underWay.set(folder, branch);
+  return branch;
+}
+
+async function findBranch(folder: string): Promise<string | null> {
   if (!isAbsolute(folder)) return null;
   for (let at = folder; ; at = dirname(at)) {
     const head = await headIn(at);
