@@ -11,8 +11,8 @@ const [tmux, git, openssl, chromium] = [
   ensureProgram('openssl'),
   ensureProgram('chromium', findChromium),
 ];
-if (!tmux || !git || !openssl || !chromium || !ensureProgram('restic'))
-  fail('The tests run on real tmux, git, OpenSSL, Chromium and restic.');
+if (!tmux || !git || !openssl || !chromium || !['restic', 'zsh', 'fish'].every((name) => ensureProgram(name)))
+  fail('The tests run on real tmux, git, OpenSSL, Chromium, restic, zsh and fish.');
 process.env.CHROME_PATH = chromium;
 installDependencies();
 build();

@@ -19,7 +19,7 @@ test('the packed product serves the app and the demo outside the checkout', asyn
 
   // Its declared dependencies and nothing else, as an install would give it, but with no network.
   const installed = join(world.dir, 'package');
-  mkdirSync(join(installed, 'node_modules'));
+  mkdirSync(join(installed, 'node_modules/@lydell'), { recursive: true });
   for (const name of Object.keys(manifest.dependencies)) {
     symlinkSync(join(ROOT, 'node_modules', name), join(installed, 'node_modules', name));
   }

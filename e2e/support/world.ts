@@ -51,6 +51,8 @@ export class World {
   relay: ChildProcess | undefined;
   /** All that the relay has printed since its last start. */
   relayLog = '';
+  /** Run as the world closes. */
+  readonly cleanUps: (() => unknown)[] = [];
   #scripts = 0;
 
   get url(): string {
@@ -158,6 +160,7 @@ export class World {
   }
 
   async close(): Promise<void> {
+    for (const cleanUp of this.cleanUps) await cleanUp();
     await this.stop();
     await this.tmux('kill-server').catch(() => {});
     // An agent still writes to its home as it ends.

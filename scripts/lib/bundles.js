@@ -20,6 +20,7 @@ export function serverBundle(outDir) {
       rolldownOptions: {
         input: {
           main: fromRoot('server/src/main.ts'),
+          'shim-run': fromRoot('server/src/shim/main.ts'),
           'demo-actor': fromRoot('server/src/demo/actors/main.ts'),
         },
         output: {

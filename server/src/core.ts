@@ -10,6 +10,7 @@ import type {
 import type { Output, SearchResult } from '@beckon/shared/protocol/output';
 import type { Pane, PanePatch, SourceStatus } from '@beckon/shared/protocol/pane';
 import type { Explanation, RulesStatus } from '@beckon/shared/protocol/rules';
+import type { Desk } from './sources/source.ts';
 import type { Database } from './store/database.ts';
 
 /**
@@ -62,6 +63,8 @@ export interface LogLimits {
   readonly keepMs: number | null;
   readonly maxBytesPerPane: number;
   readonly maxBytesTotal: number;
+  /** Whether all that `beckon run` sees is stored, and not just a tail. */
+  readonly terminals: boolean;
 }
 
 export interface CoreSources {
@@ -84,6 +87,8 @@ export interface CorePanes {
   /** Announces the pane, if it is there, after a change in what `decorate` adds. */
   refresh(id: string): void;
   session(id: string): PaneSession;
+  /** Where the pane is, or last was, at the desk. */
+  desk(id: string): Desk | undefined;
   /** The first process of each open pane on this machine. It costs next to nothing. */
   processes(): { uid: string; pid: number }[];
   /** Takes an agent's own word on a pane. The caller has made sure that it comes from that pane. */

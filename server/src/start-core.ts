@@ -15,12 +15,15 @@ import { explain } from './rules/explain.ts';
 import { Rules } from './rules/rules.ts';
 import { watchFile } from './rules/watch-file.ts';
 import { Sources } from './sources/sources.ts';
+import { TERMINAL_SOURCE } from './sources/terminal/facts.ts';
 import { Database, IN_MEMORY } from './store/database.ts';
 
 const TIDY_EVERY_MS = 60_000;
 /** With `logs.keep: none`: the tail of each pane that is kept in memory, and for how long. */
 const TAIL_BYTES = 128 * 1024;
 const TAIL_MS = 24 * 60 * 60 * 1000;
+/** What is stored of a session of `beckon run`, without `logs.terminals`. */
+const TERMINAL_TAIL_BYTES = 16 * 1024;
 /** A fault that repeats with every piece of output is reported this often. */
 const WARN_AGAIN_MS = 60_000;
 
@@ -63,8 +66,10 @@ function assemble(given: CoreOptions): { core: Core; sources: Sources; tidy: () 
     },
   });
   const stopWatchingRules = watchFile(rules.path, () => rules.reload());
+  const tailBytesOf = (source: string): number | undefined =>
+    source === TERMINAL_SOURCE && !limits.terminals ? TERMINAL_TAIL_BYTES : undefined;
   const panes = new Panes(
-    { paneStore: new PaneStore(database), logStore, answerTo, rules, decorate, warn },
+    { paneStore: new PaneStore(database), logStore, tailBytesOf, answerTo, rules, decorate, warn },
     emit,
   );
   const sources = new Sources(options, panes, emit);

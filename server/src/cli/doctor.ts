@@ -12,6 +12,8 @@ import { checkPermissions } from '../doctor/permissions.ts';
 import { checkPublicAddress } from '../doctor/public-address.ts';
 import { checkPush } from '../doctor/push.ts';
 import type { Diagnosis } from '../doctor/routes.ts';
+import { checkShims } from '../shim/check.ts';
+import { Shims } from '../shim/shims.ts';
 import { counted, printable, printJson } from './output.ts';
 import { callRelay } from './relay-client.ts';
 import { readRelayFile } from './relay-file.ts';
@@ -48,6 +50,7 @@ async function* examine(cookie: string | undefined): AsyncGenerator<Finding[]> {
   yield about('settings', idle.length > 0 ? idle : ok('They are valid.'));
   yield about('permissions', checkPermissions(settings));
   yield about('service', await checkService(settings.home));
+  yield about('shim', await checkShims(new Shims(settings.home, process.env), process.env));
 
   const call = { method: 'POST', timeoutMs: RELAY_TIMEOUT_MS };
   const diagnosis = await callRelay<Diagnosis>('/diagnosis', call).catch((error: Error) => error);

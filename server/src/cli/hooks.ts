@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import type { AgentHooks, HooksStatus } from '@beckon/shared/protocol/hooks';
 import { createTwoFilesPatch } from 'diff';
 import { findHome } from '../config/home.ts';
@@ -6,6 +5,7 @@ import { HOOKED_AGENTS, type HookedAgent, isHookedAgent } from '../hooks/events.
 import { type Change, Installer } from '../hooks/install/installer.ts';
 import { isOnPath } from '../hooks/install/targets.ts';
 import { redactText } from '../terminal/redact.ts';
+import { confirm } from './confirm.ts';
 import { age, printable, printableLines, printJson, warn } from './output.ts';
 import { callRelay } from './relay-client.ts';
 import { printTable } from './table.ts';
@@ -113,12 +113,7 @@ async function agreeTo(changes: readonly Change[], { dryRun, yes }: ChangeFlags)
   if (dryRun) console.log(real.length > 0 ? 'Nothing was changed: this is a dry run.' : 'Nothing to change.');
   if (dryRun || real.length === 0 || yes || !process.stdin.isTTY) return !dryRun;
 
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await new Promise<string>((resolve) => {
-    terminal.once('close', () => resolve('')).question('Make these changes? [y/N] ', resolve);
-  });
-  terminal.close();
-  if (/^y(?:es)?$/i.test(answer.trim())) return true;
+  if (await confirm('Make these changes?')) return true;
   console.log('Nothing was changed.');
   return false;
 }

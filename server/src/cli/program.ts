@@ -10,6 +10,7 @@ const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 export const program = new Command('beckon')
   .description("See your coding agents' questions on your phone, and answer them.")
   .version(VERSION)
+  .enablePositionalOptions()
   .showHelpAfterError('Add --help for the usage.')
   .addHelpText('after', '\nSettings and state are in BECKON_HOME, by default ~/.beckon.');
 
@@ -85,6 +86,34 @@ program
   .option('--agent <name>', 'its agent, or "plain" for an ordinary program')
   .option('--about <text>', 'what the screen shows')
   .action(async (pane, flags) => (await import('./explain.ts')).explain(pane, flags));
+
+program
+  .command('run')
+  .description('run a program in this terminal, and show it in Beckon like a pane')
+  .argument('<command...>', 'the program and its arguments, best after --')
+  .passThroughOptions()
+  .action(async (command) => (await import('../run/run.ts')).run(command));
+
+const shim = program.command('shim').description('wrap the agents in `beckon run`, wherever you start them');
+
+shim
+  .command('status', { isDefault: true })
+  .description('show the shims, and whether a new shell uses them; exits with 1 if not')
+  .option('--json', 'print it as JSON')
+  .action(async (flags) => (await import('./shim.ts')).showShims(flags));
+
+shim
+  .command('install')
+  .description("write the shims into Beckon's own folder, and offer the line for PATH")
+  .argument('[command...]', 'the commands to wrap (default: the agents on PATH)')
+  .option('-y, --yes', "add the line to your shell's start file without asking")
+  .action(async (names, flags) => (await import('./shim.ts')).installShims(names, flags));
+
+shim
+  .command('remove')
+  .description('take them away, and with the last one the line for PATH')
+  .argument('[command...]', 'default: all')
+  .action(async (names) => (await import('./shim.ts')).removeShims(names));
 
 const hooks = program.command('hooks').description("add or remove the agents' own hooks, which are optional");
 

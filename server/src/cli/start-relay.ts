@@ -32,6 +32,7 @@ import { quickReplyRoutes } from '../quick-replies/routes.ts';
 import { QuickReplyStore } from '../quick-replies/store.ts';
 import { prepareDatabase } from '../recovery/damaged-database.ts';
 import { HomeWatch } from '../recovery/home-watch.ts';
+import { noteWatchedSockets } from '../shim/watched-sockets.ts';
 import { startCore } from '../start-core.ts';
 import { Database } from '../store/database.ts';
 import { coreOptions } from './core-options.ts';
@@ -78,6 +79,7 @@ export async function startRelay(
   log.hide(ownerToken);
   const access = new Access(database, ownerToken);
   const options = coreOptions(settings, database);
+  noteWatchedSockets(options);
   const store = new ContinuationStore(database);
   const limitView = new LimitView(store);
   const snoozes = openSnoozes(database, warn);

@@ -5,6 +5,9 @@ import { join, resolve } from 'node:path';
 /** Marks a folder such as /tmp, which must not be made private. */
 const STICKY_BIT = 0o1000;
 
+/** The system would cut a longer path short without a word. */
+const MAX_SOCKET_PATH_BYTES = process.platform === 'linux' ? 107 : 103;
+
 /** Makes a path absolute. A shell does not expand `~` in a file, or after `NAME=`. */
 export function expandPath(path: string, base = process.cwd()): string {
   return path === '~' || path.startsWith('~/') ? join(homedir(), path.slice(1)) : resolve(base, path);
@@ -27,6 +30,11 @@ export function prepareHome(home: string): void {
 
 export function databasePath(home: string): string {
   return join(home, 'beckon.db');
+}
+
+export function checkSocketPath(path: string): void {
+  if (Buffer.byteLength(path) > MAX_SOCKET_PATH_BYTES)
+    throw new Error('the path is too long for a socket. Choose a shorter BECKON_HOME');
 }
 
 /** Writes a file that only its owner can read, and that is never seen half-written. */

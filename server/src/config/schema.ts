@@ -135,7 +135,7 @@ export const configSchema = section({
     keep: value('a time such as 12h or 14d, or none', readKeepMs).optional(),
     max_mb_per_pane: megabytes.optional(),
     max_mb_total: megabytes.optional(),
-    terminals: notBuiltYet,
+    terminals: value('true or false', readSwitch).optional(),
   }).optional(),
   log_format: value('auto, text or json', readLogFormat).optional(),
   memory: section({

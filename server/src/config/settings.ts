@@ -143,9 +143,10 @@ function tlsFiles(given: Config, stored: Config, home: string): TlsFiles | undef
   return undefined;
 }
 
-function logLimits({ keep = 14 * DAY_MS, ...sizes }: Config['logs'] = {}): LogLimits {
+function logLimits({ keep = 14 * DAY_MS, terminals = false, ...sizes }: Config['logs'] = {}): LogLimits {
   return {
     keepMs: keep,
+    terminals,
     maxBytesPerPane: Math.ceil((sizes.max_mb_per_pane ?? 50) * MEGABYTE),
     maxBytesTotal: Math.ceil((sizes.max_mb_total ?? 1024) * MEGABYTE),
   };
@@ -155,7 +156,6 @@ function keysWithoutEffect({ config, where }: ConfigFile): string[] {
   const noEffect = (...field: PropertyKey[]) => `${where(field)} has no effect in this version of Beckon`;
   const sections = (['telegram', 'agents'] as const).filter((key) => config[key] !== undefined);
   const warnings = sections.map((key) => `${noEffect(key)}.`);
-  if (config.logs?.terminals !== undefined) warnings.push(`${noEffect('logs', 'terminals')}.`);
   for (const [index, { name, exec }] of (config.sources ?? []).entries()) {
     if (exec !== undefined)
       warnings.push(`${noEffect('sources', index, 'exec')}, so "${name}" is not watched.`);

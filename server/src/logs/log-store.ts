@@ -18,6 +18,8 @@ const SCHEMA = [
 
 /** Lines are stored, trimmed and searched in chunks of about this size. */
 const CHUNK_LENGTH = 32 * 1024;
+/** A tail is trimmed by whole chunks too, so it has small ones. */
+const CHUNKS_A_TAIL = 8;
 /** What a chunk costs beside its text, so that many small ones count for what they take. */
 const CHUNK_OVERHEAD = 100;
 /** The most that one read gives, however many lines were asked for. */
@@ -60,7 +62,8 @@ export class LogStore {
   }
 
   /** Lines and checkpoint are one transaction: after a crash, no line is missing and none comes twice. */
-  append(uid: string, { lines, gaps }: NewOutput, checkpoint: string | null): void {
+  append(uid: string, { lines, gaps }: NewOutput, checkpoint: string | null, tailBytes = Infinity): void {
+    const maxBytes = Math.min(this.#maxBytesPerPane, tailBytes);
     const database = this.#database;
     database.transaction(() => {
       if (checkpoint === null) database.run('DELETE FROM log_checkpoints WHERE uid = ?', uid);
@@ -71,7 +74,7 @@ export class LogStore {
       for (const { before, reason } of gaps) {
         database.run('INSERT OR IGNORE INTO log_gaps VALUES (?, ?, ?)', uid, end + before, reason);
       }
-      for (const chunk of inChunks(lines)) {
+      for (const chunk of inChunks(lines, Math.min(CHUNK_LENGTH, tailBytes / CHUNKS_A_TAIL))) {
         const text = chunk.join('\n');
         const size = Buffer.byteLength(text) + CHUNK_OVERHEAD;
         const insert = 'INSERT INTO log_chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)';
@@ -80,7 +83,7 @@ export class LogStore {
         bytes += size;
       }
       database.run('UPDATE logs SET end = ?, bytes = ? WHERE uid = ?', end, bytes, uid);
-      this.#trim(uid, bytes);
+      this.#trim(uid, bytes, maxBytes);
     });
   }
 
@@ -184,9 +187,9 @@ export class LogStore {
     });
   }
 
-  #trim(uid: string, bytes: number): void {
+  #trim(uid: string, bytes: number, maxBytes: number): void {
     const query = `SELECT ${SIZE_COLUMNS} FROM log_chunks WHERE uid = ? ORDER BY first LIMIT 1`;
-    for (let left = bytes; left > this.#maxBytesPerPane; ) {
+    for (let left = bytes; left > maxBytes; ) {
       const oldest = this.#database.get<ChunkSize>(query, uid);
       if (!oldest) return;
       this.#drop(oldest);
@@ -206,12 +209,12 @@ export class LogStore {
   }
 }
 
-function* inChunks(lines: readonly string[]): Generator<string[]> {
+function* inChunks(lines: readonly string[], chunkLength: number): Generator<string[]> {
   let start = 0;
   let length = 0;
   for (const [index, line] of lines.entries()) {
     length += line.length + 1;
-    if (length < CHUNK_LENGTH && index < lines.length - 1) continue;
+    if (length < chunkLength && index < lines.length - 1) continue;
     yield lines.slice(start, index + 1);
     start = index + 1;
     length = 0;

@@ -35,12 +35,15 @@ export class Recorder<Memo = unknown> implements Recording {
 
   readonly #uid: string;
   readonly #store: LogStore;
+  readonly #tailBytes: number | undefined;
   /** Set while there is something to store. */
   #timer: NodeJS.Timeout | undefined;
   #hasClosed = false;
   #ended = false;
 
-  constructor(uid: string, store: LogStore) {
+  /** With `tailBytes`, only that much is kept. */
+  constructor(uid: string, store: LogStore, tailBytes?: number) {
+    this.#tailBytes = tailBytes;
     this.#uid = uid;
     this.#store = store;
     const stored = store.checkpoint(uid);
@@ -123,7 +126,7 @@ export class Recorder<Memo = unknown> implements Recording {
 
   #append(checkpoint: string | null): void {
     const { journal } = this.transcript;
-    this.#store.append(this.#uid, journal.pending, checkpoint);
+    this.#store.append(this.#uid, journal.pending, checkpoint, this.#tailBytes);
     journal.clearPending();
   }
 }

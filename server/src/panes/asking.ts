@@ -82,7 +82,11 @@ export class AskingTracker {
   }
 
   /** Takes the question that the source shows now, if any. Gives whether that is another asking than before. */
-  see(question: Question | undefined, place: Omit<Place, 'line'>, rowsAbove: number): boolean {
+  see(
+    question: Question | undefined,
+    place: Omit<Place, 'line'>,
+    rowsAbove = this.#transcript.scrolled,
+  ): boolean {
     const before = this.current;
     if (!question) {
       this.current = undefined;

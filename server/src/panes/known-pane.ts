@@ -6,7 +6,7 @@ import type { LoggedPane } from '../logs/logs.ts';
 import { Recorder } from '../logs/recorder.ts';
 import type { Rules } from '../rules/rules.ts';
 import { Completer } from '../signals/completer.ts';
-import type { Feed } from '../sources/source.ts';
+import type { Ending, Feed } from '../sources/source.ts';
 import { parseLines } from '../terminal/capture.ts';
 import { cutLine, renderLine, withoutBlankEnd } from '../terminal/lines.ts';
 import type { Line } from '../terminal/screen.ts';
@@ -26,6 +26,8 @@ export interface PaneServices {
   readonly paneStore: PaneStore;
   readonly logStore: LogStore;
   readonly rules: Rules;
+  /** For a source of whose panes only a tail is stored. */
+  tailBytesOf(source: string): number | undefined;
   readonly callProviders: CallProvider[];
   decorate?(pane: Pane): Pane;
   answerTo(promptId: string): Pane['answered'];
@@ -82,7 +84,8 @@ export class KnownPane implements LoggedPane {
   }
 
   get recorder(): Recorder<PaneMemo> {
-    this.#recorder ??= new Recorder(this.uid, this.#services.logStore);
+    const { logStore, tailBytesOf } = this.#services;
+    this.#recorder ??= new Recorder(this.uid, logStore, tailBytesOf(this.record.labels.source));
     return this.#recorder;
   }
 
@@ -117,7 +120,8 @@ export class KnownPane implements LoggedPane {
     this.live = new LivePane(feed, this.recorder, this.#services.rules, {
       changed: () => this.#changed(),
       output: () => this.#notify('output'),
-      closed: () => this.close(),
+      reachable: (isReachable) => this.setReachable(isReachable),
+      closed: (ending) => this.close(ending),
       failed: (error) => this.#services.warn(`pane ${this.paneId}: ${(error as Error).message}`),
     });
     return this.live;
@@ -129,7 +133,18 @@ export class KnownPane implements LoggedPane {
     this.#changed();
   }
 
-  close(): void {
+  markSeen(): void {
+    this.live?.markSeen();
+    if (!this.record.news) return;
+    this.record.news = undefined;
+    this.#changed();
+  }
+
+  close(ending?: Ending): void {
+    if (ending) {
+      const { exitCode, news, at = Date.now() } = ending;
+      Object.assign(this.record, { exitCode, news, endedAt: at });
+    }
     this.live?.stop();
     this.live = undefined;
     this.#finishLog();
@@ -228,6 +243,7 @@ export class KnownPane implements LoggedPane {
     record.labels = state ? { ...labels, agent: state.reading.agent } : labels;
     record.endedAt = facts.dead ? (record.endedAt ?? Date.now()) : undefined;
     record.exitCode = facts.exitCode;
+    record.desk = facts.desk;
     record.dismissed &&= facts.dead;
     if (state || facts.dead) this.#isNew = false;
 

@@ -3,7 +3,7 @@ import type { Reading } from '../detect/reading.ts';
 import type { Recorder } from '../logs/recorder.ts';
 import type { Rules } from '../rules/rules.ts';
 import { Signals } from '../signals/signals.ts';
-import type { Feed, Glance, Position, Sink } from '../sources/source.ts';
+import type { Ending, Feed, Glance, Position, Sink } from '../sources/source.ts';
 import type { Snapshot } from '../terminal/snapshot.ts';
 import { digest, steadyDigest } from '../terminal/steady.ts';
 import { type Activity, advance } from './activity.ts';
@@ -173,17 +173,24 @@ export class LivePane implements Sink {
     if (this.#phase !== 'live') return;
     const { cols, rows, dead, deskActiveAt } = this.feed.facts;
     if (dead) this.#forgetProgram();
-    const { transcript } = this.#recorder;
-    if (Math.max(cols, 2) !== transcript.size.cols || rows !== transcript.size.rows) {
-      transcript.resize(cols, rows);
-      this.#recorder.touch();
-      this.#observer.doubt();
-      this.#stir();
-    }
+    this.resize(cols, rows);
     if (deskActiveAt - DESK_CLOCK_MS >= (this.state?.activity.since ?? 0)) this.markSeen();
     this.#looked = undefined;
     if (!this.#pacer.isPending && !this.#inspecting) this.#look(Number.POSITIVE_INFINITY);
     this.#events.changed();
+  }
+
+  resize(cols: number, rows: number): void {
+    const { transcript } = this.#recorder;
+    if (Math.max(cols, 2) === transcript.size.cols && rows === transcript.size.rows) return;
+    transcript.resize(cols, rows);
+    this.#recorder.touch();
+    this.#observer.doubt();
+    this.#stir();
+  }
+
+  setReachable(isReachable: boolean): void {
+    this.#events.reachable(isReachable);
   }
 
   tick(): void {
@@ -193,8 +200,8 @@ export class LivePane implements Sink {
     if (mayChangeSilently || this.#observer.drifting || !this.#looked) this.#look(Number.POSITIVE_INFINITY);
   }
 
-  closed(): void {
-    this.#events.closed();
+  closed(ending?: Ending): void {
+    this.#events.closed(ending);
   }
 
   #amendActivity(change: Partial<Activity>): void {
@@ -243,8 +250,7 @@ export class LivePane implements Sink {
       this.#looked = { version, glance, marks, at: performance.now() };
       // The terminal's modes are known only from the source, so a program that waits on it is inspected once.
       const needsModes = quietMs === STILL_MS && glance.tty.input !== 'none';
-      const isAsBefore =
-        looked?.version === version && looked.glance.job === glance.job && looked.glance.tty === glance.tty;
+      const isAsBefore = looked?.version === version && isSameGlance(looked.glance, glance);
       if (isAsBefore && !drifting && quietMs !== STILL_MS) return;
       if (needsModes || !this.#observer.look(glance)) void this.#inspectSoon();
     } catch (error) {
@@ -319,4 +325,8 @@ export class LivePane implements Sink {
     this.#recorder.touch();
     this.#recorder.storeQuietly();
   }
+}
+
+function isSameGlance(one: Glance, other: Glance): boolean {
+  return one.job === other.job && one.tty === other.tty && one.told === other.told;
 }

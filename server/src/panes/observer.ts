@@ -102,7 +102,8 @@ export class Observer {
       if (!sight) return undefined;
       if (!this.#feed.drain()) return this.#reportBacklog(sight);
 
-      const screen = this.#transcript.redactScreen(sight.screen);
+      const { terminal } = sight;
+      const screen = terminal ? this.#transcript.redactScreen(terminal.screen) : this.#transcript.screen();
       const modelReading = this.#readModel(sight);
       const reading = this.#read(screen, sight);
       const mayCatchUp = sight.streamed && !this.#drift && tries < CATCH_UP_TRIES;
@@ -129,7 +130,7 @@ export class Observer {
   /** Notes when the model differs from the source, and corrects it once no output can be on its way. */
   #keepInStep(sight: Sight, screen: Screen, versionBefore: number): boolean {
     const transcript = this.#transcript;
-    if (steadyText(screen) === steadyText(transcript.screen())) {
+    if (!sight.terminal || steadyText(screen) === steadyText(transcript.screen())) {
       this.#drift = undefined;
       return true;
     }
@@ -143,7 +144,7 @@ export class Observer {
     const patience = this.#drift.version === version ? DRIFT_MS : BUSY_DRIFT_MS;
     if (version !== versionBefore || now - this.#drift.since < patience) return false;
 
-    transcript.correct(sight.state);
+    transcript.correct(sight.terminal.state);
     this.#drift = undefined;
     this.#confirmed = undefined;
     return true;
@@ -151,6 +152,7 @@ export class Observer {
 
   /** Signals come in the same stream as the model's screen, so that is what they are weighed against. */
   #readModel(glance: Glance): Reading {
+    if (glance.told) return glance.told;
     const observation = this.#observe(this.#transcript.screen(), glance);
     const reading = this.#rules.read(observation);
     this.#signals.see(reading, observation, glance.job);
@@ -158,6 +160,7 @@ export class Observer {
   }
 
   #read(screen: Screen, glance: Glance): Reading {
+    if (glance.told) return glance.told;
     const observation = this.#observe(screen, glance);
     return this.#signals.rank(this.#rules.read(observation), observation);
   }

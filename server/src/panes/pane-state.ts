@@ -1,6 +1,6 @@
 import type { Reading } from '../detect/reading.ts';
 import type { Said } from '../signals/signals.ts';
-import type { Sight } from '../sources/source.ts';
+import type { Ending, Sight } from '../sources/source.ts';
 import type { Screen } from '../terminal/screen.ts';
 import { steadyDigest } from '../terminal/steady.ts';
 import type { Activity } from './activity.ts';
@@ -39,7 +39,8 @@ export interface Moment extends PaneState {
 export interface LivePaneEvents {
   changed(): void;
   output(): void;
-  closed(): void;
+  reachable(isReachable: boolean): void;
+  closed(ending?: Ending): void;
   failed(error: unknown): void;
 }
 

@@ -1,5 +1,6 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { PaneSession } from '../core.ts';
+import type { Desk, Ending } from '../sources/source.ts';
 import type { Database } from '../store/database.ts';
 
 const SCHEMA = ['CREATE TABLE panes (uid TEXT PRIMARY KEY, record TEXT NOT NULL)'];
@@ -30,6 +31,9 @@ export interface PaneRecord {
   reported?: Reported;
   endedAt?: number;
   exitCode?: number;
+  /** Of its ending, until that is seen. */
+  news?: Ending['news'];
+  desk?: Desk;
   /** The user dismissed it, though tmux still lists it as a dead pane. */
   dismissed?: boolean;
 }

@@ -1,7 +1,7 @@
 import type { Pane, PanePatch } from '@beckon/shared/protocol/pane';
 import type { AgentReport, CallProvider, CoreEvent, CorePanes, PaneSession } from '../core.ts';
 import { RelayError } from '../relay-error.ts';
-import type { Feed, Recording, Sink, Source, SourceListener } from '../sources/source.ts';
+import type { Desk, Feed, Recording, Sink, Source, SourceListener } from '../sources/source.ts';
 import { newId } from './ids.ts';
 import { KnownPane, type PaneServices } from './known-pane.ts';
 import { labelsOf } from './view.ts';
@@ -64,7 +64,7 @@ export class Panes implements CorePanes {
 
   markSeen(id: string): Pane {
     const pane = this.find(id);
-    pane.live?.markSeen();
+    pane.markSeen();
     return pane.view();
   }
 
@@ -82,6 +82,10 @@ export class Panes implements CorePanes {
     const pid = live && !live.feed.facts.dead ? live.feed.glance().pid : undefined;
     const { lastMessage, summary: lastWords } = live?.state?.reading ?? {};
     return { agent, pid, cwd, lastMessage, lastWords, ...record.reported?.session };
+  }
+
+  desk(id: string): Desk | undefined {
+    return this.find(id).record.desk;
   }
 
   processes(): { uid: string; pid: number }[] {

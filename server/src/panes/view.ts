@@ -27,7 +27,9 @@ export function labelsOf(source: string, facts: PaneFacts, before?: PaneLabels):
 
 /** A pane that has ended, or that its source cannot reach. */
 export function restingView(record: PaneRecord, lines: string[], detachedSince: number): Pane {
-  const { uid, labels, name, muted, startedAt, endedAt, exitCode } = record;
+  const { uid, labels, name, muted, startedAt, endedAt, exitCode, news } = record;
+  const lastLine = withoutColour(lines.at(-1) ?? '').trim();
+  const words = news === 'failed' ? [`Exited with ${exitCode}`, lastLine] : [lastLine];
   return {
     uid,
     ...labels,
@@ -36,14 +38,12 @@ export function restingView(record: PaneRecord, lines: string[], detachedSince: 
     name,
     attach: null,
     muted,
-    status: endedAt === undefined ? 'detached' : 'exited',
-    detail: null,
+    status: endedAt === undefined ? 'detached' : news === 'failed' ? 'error' : 'exited',
+    detail: news === 'finished' ? 'complete' : null,
     exit_code: exitCode,
     started_at: new Date(startedAt).toISOString(),
     since: new Date(endedAt ?? detachedSince).toISOString(),
-    summary: withoutColour(lines.at(-1) ?? '')
-      .trim()
-      .slice(0, MAX_SUMMARY_LENGTH),
+    summary: words.filter(Boolean).join(': ').slice(0, MAX_SUMMARY_LENGTH),
     turn_id: uid,
     screen_id: uid,
     composer: false,

@@ -57,8 +57,7 @@ async function begin(
     const moment = await inspect(pane);
     if (!moment) throw intent.tooLate();
     const plan = withoutWhatHolds(intent.plan(moment), moment);
-    if (moment.sight.inputDisabled)
-      throw new RelayError('input_disabled', 'Input to this pane is switched off in tmux.');
+    if (moment.sight.inputDisabled) throw new RelayError('input_disabled', moment.sight.inputDisabled);
 
     const deskWait = untilDeskIsQuiet(moment);
     if (deskWait > 0 && performance.now() + deskWait > deskDeadline) {
@@ -162,7 +161,7 @@ function markOf({ reading: { question, draft } }: Moment): string {
 async function inspect(pane: KnownPane): Promise<Moment | undefined> {
   if (pane.record.endedAt !== undefined) return undefined;
   if (!pane.live || !pane.isReachable)
-    throw new RelayError('unreachable', "This pane's tmux server cannot be reached.");
+    throw new RelayError('unreachable', 'This pane is detached: its source cannot reach it.');
   return pane.live.inspect().catch((error: Error) => {
     throw new RelayError('unreachable', `This pane cannot be reached: ${error.message}.`);
   });

@@ -16,7 +16,8 @@ export async function explain(pane: KnownPane): Promise<Explanation> {
 
   const { sight, reading } = moment;
   const { script, tty, facts } = sight;
-  const screen = pane.recorder.transcript.redactScreen(sight.screen);
+  const { transcript } = pane.recorder;
+  const screen = sight.terminal ? transcript.redactScreen(sight.terminal.screen) : transcript.screen();
   const program = { command: facts.command, script, title: redactText(facts.title), tty };
   const { agent, status, detail, summary, question, why } = reading;
   return {

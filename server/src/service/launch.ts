@@ -69,7 +69,7 @@ function withAbsolutePath(socketFlag: string): string {
 }
 
 /** A link on PATH outlasts an upgrade, which Homebrew's own path does not. fnm's links end with the shell. */
-function lastingNode(folders: readonly string[]): string {
+export function lastingNode(folders: readonly string[]): string {
   const candidates = folders.filter((folder) => !folder.includes('fnm_multishells'));
   const isThisNode = (path: string) => existsSync(path) && realpathSync(path) === process.execPath;
   return candidates.map((folder) => join(folder, 'node')).find(isThisNode) ?? process.execPath;

@@ -1,5 +1,5 @@
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
-import type { RowRange, TtyState } from '../detect/reading.ts';
+import type { Reading, RowRange, TtyState } from '../detect/reading.ts';
 import type { Keystroke } from '../replies/plans/step.ts';
 import type { TerminalState } from '../terminal/emulator.ts';
 import type { Screen } from '../terminal/screen.ts';
@@ -24,8 +24,8 @@ export interface SourceListener {
   recordingOf(instance: string): Recording | undefined;
   /** The user does not want this pane watched. */
   excluded(instance: string): void;
-  /** All the panes that exist have been offered. */
-  listed(instances: ReadonlySet<string>): void;
+  /** All the panes that can be reached have been offered. Those of an earlier run are closed unless they exist. */
+  listed(instances: Pick<ReadonlySet<string>, 'has'>): void;
   statusChanged(): void;
 }
 
@@ -42,6 +42,7 @@ export interface PaneFacts {
   readonly attach: string | null;
   /** The process that the pane was opened for, if that is one of this machine. */
   readonly pid?: number;
+  readonly desk?: Desk;
   readonly cols: number;
   readonly rows: number;
   /** The program has ended, though the pane is still there. */
@@ -50,6 +51,18 @@ export interface PaneFacts {
   /** The latest moment at which someone may have pressed a key in this pane; 0 if nobody is attached. */
   readonly deskActiveAt: number;
 }
+
+/** Where a person finds the pane. */
+export type Desk =
+  | { readonly kind: 'tmux'; readonly socket: string | undefined; readonly pane: string }
+  | {
+      readonly kind: 'terminal';
+      /** The device of the tab, and its TERM_PROGRAM. */
+      readonly tty: string | undefined;
+      readonly program: string | undefined;
+      /** The proxy, whose ancestors lead to the tab's shell. */
+      readonly pid: number;
+    };
 
 /** One pane of a source. */
 export interface Feed {
@@ -72,6 +85,8 @@ export interface Glance {
   /** The script that the program runs, where that is known. */
   readonly script?: string;
   readonly tty: TtyState;
+  /** The source's own reading, which stands in for that of the screen. */
+  readonly told?: Reading;
 }
 
 /** A place in a pane's output. */
@@ -99,9 +114,22 @@ export interface Sink extends Recording {
   /** There was output that only snapshots will tell of. */
   unseenOutput(): void;
   factsChanged(): void;
+  /** For a source that knows where in the output the size changed. */
+  resize(cols: number, rows: number): void;
+  /** Out of reach, the pane is `detached` and takes no input. */
+  setReachable(isReachable: boolean): void;
   /** Every second or two. */
   tick(): void;
-  closed(): void;
+  closed(ending?: Ending): void;
+}
+
+/** How a program ended, where its source knows. */
+export interface Ending {
+  readonly exitCode: number;
+  /** What the user should hear of: it shows as an error or as a finished turn until it is seen. */
+  readonly news?: 'failed' | 'finished';
+  /** If that is not now. */
+  readonly at?: number;
 }
 
 /** A pane at one moment. */
@@ -109,14 +137,14 @@ export interface Sight extends Glance {
   readonly facts: PaneFacts;
   /** The sink gets the pane's output itself, and not just snapshots. */
   readonly streamed: boolean;
-  readonly state: TerminalState;
-  /** Not redacted. */
-  readonly screen: Screen;
+  /** Not redacted. Left out by a source that has only the output, so that the sink's model is all there is. */
+  readonly terminal?: { readonly state: TerminalState; readonly screen: Screen };
   /** The terminal collects a line, and Ctrl-U empties that without the program knowing. */
   readonly canKillLine: boolean;
-  /** The rows above the screen. With a row's number, a position that scrolling keeps. */
-  readonly rowsAbove: number;
-  readonly inputDisabled: boolean;
+  /** The rows above the screen. With a row's number, a position that scrolling keeps. Left out with `terminal`. */
+  readonly rowsAbove?: number;
+  /** Why the pane takes no input. */
+  readonly inputDisabled?: string;
   /**
    * For `replies` alone. Types, unless the pane is no longer as in this sight: its program, its cursor and
    * the text of `rows`. Check and typing are one step. Gives whether it typed; if it throws, nobody knows.

@@ -4,6 +4,7 @@ import type { CoreEvent, CoreOptions, CoreSources, TmuxServer } from '../core.ts
 import type { Panes } from '../panes/panes.ts';
 import { RelayError } from '../relay-error.ts';
 import type { Source } from './source.ts';
+import { TerminalSource } from './terminal/terminal-source.ts';
 import { Leftovers } from './tmux/leftovers.ts';
 import { TmuxSource } from './tmux/tmux-source.ts';
 
@@ -14,7 +15,10 @@ export class Sources implements CoreSources {
   readonly #emit: (event: CoreEvent) => void;
   readonly #spoolRoot: string;
   readonly #leftovers: Leftovers;
-  readonly #sources = new Map<string, Source>();
+  readonly #servers = new Map<string, TmuxSource>();
+  readonly #terminals: TerminalSource;
+  /** The sources whose panes come to the relay by themselves. They are always there. */
+  readonly #builtIn: readonly Source[];
 
   constructor(options: CoreOptions, panes: Panes, emit: (event: CoreEvent) => void) {
     this.#options = options;
@@ -22,11 +26,16 @@ export class Sources implements CoreSources {
     this.#emit = emit;
     this.#spoolRoot = join(options.home, 'spool');
     this.#leftovers = new Leftovers(this.#spoolRoot, options.env);
+    this.#terminals = new TerminalSource(options, (tty) => {
+      for (const server of this.#servers.values()) server.proxyChanged(tty);
+    });
+    this.#builtIn = [this.#terminals];
   }
 
   /** Starts the configured servers, and lets go of those that an earlier run watched and this one does not. */
   async start(): Promise<void> {
     const { servers, warn } = this.#options;
+    await Promise.all(this.#builtIn.map((source) => this.#start(source, { transient: false })));
     await Promise.all(servers.map((server) => this.#watch(server, { transient: false })));
     await this.#leftovers
       .close(
@@ -34,28 +43,29 @@ export class Sources implements CoreSources {
         (instance) => this.#panes.recordingOf(instance),
       )
       .catch((error: Error) => warn(`a pipe of an earlier run could not be removed: ${error.message}`));
-    this.#panes.closeUnwatched((pane) => !this.#sources.has(pane.record.labels.source));
+    this.#panes.closeUnwatched((pane) => !this.#all.some(({ name }) => name === pane.record.labels.source));
   }
 
   list(): SourceStatus[] {
-    return [...this.#sources.values()].map((source) => source.status);
+    const failing = this.#builtIn.filter(({ status }) => status.state === 'failing');
+    return [...this.#servers.values(), ...failing].map((source) => source.status);
   }
 
   deskActiveAt(): number {
-    return Math.max(0, ...[...this.#sources.values()].map((source) => source.deskActiveAt));
+    return Math.max(0, ...this.#all.map((source) => source.deskActiveAt));
   }
 
   async add(server: TmuxServer): Promise<void> {
-    if (this.#sources.has(server.name))
+    if (this.#servers.has(server.name))
       throw new RelayError('invalid', `A source is already named "${server.name}".`);
     await this.#watch(server, { transient: true });
     this.#announce();
   }
 
   async remove(name: string): Promise<void> {
-    const source = this.#sources.get(name);
+    const source = this.#servers.get(name);
     if (!source) return;
-    this.#sources.delete(name);
+    this.#servers.delete(name);
     await source.stop({ release: true });
     this.#panes.forgetSource(name);
     this.#announce();
@@ -63,8 +73,8 @@ export class Sources implements CoreSources {
 
   /** Gives the number of pipes removed. */
   async stop({ release }: { release: boolean }): Promise<number> {
-    const counts = await Promise.all([...this.#sources.values()].map((source) => source.stop({ release })));
-    this.#sources.clear();
+    const counts = await Promise.all(this.#all.map((source) => source.stop({ release })));
+    this.#servers.clear();
     const left = release
       ? await this.#leftovers.close(
           () => true,
@@ -72,6 +82,10 @@ export class Sources implements CoreSources {
         )
       : 0;
     return counts.reduce((sum, count) => sum + count, left);
+  }
+
+  get #all(): Source[] {
+    return [...this.#servers.values(), ...this.#builtIn];
   }
 
   async #watch(server: TmuxServer, { transient }: { transient: boolean }): Promise<void> {
@@ -82,8 +96,13 @@ export class Sources implements CoreSources {
       warn,
       spoolRoot: this.#spoolRoot,
       leftovers: this.#leftovers,
+      isProxied: (tty) => this.#terminals.proxies(tty),
     });
-    this.#sources.set(source.name, source);
+    this.#servers.set(source.name, source);
+    await this.#start(source, { transient });
+  }
+
+  async #start(source: Source, { transient }: { transient: boolean }): Promise<void> {
     await source.start(this.#panes.listenerFor(source, { transient, statusChanged: () => this.#announce() }));
     await this.#panes.settled();
   }

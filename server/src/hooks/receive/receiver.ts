@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { checkSocketPath } from '../../config/home.ts';
 import type { CorePanes } from '../../core.ts';
 import { type HookedAgent, isHookedAgent } from '../events.ts';
 import { socketPath } from '../places.ts';
@@ -11,8 +12,6 @@ import { originOf } from './origin.ts';
 const MAX_BYTES = 4 * 1024 * 1024;
 const MAX_CONNECTIONS = 32;
 const TIMEOUT_MS = 5000;
-/** The system would cut a longer path short without a word. */
-const MAX_SOCKET_PATH_BYTES = process.platform === 'linux' ? 107 : 103;
 
 /** Takes hooks' reports on a Unix socket in the state folder. It answers with a status and nothing else. */
 export class Receiver {
@@ -40,8 +39,7 @@ export class Receiver {
   async listen(home: string): Promise<void> {
     const path = socketPath(home);
     try {
-      if (Buffer.byteLength(path) > MAX_SOCKET_PATH_BYTES)
-        throw new Error('the path is too long for a socket. Choose a shorter BECKON_HOME');
+      checkSocketPath(path);
       rmSync(path, { force: true });
       await once(this.#server.listen(path), 'listening');
     } catch (error) {

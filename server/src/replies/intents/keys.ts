@@ -52,6 +52,8 @@ export function keysIntent({ screen_id, keys = [], text = '' }: KeysRequest): In
 }
 
 function steadyRows({ sight }: Moment): TypingGuard {
-  const rows = sight.screen.rows.flatMap((row, y) => (isRestless(row) ? [] : [{ top: y, bottom: y }]));
+  const rows = (sight.terminal?.screen.rows ?? []).flatMap((row, y) =>
+    isRestless(row) ? [] : [{ top: y, bottom: y }],
+  );
   return { rows: rows.reverse() };
 }

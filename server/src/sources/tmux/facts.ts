@@ -27,6 +27,7 @@ export function factsOf(
     command: row.command,
     attach: `${program} attach -t ${row.id}`,
     pid: row.pid,
+    desk: { kind: 'tmux', socket, pane: row.id },
     cols: row.cols,
     rows: row.rows,
     dead: row.dead,

@@ -1,12 +1,13 @@
+import type { Reading } from '../../detect/reading.ts';
 import { screenFromRows } from '../../terminal/capture.ts';
 import type { Feed, Glance, PaneFacts, Position, Sight, Sink } from '../source.ts';
+import { TtyWatch } from '../tty-watch.ts';
 import { type Capture, type CaptureOptions, capturePane } from './capture.ts';
 import { factsOf, type ServerAddress } from './facts.ts';
 import type { Client, PaneRow } from './listing.ts';
 import { closePipe, openPipe, Pipe } from './pipe.ts';
 import { Spool } from './spool.ts';
 import type { Tmux } from './tmux.ts';
-import { TtyWatch } from './tty-watch.ts';
 import { typeGuarded } from './typing.ts';
 
 /** The most history that is taken over from tmux. Reading it holds up the relay for about half a second. */
@@ -18,11 +19,16 @@ const YIELD_PIPE_MS = 60_000;
 /** A writer that died, perhaps on a full disk, is not replaced in a tight loop. */
 const RETRY_PIPE_MS = 2000;
 
+/** One question must have one card, or it could be answered through both. */
+const PROXIED: Reading = { agent: null, status: 'running', summary: 'Shown as a session of `beckon run`' };
+
 export interface FeedContext extends ServerAddress {
   readonly tmux: Tmux;
   /** Has a shell of its own, so that a reply never waits behind the capture of a long history. */
   readonly urgentTmux: Tmux;
   readonly spoolRoot: string;
+  /** `beckon run` has this terminal, and reports on its program. */
+  isProxied(tty: string): boolean;
   listSoon(): void;
   /** A pane has printed something. */
   stirred(): void;
@@ -113,27 +119,35 @@ export class TmuxFeed implements Feed {
   }
 
   glance(): Glance {
-    return this.#tty.glance(this.#row);
+    return { ...this.#tty.glance(this.#row), told: this.#told };
+  }
+
+  proxyChanged(tty: string): void {
+    if (tty === this.#row.tty) this.#sink?.factsChanged();
   }
 
   async inspect(): Promise<Sight | undefined> {
     const tmux = this.#context.urgentTmux;
-    const [tty, capture] = await Promise.all([this.#tty.inspect(tmux, this.#row), this.#capture(tmux)]);
+    const [tty, capture] = await Promise.all([this.#tty.inspect(tmux.shell, this.#row), this.#capture(tmux)]);
     if (!capture || capture.row.dead) {
       this.#context.listSoon();
       return undefined;
     }
     return {
       ...tty,
+      told: this.#told,
       facts: this.facts,
       // Once the writer is gone the model falls behind, and only a snapshot with history may mend that.
       streamed: this.#pipe !== undefined && !this.#hasLostPipe(),
-      state: capture.terminal,
-      screen: screenFromRows(capture.terminal.picture),
+      terminal: { state: capture.terminal, screen: screenFromRows(capture.terminal.picture) },
       rowsAbove: capture.pane.historySize,
-      inputDisabled: capture.pane.inputOff === 1,
+      inputDisabled: capture.pane.inputOff === 1 ? 'Input to this pane is switched off in tmux.' : undefined,
       type: (keystrokes, guard) => typeGuarded(tmux, capture, keystrokes, guard),
     };
+  }
+
+  get #told(): Reading | undefined {
+    return this.#context.isProxied(this.#row.tty) ? PROXIED : undefined;
   }
 
   #inTurn(work: () => Promise<void>): Promise<void> {

@@ -25,6 +25,7 @@ export interface TmuxSourceOptions {
   readonly spoolRoot: string;
   readonly leftovers: Leftovers;
   readonly env: NodeJS.ProcessEnv;
+  readonly isProxied: (tty: string) => boolean;
   readonly warn: (message: string) => void;
 }
 
@@ -52,7 +53,7 @@ export class TmuxSource implements Source {
 
   constructor(
     { name, socket }: ServerAddress,
-    { ignore, spoolRoot, leftovers, env, warn }: TmuxSourceOptions,
+    { ignore, spoolRoot, leftovers, env, isProxied, warn }: TmuxSourceOptions,
   ) {
     this.name = name;
     this.status = { name, state: 'no_server' };
@@ -62,6 +63,7 @@ export class TmuxSource implements Source {
       name,
       socket,
       spoolRoot,
+      isProxied,
       tmux: new Tmux(socket, env),
       urgentTmux: new Tmux(socket, env),
       listSoon: () => this.#listSoon(),
@@ -96,6 +98,10 @@ export class TmuxSource implements Source {
     this.#context.tmux.close();
     this.#context.urgentTmux.close();
     return removed.filter(Boolean).length;
+  }
+
+  proxyChanged(tty: string): void {
+    for (const feed of this.#feeds.values()) feed.proxyChanged(tty);
   }
 
   #listSoon(): void {

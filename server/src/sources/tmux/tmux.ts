@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { Shell } from '../shell.ts';
 import { shellWord } from './quote.ts';
-import { Shell } from './shell.ts';
 
 const NO_SERVER =
   /^(no server running|error connecting to .*\((No such file or directory|Connection refused)\))/m;
@@ -23,7 +23,7 @@ export class TmuxError extends Error {
 
 /** Runs short-lived commands on one tmux server. It never attaches, and never starts a server. */
 export class Tmux {
-  readonly #shell: Shell;
+  readonly shell: Shell;
   readonly #program: string;
 
   constructor(
@@ -31,7 +31,7 @@ export class Tmux {
     env: NodeJS.ProcessEnv,
   ) {
     // The messages that tell the failures apart must be the English ones.
-    this.#shell = new Shell({ ...env, LANGUAGE: 'C', LC_MESSAGES: 'C' });
+    this.shell = new Shell({ ...env, LANGUAGE: 'C', LC_MESSAGES: 'C' });
     // Without -u, a missing locale turns tabs and all that is not ASCII into underscores.
     this.#program = socket === undefined ? 'tmux -u' : `tmux -u -S ${shellWord(socket)}`;
   }
@@ -43,7 +43,7 @@ export class Tmux {
   async run(commands: readonly Command[], input?: string): Promise<string> {
     const words = commands.map((command) => command.map(shellWord).join(' ')).join(' \\; ');
     const pipe = input === undefined ? '' : `printf %s ${shellWord(input)} | `;
-    const { output, exitCode } = await this.#shell.run(`${pipe}${this.#program} ${words}`);
+    const { output, exitCode } = await this.shell.run(`${pipe}${this.#program} ${words}`);
     if (exitCode === 0) return output;
     if (exitCode === COMMAND_NOT_FOUND) throw new TmuxError('tmux is not installed, or not on PATH', 'other');
     // Only the last line is tmux's own: a capture may stand before it.
@@ -52,14 +52,8 @@ export class Tmux {
     throw new TmuxError(`tmux said: ${complaint.slice(0, 200)}`, kind);
   }
 
-  /** What `stty -a` says of a terminal. Read from its input, since the flag that names one differs by system. */
-  async terminalModes(tty: string): Promise<string | undefined> {
-    const { output, exitCode } = await this.#shell.run(`(exec stty -a <${shellWord(tty)})`);
-    return exitCode === 0 ? output : undefined;
-  }
-
   close(): void {
-    this.#shell.close();
+    this.shell.close();
   }
 }
 

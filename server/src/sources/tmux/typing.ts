@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { KeyName } from '@beckon/shared/protocol/keys';
 import type { RowRange } from '../../detect/reading.ts';
 import type { Keystroke } from '../../replies/plans/step.ts';
+import { bytesOfKey } from '../key-bytes.ts';
 import type { TypingGuard } from '../source.ts';
 import type { Capture } from './capture.ts';
 import { PANE_KEY } from './listing.ts';
@@ -13,27 +13,6 @@ import type { Command, Tmux } from './tmux.ts';
  * and past copy mode, so no option has to be touched. A key is a line feed in the buffer, pasted with the key's
  * bytes as the separator: newer versions of tmux escape control characters in a buffer, but not in that.
  */
-
-const KEY_BYTES: Readonly<Record<KeyName, string>> = {
-  Escape: '\x1b',
-  Tab: '\t',
-  BTab: '\x1b[Z',
-  Up: '\x1b[A',
-  Down: '\x1b[B',
-  Right: '\x1b[C',
-  Left: '\x1b[D',
-  Space: ' ',
-  BSpace: '\x7f',
-  Enter: '\r',
-  Delete: '\x1b[3~',
-  'S-Left': '\x1b[1;2D',
-  'C-c': '\x03',
-  'C-f': '\x06',
-  'C-k': '\x0b',
-  'C-s': '\x13',
-  'C-u': '\x15',
-};
-const ARROW = /^\x1b\[([A-D])$/;
 
 /** tmux refuses a command line of about 16 kB. Rows past this were still compared a moment before. */
 const MAX_GUARD_BYTES = 9000;
@@ -58,7 +37,9 @@ export async function typeGuarded(
     // In copy mode tmux would leave the brackets out.
     const prepare = 'paste' in stroke ? [`copy-mode -q -t ${id}`] : [];
     if (stroke === piped) return [...prepare, `${paste} -r -b ${buffer}`];
-    const bytes = tmuxWord('key' in stroke ? bytesOf(stroke.key, capture) : textOf(stroke));
+    const bytes = tmuxWord(
+      'key' in stroke ? bytesOfKey(stroke.key, Boolean(capture.pane.applicationCursorKeys)) : textOf(stroke),
+    );
     return [...prepare, `set-buffer -b ${buffer}-key "\\n"`, `${paste} -d -b ${buffer}-key -s ${bytes}`];
   });
   const cleanUp = text === '' ? [] : [`delete-buffer -b ${buffer}`];
@@ -79,10 +60,6 @@ export async function typeGuarded(
 function textOf(stroke: Keystroke): string {
   if ('key' in stroke) return '';
   return 'text' in stroke ? stroke.text : stroke.paste;
-}
-
-function bytesOf(key: KeyName, { pane }: Capture): string {
-  return pane.applicationCursorKeys ? KEY_BYTES[key].replace(ARROW, '\x1bO$1') : KEY_BYTES[key];
 }
 
 /** An answered question may still be on screen, so the position and the cursor count as much as the words. */

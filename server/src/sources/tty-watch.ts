@@ -1,8 +1,16 @@
-import type { TtyState } from '../../detect/reading.ts';
-import { probeForeground, scriptOf } from '../foreground.ts';
-import type { Glance } from '../source.ts';
-import type { PaneRow } from './listing.ts';
-import type { Tmux } from './tmux.ts';
+import type { TtyState } from '../detect/reading.ts';
+import { probeForeground, scriptOf } from './foreground.ts';
+import type { Shell } from './shell.ts';
+import type { Glance } from './source.ts';
+import { shellWord } from './tmux/quote.ts';
+
+export interface Tty {
+  readonly tty: string;
+  /** The process that it was opened for. */
+  readonly pid: number;
+  /** The name of the program in its foreground. */
+  readonly command: string;
+}
 
 /** A waiting program wakes for a moment now and then. One that is found busy for this long is at work. */
 const BUSY_FOR_MS = 60;
@@ -15,7 +23,7 @@ export class TtyWatch {
   #busySince: number | undefined;
 
   /** The terminal's modes are those last read, as long as the program does what it did then. */
-  glance(row: PaneRow): Glance {
+  glance(row: Tty): Glance {
     const foreground = probeForeground(row.pid, row.tty);
     const job = `${row.pid} ${foreground.group || row.command}`;
     const last = this.#last?.job === job ? this.#last.tty : undefined;
@@ -38,8 +46,8 @@ export class TtyWatch {
     return this.#last;
   }
 
-  async inspect(tmux: Tmux, row: PaneRow): Promise<Glance & { canKillLine: boolean }> {
-    const modes = await tmux.terminalModes(row.tty);
+  async inspect(shell: Shell, row: Tty): Promise<Glance & { canKillLine: boolean }> {
+    const modes = await readModes(shell, row.tty);
     this.#command = undefined;
     const { tty, ...program } = this.glance(row);
     this.#last = { ...program, tty: { input: tty.input, ...parseModes(modes) } };
@@ -48,6 +56,12 @@ export class TtyWatch {
       canKillLine: this.#last.tty.canonical === true && /\bkill = \^U/.test(modes ?? ''),
     };
   }
+}
+
+/** From stty's input, since the flag that names a terminal differs by system. */
+async function readModes(shell: Shell, tty: string): Promise<string | undefined> {
+  const { output, exitCode } = await shell.run(`(exec stty -a <${shellWord(tty)})`);
+  return exitCode === 0 ? output : undefined;
 }
 
 /** Reads the output of `stty -a`. */

@@ -1,0 +1,52 @@
+import { renameSync } from 'node:fs';
+import type { PaneHandle } from '../support/pane-handle.ts';
+import { runInTab } from '../support/terminal.ts';
+import { sh, type World } from '../support/world.ts';
+
+export interface Question {
+  type: 'text' | 'choice' | 'confirm';
+  prompt: string;
+  options?: string[];
+}
+
+/** A program that reaches the relay through one source, and does as the test says. */
+export interface Program {
+  readonly pane: PaneHandle;
+  /** In place of any question that is open. */
+  ask(question: Question): unknown;
+  /** Goes on without an answer, and says so. */
+  say(line: string): unknown;
+  exit(code: number): unknown;
+  /** Each as a marker's answer is typed: the text, the option's number, or yes or no. */
+  answers(): string[];
+}
+
+const OBEDIENT = `for ((next = 0; ; )); do
+  [ -e order$next ] && . ./order$((next++))
+  IFS= read -r -t 0.05 answer && printf '%s\\n' "$answer" >> got && echo taken
+done`;
+
+function scripted(world: World, pane: PaneHandle): Program {
+  let orders = 0;
+  const order = (script: string) => {
+    const path = world.write(`order${orders++}.new`, script);
+    renameSync(path, path.replace(/\.new$/, ''));
+  };
+  return {
+    pane,
+    ask({ type, prompt, options = [] }) {
+      const menu =
+        options.length > 0 ? ['OPTIONS:', ...options.map((label, index) => `${index + 1}) ${label}`)] : [];
+      order(sh.ask(`TYPE: ${type}`, `PROMPT: ${prompt}`, ...menu));
+    },
+    say: (line) => order(`cat <<'LINE'\n${line}\nLINE`),
+    exit: (code) => order(`exit ${code}`),
+    answers: () => world.read('got').split('\n').slice(0, -1),
+  };
+}
+
+/** Every way into the relay. Each starts one program, with the relay running. */
+export const WAYS: Record<string, (world: World) => Promise<Program>> = {
+  local: async (world) => scripted(world, await world.open(OBEDIENT)),
+  terminal: async (world) => scripted(world, runInTab(world, OBEDIENT).pane),
+};
