@@ -18,5 +18,6 @@ void firstView().then(() =>
     import('./data/service-worker.ts'),
     import('./data/cache/keeper.ts'),
     import('./notifications.ts'),
+    import('./components/bk-lines.ts'),
   ]),
 );

@@ -3,13 +3,11 @@ import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { paneHeading, paneHeadingStyles } from '@beckon/shared/ui/pane-heading';
 import { labelOf } from '@beckon/shared/ui/pane-words';
 import { TapGuard } from '@beckon/shared/ui/tap-guard';
-import { drawLine, terminalStyles } from '@beckon/shared/ui/terminal/draw-line';
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { guard } from 'lit/directives/guard.js';
 import { access, follow, wavedScreens } from '../data/index.ts';
 import { paneHref } from '../router.ts';
-import { explain } from './on-demand.ts';
+import { explain, lastLines } from './on-demand.ts';
 import { revealButton } from './question.ts';
 
 /** A pane that may be asking something that Beckon could not read. */
@@ -32,7 +30,7 @@ export class PossiblyCard extends LitElement {
     const href = paneHref(pane.uid, { tab: 'screen', keys: 1 });
     return html`<article class="stack" aria-label="Possibly waiting: ${labelOf(pane)}">
       ${paneHeading(pane, href)}
-      <div class="inset">${guard(pane.lines, () => pane.lines.map((line) => drawLine(line)))}</div>
+      ${lastLines(pane)}
       ${revealButton(pane, this.guard.settling)}
       <div class="actions">
         <a class="button" href=${href}>Screen and keys</a>
@@ -46,13 +44,11 @@ export class PossiblyCard extends LitElement {
   static override styles = [
     baseStyles,
     paneHeadingStyles,
-    terminalStyles,
     css`
       :host { padding: 8px 14px 14px; border: 1px solid var(--border); border-radius: var(--radius-l); background: var(--surface); }
       .actions { gap: 4px 0; font-size: var(--size-s); }
       .actions > :is(.button, button.quiet) { padding: 0 9px; }
       .wrong { margin: 0 -9px 0 auto; font-weight: 400; }
-      .inset { font-size: var(--size-xs); }
     `,
   ];
 }

@@ -6,6 +6,7 @@ import { attempt } from '../toasts.ts';
 
 const NOT_LOADED = 'A part of the app could not be loaded';
 let isLimitAskedFor = false;
+let areLinesAskedFor = false;
 let areQuickRepliesAskedFor = false;
 
 /** Opens "Wrong?". */
@@ -21,6 +22,12 @@ export function usageLimit(pane: Pane): TemplateResult | typeof nothing {
   if (!isLimitAskedFor) void attempt(NOT_LOADED, import('./bk-usage-limit.ts'));
   isLimitAskedFor = true;
   return html`<bk-usage-limit .pane=${pane}></bk-usage-limit>`;
+}
+
+export function lastLines({ lines }: Pane): TemplateResult {
+  if (!areLinesAskedFor) void attempt(NOT_LOADED, import('./bk-lines.ts'));
+  areLinesAskedFor = true;
+  return html`<bk-lines .lines=${lines}></bk-lines>`;
 }
 
 export function quickRepliesFor(pane: Pane): TemplateResult {
