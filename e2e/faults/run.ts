@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RelayClient } from '@beckon/shared/client/relay-client';
+import { MAX_REFUSED } from '../../server/src/replies/ledger.ts';
 import { TOKEN, type World } from '../support/world.ts';
 import { Agents, type Asked } from './agents.ts';
 import { Cards } from './cards.ts';
@@ -10,6 +11,7 @@ import { DESK_KEY } from './questions.ts';
 import { Tally } from './tally.ts';
 import { type Breaches, judge, tell } from './verdict.ts';
 
+const NOT_FOUND = 'refused: not_found';
 const DEVICES = 3;
 const TICK_MS = 20;
 /** A question that stands this long is reported, and answered at the keyboard so that its agent goes on. */
@@ -146,10 +148,15 @@ export class FaultRun {
     const sent = this.#devices.flatMap((device) => [...device.sent.values()]);
     const [questions, fates, outcomes] = [new Tally(), new Tally(), new Tally()];
     const owner = new RelayClient(this.#world.url, TOKEN);
-    for (const { reply, outcomes: said } of sent) {
-      const stored = await outcomeOf(owner.outcome(reply.request.reply_id));
-      said.push(stored);
-      outcomes.add(stored);
+    const stored = [];
+    for (const { reply } of sent) stored.push(await outcomeOf(owner.outcome(reply.request.reply_id)));
+    const refusals = stored.filter((outcome) => outcome.startsWith('refused') && outcome !== NOT_FOUND);
+    for (const [index, { outcomes: said }] of sent.entries()) {
+      // A ledger that is full forgets its oldest refusals, and nothing else.
+      const isForgotten =
+        refusals.length >= MAX_REFUSED && stored[index] === NOT_FOUND && said.at(-1)?.startsWith('refused');
+      if (!isForgotten) said.push(stored[index]);
+      outcomes.add(said.at(-1));
     }
     for (const { question, read } of asked) {
       questions.add(question.kind);

@@ -19,7 +19,7 @@ const SCHEMA = [
 
 /** Refusals are counted apart, so that a flood of them cannot push out the record of what was typed. */
 const MAX_TYPED = 100_000;
-const MAX_REFUSED = 10_000;
+export const MAX_REFUSED = 10_000;
 /** Of a value, a context or a message. The digest covers the whole request all the same. */
 const MAX_TEXT_LENGTH = 4000;
 
