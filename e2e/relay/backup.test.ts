@@ -61,6 +61,11 @@ test('the relay backs up by its schedule, to a folder and to restic, and keeps o
   world.write('copies/beckon-20200101T000000000Z/backup.json', '{}');
   world.write('copies/mine.txt', '');
   await world.start();
+  await world.stop();
+  // An empty database waits a whole day, so that it pushes out no backup that is needed.
+  expect(world.read('copies/beckon-20200101T000000000Z/backup.json')).toBe('{}');
+  rmSync(join(world.home, 'last-backup'));
+  await world.start();
   await until('the scheduled backup', () => existsSync(join(world.home, 'last-backup')), 60_000);
   expect(readdirSync(join(world.dir, 'copies')).sort()).toEqual([
     expect.not.stringContaining('-2020'),

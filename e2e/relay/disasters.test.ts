@@ -11,6 +11,7 @@ const ask = (prompt) => sh.ask('TYPE: confirm', `PROMPT: ${prompt}`) + sh.take;
 const said = (world, words) =>
   until(`the relay to say "${words}"`, () => world.relayLog.includes(words), 40_000);
 const numbers = async (pane) => (await pane.log()).filter((line) => /^\d+$/.test(line)).map(Number);
+const pipes = (world) => world.tmux('list-panes', '-a', '-F', '#{pane_pipe}');
 const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
 
 async function answers(world, pane, prompt) {
@@ -36,7 +37,9 @@ function damage(world, table) {
 }
 
 test('a deleted state folder is written back, and nothing is lost', async ({ world }) => {
-  world.write('state/config.yaml', 'input: answers_only');
+  const config = 'proxy_login: { users: ada, secret_file: secret }';
+  world.write('state/config.yaml', config);
+  world.write('state/secret', 'known to the proxy alone');
   await world.start();
   const { headers } = await world.pair();
   const pane = await world.open(`seq 50\n${sh.await('go')}seq 51 100\n${ask('After?')}${sh.drain}`);
@@ -47,10 +50,21 @@ test('a deleted state folder is written back, and nothing is lost', async ({ wor
   await answers(world, pane, 'After?');
   expect(await numbers(pane)).toEqual(upTo(100));
   expect((await world.api('GET', '/session', undefined, headers)).status).toBe(200);
-  expect([world.read('state/config.yaml'), (await world.beckon(['status'])).exitCode]).toEqual([
-    'input: answers_only',
-    0,
-  ]);
+  expect([world.read('state/config.yaml'), (await world.beckon(['status'])).exitCode]).toEqual([config, 0]);
+  expect(world.read('state/secret')).toBe('known to the proxy alone');
+  await expect.poll(() => readdirSync(join(world.home, 'spool')).length).toBe(2);
+  await world.stop('SIGINT');
+  expect(await pipes(world)).toBe('0\n0');
+});
+
+test('pipes whose state folder was deleted with no relay running are still released', async ({ world }) => {
+  await world.start();
+  await world.stop();
+  rmSync(world.home, { recursive: true });
+  expect(await pipes(world)).toBe('1');
+  world.write('state/config.yaml', `sources: [{ name: mine, socket: ${world.socket} }]`);
+  expect((await world.beckon(['release'])).stdout).toContain('1 pane');
+  expect(await pipes(world)).toBe('0');
 });
 
 test('a damaged database is set aside, and what it still holds is saved', async ({ world }) => {
@@ -145,11 +159,15 @@ test('a killed pipe writer and a stopped tmux server cost no line and no questio
     `seq 50\n${sh.await('go')}seq 51 100\n${sh.await('more')}${ask('Back?')}${sh.drain}`,
   );
   await expect.poll(() => numbers(pane)).toEqual(upTo(50));
-  for (const spool of readdirSync(join(world.home, 'spool'))) {
+  const spools = () => readdirSync(join(world.home, 'spool'));
+  const killed = spools();
+  for (const spool of killed) {
     const writer = world.read(`state/spool/${spool}/pid`).trim();
     const { stdout: copier } = await execa('pgrep', ['-P', writer]);
     for (const pid of [writer, copier]) process.kill(Number(pid), 'SIGKILL');
   }
+  await said(world, 'writer was killed');
+  await expect.poll(() => spools().filter((spool) => !killed.includes(spool)).length).toBe(2);
   world.write('go', '');
   await expect.poll(() => numbers(pane)).toEqual(upTo(100));
   await expect.poll(() => world.tmux('display', '-p', '-t', pane.id, '#{pane_pipe}')).toBe('1');

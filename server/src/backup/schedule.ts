@@ -9,16 +9,20 @@ const RETRY_MS = 60 * 60_000;
 interface Schedule {
   readonly home: string;
   readonly everyMs: number;
+  /** The database is empty, perhaps after a loss. A backup of it would push out the one that is needed. */
+  readonly isNew: boolean;
   /** The script of the `beckon` command. */
   readonly command: string;
   readonly warn: (message: string) => void;
 }
 
 /** Runs `beckon backup` when one is due. It is a process of its own, so that no question waits for a copy. */
-export function scheduleBackups({ home, everyMs, command, warn }: Schedule): () => void {
+export function scheduleBackups({ home, everyMs, isNew, command, warn }: Schedule): () => void {
   const stamp = join(home, 'last-backup');
   const stopping = new AbortController();
   let notBefore = 0;
+  const noteTime = (): void => writePrivateFile(stamp, `${new Date().toISOString()}\n`);
+  if (isNew) noteTime();
 
   const look = async (): Promise<void> => {
     const age = Date.now() - lastBackupAt(stamp);
@@ -28,7 +32,7 @@ export function scheduleBackups({ home, everyMs, command, warn }: Schedule): () 
     const options = { env: { BECKON_HOME: home }, cancelSignal: stopping.signal, stdin: 'ignore' } as const;
     try {
       await execa(process.execPath, [command, 'backup'], options);
-      writePrivateFile(stamp, `${new Date().toISOString()}\n`);
+      noteTime();
       notBefore = 0;
     } catch (error) {
       const { stderr, message } = error as Error & { stderr?: string };

@@ -1,9 +1,10 @@
 // A snapshot is a folder with a copy of the database, the state folder's small files, and `backup.json`.
-import { chmodSync, copyFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { databasePath, writePrivateFile } from '../config/home.ts';
 import { makeDatedFolder, readStateFiles, writeStateFiles } from '../config/state-files.ts';
 import { VERSION } from '../config/version.ts';
+import { isDamage } from '../store/database.ts';
 import { copyDatabase, forgetWhatWasOpen, isSound, moveDatabase, refuseIfNewer } from '../store/files.ts';
 
 const MANIFEST = 'backup.json';
@@ -21,7 +22,14 @@ export function writeSnapshot(home: string, folder: string): void {
   if (!existsSync(databasePath(home)))
     throw new Error(`No relay has run on ${home}, so there is nothing to back up.`);
   const manifest: Manifest = { format: FORMAT, version: VERSION, at: new Date().toISOString() };
-  copyDatabase(databasePath(home), databasePath(folder));
+  try {
+    copyDatabase(databasePath(home), databasePath(folder));
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    throw new Error(
+      `${databasePath(home)} is damaged, so no backup is made. The relay saves what it can of it.`,
+    );
+  }
   chmodSync(databasePath(folder), 0o600);
   writeStateFiles(folder, readStateFiles(home));
   writePrivateFile(join(folder, MANIFEST), `${JSON.stringify(manifest)}\n`);
@@ -37,12 +45,14 @@ export function restoreSnapshot(
   home: string,
 ): { manifest: Manifest; replaced: string | undefined } {
   const manifest = readManifest(folder);
-  const files = readStateFiles(folder);
+  const names = readdirSync(folder).filter((name) => name !== MANIFEST && !name.startsWith('beckon.db'));
+  const files = readStateFiles(folder, names);
   const staging = makeDatedFolder(home, 'restoring');
   try {
     const copy = databasePath(staging);
     copyFileSync(databasePath(folder), copy);
-    if (!isSound(copy)) throw new Error(`The database in ${folder} is damaged. Choose an older backup.`);
+    if (statSync(copy).size === 0 || !isSound(copy))
+      throw new Error(`The database in ${folder} is damaged. Choose an older backup.`);
     refuseIfNewer(copy, databasePath(folder));
     forgetWhatWasOpen(copy);
 

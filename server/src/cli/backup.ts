@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { backUpToFolder, findSnapshot } from '../backup/folder.ts';
 import { fetchFromRestic, type Repository, storeInRestic } from '../backup/restic.ts';
@@ -8,7 +8,7 @@ import { databasePath, expandPath, findHome, prepareHome } from '../config/home.
 import { loadSettings } from '../config/settings.ts';
 import { reading } from '../store/files.ts';
 import { lockBackups, lockHome } from './home-lock.ts';
-import { printable } from './output.ts';
+import { printable, warn } from './output.ts';
 
 interface Flags {
   readonly restic?: string;
@@ -25,6 +25,10 @@ interface Places {
 export async function backup(folderArgument: string | undefined, flags: Flags): Promise<void> {
   const { home, backup: settings } = loadSettings({});
   const { folder, repository, keep } = placesOf(folderArgument, flags, settings);
+  if (folder && statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
+    throw new Error(`${folder} is a file. Name a folder.`);
+  if (`${folder}/`.startsWith(`${home}/`))
+    warn(`${folder} is in the state folder, and would be lost with it.`);
   prepareHome(home);
   const unlock = lockBackups(home);
   if (folder) console.log(`Backed up to ${backUpToFolder(home, folder, keep)}`);

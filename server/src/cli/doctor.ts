@@ -66,7 +66,10 @@ async function* withoutRelay(settings: Settings, error: Error): AsyncGenerator<F
     yield about('relay', failure(`No relay is running on ${home}`, fix));
     yield about('port', await checkFreePort(settings));
   } else {
-    yield about('relay', failure(error.message, 'Restart the relay: it hangs, or is of an older release.'));
+    yield about(
+      'relay',
+      failure(error.message, 'See its log, and restart it: it hangs, has too many connections, or is older.'),
+    );
     yield about('port', unchecked);
   }
   yield about('address', unchecked);

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { databasePath } from '../config/home.ts';
+import { databasePath, spoolFolder } from '../config/home.ts';
 import { loadSettings } from '../config/settings.ts';
 import { prepareDatabase } from '../recovery/damaged-database.ts';
+import { closeOrphans } from '../sources/tmux/orphans.ts';
 import { releasePipes } from '../start-core.ts';
 import { Database } from '../store/database.ts';
 import { coreOptions } from './core-options.ts';
@@ -11,8 +12,11 @@ import { counted, warn } from './output.ts';
 export async function release(): Promise<void> {
   const settings = loadSettings({});
   const { home } = settings;
-  if (!existsSync(databasePath(home)))
-    return console.log(`No relay has run on ${home}, so it left no pipes.`);
+  const report = (count: number): void => console.log(`Took the pipes off ${counted(count, 'pane')}.`);
+  if (!existsSync(databasePath(home))) {
+    const sockets = settings.servers.map(({ socket }) => socket);
+    return report(await closeOrphans(spoolFolder(home), sockets, process.env));
+  }
 
   const unlock = lockHome(home, 'Stop it first: it would put its pipes back. Ctrl-C does both.');
   prepareDatabase(home, warn);
@@ -20,5 +24,5 @@ export async function release(): Promise<void> {
   const released = await releasePipes(coreOptions(settings, database));
   database.close();
   unlock();
-  console.log(`Took the pipes off ${counted(released, 'pane')}.`);
+  report(released);
 }

@@ -66,11 +66,11 @@ export async function startRelay(
   const tls = settings.tls && { files: settings.tls, certificate: readCertificate(settings.tls), warn };
   const certified = tls?.certificate.names;
   if (tls && tls.certificate.expiresAt < Date.now()) warn(`The certificate ${tls.files.cert} has expired.`);
-  const listener = await listen(host, settings.port, tls);
+  const listener = await listen(host, settings.port, tls, warn);
   const url = localAddress(host, listener.port, tls ? 'https' : 'http');
   const appUrl = settings.publicUrl ?? networkAddress(host, listener.port, certified);
 
-  prepareDatabase(home, warn);
+  const isNew = prepareDatabase(home, warn);
   const database = new Database(databasePath(home), { damaged: () => troubled('damaged') });
   const appFolder = join(import.meta.dirname, '../pwa');
   const site = { ...settings, allowedHosts: [...settings.allowedHosts, ...(certified ?? [])] };
@@ -78,6 +78,7 @@ export async function startRelay(
   const ownerToken = settings.token ?? storedOwnerToken(home);
   log.hide(ownerToken);
   const access = new Access(database, ownerToken);
+  writeRelayFile(home, { url, token: access.commandToken, pid: process.pid });
   const options = coreOptions(settings, database);
   noteWatchedSockets(options);
   const store = new ContinuationStore(database);
@@ -124,13 +125,13 @@ export async function startRelay(
     pictureRoutes(pictures, core.panes, settings.input),
     quickReplyRoutes(quickReplies),
   ];
-  writeRelayFile(home, { url, token: access.commandToken, pid: process.pid });
   listener.serve(createApp({ settings: site, core, access, streams, features, appFolder, appUrl, warn }));
 
   const homeWatch = new HomeWatch(home, () => troubled('deleted'));
   const { everyMs } = settings.backup;
   const command = join(import.meta.dirname, 'main.js');
-  const stopBackups = everyMs === undefined ? undefined : scheduleBackups({ home, everyMs, command, warn });
+  const stopBackups =
+    everyMs === undefined ? undefined : scheduleBackups({ home, everyMs, isNew, command, warn });
 
   return {
     core,

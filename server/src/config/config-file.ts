@@ -32,6 +32,8 @@ export function readYamlFile(path: string): { content: unknown; where: ConfigFil
     [at(offsetOf(document, field)), fieldName(field)].filter(Boolean).join(': ');
 
   const [syntaxError] = [...document.errors, ...document.warnings];
+  if (syntaxError?.code === 'DUPLICATE_KEY')
+    throw new Error(`${at(syntaxError.pos[0])}: this key is given twice. Keep one of the two.`);
   if (syntaxError) throw new Error(`${at(syntaxError.pos[0])}: not valid YAML. ${syntaxError.message}`);
 
   visit(document, {

@@ -32,6 +32,10 @@ export function databasePath(home: string): string {
   return join(home, 'beckon.db');
 }
 
+export function spoolFolder(home: string): string {
+  return join(home, 'spool');
+}
+
 export function checkSocketPath(path: string): void {
   if (Buffer.byteLength(path) > MAX_SOCKET_PATH_BYTES)
     throw new Error('the path is too long for a socket. Choose a shorter BECKON_HOME');

@@ -26,9 +26,20 @@ function section<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.strictObject(shape, {
     error: (issue) =>
       issue.code === 'unrecognized_keys'
-        ? `no such setting. ${suggest(issue.keys[0] ?? '', Object.keys(shape))}`
+        ? `no such setting. ${placeOf(issue.keys[0] ?? '', shape) ?? suggest(issue.keys[0] ?? '', Object.keys(shape))}`
         : 'expected settings in the form "key: value"',
   });
+}
+
+/** For a key that belongs in a section, and was written beside it or with a dot as the manual names it. */
+function placeOf(written: string, shape: z.ZodRawShape): string | undefined {
+  for (const [name, schema] of Object.entries(shape)) {
+    const inner = schema instanceof z.ZodOptional ? schema.unwrap() : schema;
+    const key = written.startsWith(`${name}.`) ? written.slice(name.length + 1) : written;
+    if (inner instanceof z.ZodObject && Object.hasOwn(inner.shape, key))
+      return `Write it as ${name}: { ${key}: … }`;
+  }
+  return undefined;
 }
 
 /** One value may stand for a list of one. `a, b` may not: it would be read as one name. */

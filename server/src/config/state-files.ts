@@ -1,5 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
+import { readYamlFile } from './config-file.ts';
+import { expandPath } from './home.ts';
 
 /** Beside the database, what a state folder holds that cannot be made again. */
 const KEPT = ['config.yaml', 'projects.yaml', 'adapters.yaml', 'token', 'push-keys.json', 'hooks'];
@@ -12,7 +14,10 @@ export interface StateFile {
 }
 
 /** A link is followed: a copy must hold what it points to. */
-export function readStateFiles(folder: string, names: readonly string[] = KEPT): StateFile[] {
+export function readStateFiles(
+  folder: string,
+  names: readonly string[] = [...KEPT, ...namedIn(folder)],
+): StateFile[] {
   return names.flatMap((name) => {
     const path = join(folder, name);
     if (!existsSync(path)) return [];
@@ -24,6 +29,22 @@ export function readStateFiles(folder: string, names: readonly string[] = KEPT):
       );
     return stats.isFile() ? [{ name, content: readFileSync(path), mode: stats.mode & 0o700 }] : [];
   });
+}
+
+/** The files in the folder that its settings name, such as a secret. Without them no relay starts. */
+function namedIn(folder: string): string[] {
+  const pathsIn = (section: unknown): string[] =>
+    Object.entries(section ?? {}).flatMap(([key, value]) => {
+      if (typeof value === 'object') return pathsIn(value);
+      return /_file$|^tls_/.test(key) ? [relative(folder, expandPath(String(value), folder))] : [];
+    });
+  try {
+    return pathsIn(readYamlFile(join(folder, 'config.yaml')).content).filter((name) =>
+      /^(?!\.\.(?:\/|$))./.test(name),
+    );
+  } catch {
+    return [];
+  }
 }
 
 export function writeStateFiles(folder: string, files: readonly StateFile[]): void {

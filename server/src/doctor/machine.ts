@@ -29,8 +29,9 @@ export async function checkTmux(): Promise<Verdict> {
 export function checkSource({ name, state, message }: SourceStatus): Verdict {
   const server = name === 'local' ? 'the tmux server' : `the tmux server "${name}"`;
   if (state === 'failing') {
-    const fix =
-      "Give the relay the server's own tmux on PATH, and its user. Then restart or install it anew.";
+    const fix = message?.includes('did not answer')
+      ? 'The server is stopped or hangs. `kill -CONT` with its process id lets a stopped one go on.'
+      : "Give the relay the server's own tmux on PATH, and its user. Then restart or install it anew.";
     return failure(`The relay cannot watch ${server}: ${message}`, fix);
   }
   if (state !== 'no_server') return ok(`The relay watches ${server}.`);

@@ -10,6 +10,7 @@ import { followRenewals } from './renewal.ts';
 import type { Router } from './router.ts';
 
 const MAX_CONNECTIONS = 1024;
+const WARN_AGAIN_MS = 60_000;
 
 /** Clients have nothing to say on /ws. */
 const MAX_WEBSOCKET_MESSAGE_BYTES = 1024;
@@ -37,7 +38,12 @@ export interface Tls {
 }
 
 /** Takes the port at once, so that a start which cannot have it fails before it has touched tmux. */
-export async function listen(host: string, port: number, tls?: Tls): Promise<Listener> {
+export async function listen(
+  host: string,
+  port: number,
+  tls?: Tls,
+  warn?: (message: string) => void,
+): Promise<Listener> {
   let serve: (app: Router) => void = () => {};
   const ready = new Promise<Router>((resolve) => {
     serve = resolve;
@@ -59,6 +65,12 @@ export async function listen(host: string, port: number, tls?: Tls): Promise<Lis
   }) as Server;
   if (tls) followRenewals(server as SecureServer, tls.files, tls.warn);
   server.maxConnections = MAX_CONNECTIONS;
+  let warnedAt = Number.NEGATIVE_INFINITY;
+  server.on('drop', () => {
+    if (performance.now() - warnedAt < WARN_AGAIN_MS) return;
+    warnedAt = performance.now();
+    warn?.(`${MAX_CONNECTIONS} connections are open, which is the limit. New ones are dropped.`);
+  });
 
   try {
     await once(server.listen(port, host), 'listening');

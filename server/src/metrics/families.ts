@@ -80,13 +80,22 @@ function relayFamilies({ core, settings, counts }: MetricParts): Family[] {
       'Processor time of the relay, without its children.',
       (user + system) / 1e6,
     ),
-    family('process_resident_memory_bytes', 'Resident memory of the relay.', process.memoryUsage.rss()),
+    family('process_resident_memory_bytes', 'Resident memory of the relay.', residentBytes()),
     family(
       'process_start_time_seconds',
       'When the relay started, in Unix time.',
       performance.timeOrigin / 1000,
     ),
   ];
+}
+
+/** On Linux without /proc there is no figure. */
+function residentBytes(): Family['samples'] {
+  try {
+    return process.memoryUsage.rss();
+  } catch {
+    return [];
+  }
 }
 
 function family(name: string, help: string, samples: Family['samples']): Family {

@@ -15,7 +15,7 @@ import { branchOf } from './branch.ts';
 import { LivePane } from './live-pane.ts';
 import type { PaneMemo } from './pane-state.ts';
 import type { PaneRecord, PaneStore, Reported } from './pane-store.ts';
-import { labelsOf, liveView, restingView } from './view.ts';
+import { asName, labelsOf, liveView, restingView } from './view.ts';
 
 const FINISH_AGAIN_MS = 5000;
 /** A pane carries its last few lines, cut short, so that a list of panes stays small. */
@@ -166,7 +166,7 @@ export class KnownPane implements LoggedPane {
   }
 
   update({ name, muted }: PanePatch): void {
-    if (name !== undefined) this.record.name = name?.trim() || null;
+    if (name !== undefined) this.record.name = asName(name ?? '').trim() || null;
     if (muted !== undefined) this.record.muted = muted;
     this.#changed();
   }

@@ -10,12 +10,17 @@ import type { PaneLabels, PaneRecord } from './pane-store.ts';
 const MAX_SUMMARY_LENGTH = 300;
 const MAX_LIMIT_LENGTH = 2000;
 
+/** A mark that turns text around would turn whatever is shown beside the name too. */
+export function asName(text: string): string {
+  return text.replace(/[\u202a-\u202e\u2066-\u2069]/g, '');
+}
+
 export function labelsOf(source: string, facts: PaneFacts, before?: PaneLabels): PaneLabels {
   return {
     pane_id: facts.paneId,
     source,
-    session: facts.session,
-    window: redactText(facts.window),
+    session: asName(facts.session),
+    window: asName(redactText(facts.window)),
     window_index: facts.windowIndex,
     // tmux knows no folder for a program that has ended.
     cwd: facts.cwd || (before?.cwd ?? ''),
@@ -56,7 +61,7 @@ export function liveView(resting: Pane, facts: PaneFacts, state: PaneState): Pan
   const { question } = reading;
   return {
     ...resting,
-    title: reading.title ?? redactText(facts.title),
+    title: asName(reading.title ?? redactText(facts.title)),
     attach: facts.attach,
     agent: reading.agent,
     session_id: sessionId,

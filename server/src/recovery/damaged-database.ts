@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { databasePath } from '../config/home.ts';
 import { makeDatedFolder } from '../config/state-files.ts';
@@ -16,16 +16,25 @@ const HOLDS: Record<string, string> = {
   panes: "the panes' names",
 };
 
-/** Call it before the database is opened. It throws if a later release wrote it, and mends it if it is damaged. */
-export function prepareDatabase(home: string, warn: (message: string) => void): void {
+/**
+ * Call it before the database is opened. It throws if a later release wrote it, and mends it if it is damaged.
+ * Gives whether it starts empty.
+ */
+export function prepareDatabase(home: string, warn: (message: string) => void): boolean {
   const path = databasePath(home);
-  if (!existsSync(path)) return;
+  if (!existsSync(path)) return true;
+  // SQLite takes such a file for a new database.
+  if (statSync(path).size === 0) {
+    warn(`${path} is empty, so the relay starts afresh. \`beckon restore\` brings back a backup.`);
+    return true;
+  }
   try {
     refuseIfNewer(path);
   } catch (error) {
     if (!isDamage(error)) throw error;
   }
   if (existsSync(markOf(home)) || !isSound(path, { exceptLogs: true })) warn(replaceDamagedDatabase(home));
+  return !existsSync(path);
 }
 
 /** For the next start, whose own check leaves out the logs. */

@@ -1,11 +1,12 @@
-import { join } from 'node:path';
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
+import { spoolFolder } from '../config/home.ts';
 import type { CoreEvent, CoreOptions, CoreSources, TmuxServer } from '../core.ts';
 import type { Panes } from '../panes/panes.ts';
 import { RelayError } from '../relay-error.ts';
 import type { Source } from './source.ts';
 import { TerminalSource } from './terminal/terminal-source.ts';
 import { Leftovers } from './tmux/leftovers.ts';
+import { closeOrphans } from './tmux/orphans.ts';
 import { TmuxSource } from './tmux/tmux-source.ts';
 
 /** The sources that are being watched. */
@@ -24,7 +25,7 @@ export class Sources implements CoreSources {
     this.#options = options;
     this.#panes = panes;
     this.#emit = emit;
-    this.#spoolRoot = join(options.home, 'spool');
+    this.#spoolRoot = spoolFolder(options.home);
     this.#leftovers = new Leftovers(this.#spoolRoot, options.env);
     this.#terminals = new TerminalSource(options, (tty) => {
       for (const server of this.#servers.values()) server.proxyChanged(tty);
@@ -36,6 +37,7 @@ export class Sources implements CoreSources {
   async start(): Promise<void> {
     const { servers, warn } = this.#options;
     await Promise.all(this.#builtIn.map((source) => this.#start(source, { transient: false })));
+    await this.#closeOrphans();
     await Promise.all(servers.map((server) => this.#watch(server, { transient: false })));
     await this.#leftovers
       .close(
@@ -81,7 +83,16 @@ export class Sources implements CoreSources {
           (instance) => this.#panes.recordingOf(instance),
         )
       : 0;
-    return counts.reduce((sum, count) => sum + count, left);
+    return counts.reduce((sum, count) => sum + count, left + (release ? await this.#closeOrphans() : 0));
+  }
+
+  #closeOrphans(): Promise<number> {
+    const { servers, env, warn } = this.#options;
+    const sockets = servers.map(({ socket }) => socket);
+    return closeOrphans(this.#spoolRoot, sockets, env).catch((error: Error) => {
+      warn(`a pipe whose spool was deleted could not be removed: ${error.message}`);
+      return 0;
+    });
   }
 
   get #all(): Source[] {

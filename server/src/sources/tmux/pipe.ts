@@ -112,10 +112,17 @@ export function openPipe(paneKey: string, spool: Spool): Command {
   return onPane(paneKey, [isFree], `pipe-pane -O -t ${paneIdOf(paneKey)} ${tmuxWord(spool.pipeCommand)}`);
 }
 
-/** Closes the pane's pipe if it is this spool's, which it is while the writer lives. Gives whether it was. */
+/**
+ * Closes the pane's pipe if it is this spool's, which it is while the writer lives. So it is just after the writer
+ * was killed: tmux holds on to the pipe until the next output. Gives whether it was.
+ */
 export async function closePipe(tmux: Tmux, spool: Spool): Promise<boolean> {
-  if (spool.writerState() !== 'running') return false;
-  const paneKey = spool.owner.instance;
+  const state = spool.writerState();
+  const isOwn = state === 'running' || (state === 'died' && spool.hasBeenSeenRunning);
+  return isOwn && closePipeOf(tmux, spool.owner.instance);
+}
+
+export async function closePipeOf(tmux: Tmux, paneKey: string): Promise<boolean> {
   try {
     await tmux.run([onPane(paneKey, [], `pipe-pane -t ${paneIdOf(paneKey)}`)]);
     return true;

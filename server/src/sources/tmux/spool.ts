@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { digest } from '../../terminal/steady.ts';
 import { isRunning } from '../is-running.ts';
 import { shellWord } from './quote.ts';
 
@@ -28,8 +29,15 @@ export interface SpoolOwner {
   readonly instance: string;
 }
 
+/** Stands in each writer's command line, where `ps` might garble the path itself. */
+export function signOf(root: string): string {
+  return `of-${digest(root)}`;
+}
+
 export class Spool {
   readonly folder: string;
+  /** Its writer was seen at work by this run, and not just by an earlier one. */
+  hasBeenSeenRunning = false;
   #writer: number | undefined;
 
   private constructor(
@@ -69,7 +77,8 @@ export class Spool {
 
   /** For `pipe-pane`, which passes it through strftime and formats before the shell gets it. */
   get pipeCommand(): string {
-    const command = `exec sh -c ${shellWord(WRITER)} beckon-spool ${shellWord(this.folder)}`;
+    const words = [WRITER, 'beckon-spool', this.folder, signOf(dirname(this.folder)), this.owner.instance];
+    const command = `exec sh -c ${words.map(shellWord).join(' ')}`;
     return command.replace(/[%#]/g, '$&$&');
   }
 
@@ -80,7 +89,9 @@ export class Spool {
     const pid = this.#readPid();
     if (pid === undefined) return hasBegun ? 'closed' : 'starting';
     this.#writer = pid;
-    return isRunning(pid) ? 'running' : 'died';
+    if (!isRunning(pid)) return 'died';
+    this.hasBeenSeenRunning = true;
+    return 'running';
   }
 
   /** Unlike `writerState`, this does not take a writer that nobody has reaped yet for a live one. */

@@ -168,7 +168,10 @@ export class TmuxFeed implements Feed {
   /** Brings a pane without a working pipe up to date, and pipes it if it can. */
   async #record(): Promise<void> {
     if (this.#pipe) {
-      const wasTaken = this.#pipe.spool.writerState() === 'closed';
+      const state = this.#pipe.spool.writerState();
+      const wasTaken = state === 'closed';
+      if (state === 'died')
+        this.#context.warn(new Error("a pipe's writer was killed or could not write, and is replaced"));
       await closePipe(this.#context.tmux, this.#pipe.spool);
       await this.#finishPipe();
       this.#pipeNotBefore = performance.now() + (wasTaken ? YIELD_PIPE_MS : RETRY_PIPE_MS);
