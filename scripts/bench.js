@@ -7,7 +7,8 @@ import { buildIfChanged, installDependencies, requireNode } from './lib/setup.js
 import { ensureProgram, findChromium } from './lib/system-packages.js';
 
 const OF_THE_RELAY = ['peers', 'relay'];
-const PARTS = [...OF_THE_RELAY, 'app', 'dashboard', 'extension'];
+const IN_A_BROWSER = ['app', 'dashboard', 'extension'];
+const PARTS = [...OF_THE_RELAY, 'run', ...IN_A_BROWSER];
 const PEER = { name: '@gbasin/agentboard-linux-x64', version: '0.13.0' };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
@@ -19,7 +20,7 @@ if (process.platform !== 'linux' && chosen.some((part) => OF_THE_RELAY.includes(
 
 requireNode();
 if (!ensureProgram('tmux')) process.exit(1);
-if (chosen.some((part) => !OF_THE_RELAY.includes(part)) && !ensureProgram('chromium', findChromium))
+if (chosen.some((part) => IN_A_BROWSER.includes(part)) && !ensureProgram('chromium', findChromium))
   process.exit(1);
 installDependencies();
 buildIfChanged();
