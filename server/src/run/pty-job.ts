@@ -43,10 +43,10 @@ export class PtyJob {
     // `import` would first scan its source for exports, which takes longer than loading it.
     const { spawn } = createRequire(import.meta.url)('@lydell/node-pty') as typeof NodePty;
     const { name } = this.#marks;
-    const words = ['-c', leaderScript, 'beckon', name, modes, join(tmpdir(), name), ...command];
+    const words = ['-m', '-c', leaderScript, 'beckon', name, modes, join(tmpdir(), name), ...command];
     // Given `process.env` itself, the library would take variables out.
     const options = { ...size, env: { ...process.env }, cwd: workingFolder(), encoding: null };
-    this.#pty = spawn('/bin/sh', words, options) as Pty;
+    this.#pty = spawn(leaderShell(), words, options) as Pty;
     this.#pty.onData((chunk) => this.#take(chunk as unknown as Buffer));
     this.#pty.onExit(({ exitCode, signal = 0 }) => this.#end(outcomeOf(exitCode, signal)));
   }
@@ -135,6 +135,11 @@ export class PtyJob {
     clearTimeout(this.#holding);
     this.#listener.ended(outcome);
   }
+}
+
+/** The `sh` of macOS is a bash so old that it hands over the terminal only through its standard error. */
+function leaderShell(): string {
+  return process.platform === 'darwin' ? '/bin/dash' : '/bin/sh';
 }
 
 function outcomeOf(exitCode: number, signalNumber: number): Outcome {
