@@ -1,10 +1,10 @@
-// usage: build.js [--clean] [server] [pwa] [extension]
+// usage: build.js [--clean] [server] [pwa] [sdk] [extension]
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { build } from 'vite';
 import { pwaBundle, serverBundle } from './lib/bundles.js';
 import { buildExtension } from './lib/extension.js';
-import { fail, fromRoot } from './lib/project.js';
+import { attempt, fail, fromRoot } from './lib/project.js';
 import { precompress, publish } from './lib/publish.js';
 import { workerBundle } from './lib/service-worker.js';
 import { forgetBuild } from './lib/setup.js';
@@ -13,7 +13,7 @@ import { forgetBuild } from './lib/setup.js';
 process.env.NODE_ENV = 'production';
 
 const BUNDLES = { server: serverBundle, pwa: pwaBundle };
-const PARTS = [...Object.keys(BUNDLES), 'extension'];
+const PARTS = [...Object.keys(BUNDLES), 'sdk', 'extension'];
 
 const { values, positionals } = parseArgs({
   options: { clean: { type: 'boolean' } },
@@ -35,11 +35,18 @@ for (const part of parts) {
   }
 }
 
+/** It imports only Node, so it needs no bundler, and tsc writes its declarations too. */
+function compileSdk(outDir) {
+  const args = ['-p', 'shared/src/sdk', '--outDir', outDir];
+  if (!attempt(fromRoot('node_modules/.bin/tsc'), args)) throw new Error('tsc failed.');
+}
+
 async function bundle(part) {
   forgetBuild();
   const staging = mkdtempSync(fromRoot('dist', `.${part}-`));
   try {
-    await build(BUNDLES[part](staging));
+    if (part === 'sdk') compileSdk(staging);
+    else await build(BUNDLES[part](staging));
     if (part === 'pwa') {
       await build(workerBundle(staging));
       precompress(staging);

@@ -10,7 +10,7 @@ const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 test('the packed product serves the app and the demo outside the checkout', async ({ world }) => {
   // Packing runs `prepare`, which would rebuild dist under the other tests. A copy has been built already.
   const copy = join(world.dir, 'copy');
-  for (const name of ['bin', 'dist/server', 'dist/pwa', 'dist/extension', 'server/deploy', 'LICENSE']) {
+  for (const name of [...manifest.files.filter((pattern) => !pattern.includes('*')), 'LICENSE']) {
     cpSync(join(ROOT, name), join(copy, name), { recursive: true });
   }
   world.write('copy/package.json', JSON.stringify({ ...manifest, scripts: {} }));
@@ -44,7 +44,42 @@ test('the packed product serves the app and the demo outside the checkout', asyn
     ['alarms', 'notifications', 'storage'],
     undefined,
   ]);
+  await useSdk(world, installed);
 });
+
+/** As another project would: its types are checked without Node's own, and then it runs. */
+async function useSdk(world, installed) {
+  const lines = [
+    "import { ask } from 'beckon';",
+    "import { Session } from 'beckon/sdk';",
+    "const place = await ask({ type: 'choice', prompt: 'Where?', options: ['here', 'there'] });",
+    'console.log(place, typeof Session);',
+  ];
+  const typed = [
+    "const narrowed: 'here' | 'there' = place;",
+    '// @ts-expect-error',
+    "const wrong: string = await new Session().ask({ type: 'confirm', prompt: narrowed });",
+  ];
+  const cwd = join(world.dir, 'project');
+  world.write('project/use.mjs', lines.join('\n'));
+  world.write('project/use.mts', [...lines, ...typed].join('\n'));
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(installed, join(cwd, 'node_modules/beckon'));
+  await execa(
+    join(ROOT, 'node_modules/.bin/tsc'),
+    ['--strict', '--noEmit', '--module', 'nodenext', 'use.mts'],
+    { cwd },
+  );
+  const running = execa(process.execPath, ['use.mjs'], {
+    cwd,
+    env: world.env,
+    extendEnv: false,
+    timeout: 60_000,
+  });
+  await world.pane('gateway:%1').waiting();
+  await world.pane('gateway:%1').answer({ type: 'choice', value: 2 });
+  expect((await running).stdout).toBe('there function');
+}
 
 /** Runs code against a copy of the scripts, whose project is then the world's folder. */
 function runScript(world, code, env = {}) {

@@ -31,7 +31,7 @@ describe.for(Object.keys(WAYS))('%s', (source) => {
         .poll(async () => (await world.api('GET', `/replies/${reply_id}`)).body.state)
         .toBe('confirmed');
     }
-    expect(answers()).toEqual(['no', '2', 'Zoë; $(true) "quoted"']);
+    await expect.poll(answers).toEqual(['no', '2', 'Zoë; $(true) "quoted"']);
   });
 
   test('a late answer reaches neither the next question nor a program that has moved on', async ({

@@ -1,4 +1,5 @@
 import { renameSync } from 'node:fs';
+import { Session } from '@beckon/shared/sdk/index';
 import type { PaneHandle } from '../support/pane-handle.ts';
 import { runInTab } from '../support/terminal.ts';
 import { sh, type World } from '../support/world.ts';
@@ -45,8 +46,35 @@ function scripted(world: World, pane: PaneHandle): Program {
   };
 }
 
+async function reporting(world: World): Promise<Program> {
+  const session = new Session({ home: world.home, repoPath: world.dir });
+  world.cleanUps.push(() => session.end());
+  await session.report('WORKING');
+  const answers: string[] = [];
+  let open = new AbortController();
+  return {
+    pane: world.pane('gateway:%1'),
+    ask({ type, prompt, options = [] }) {
+      open.abort();
+      open = new AbortController();
+      const keep = (answer: string | boolean) => {
+        if (typeof answer === 'boolean') answers.push(answer ? 'yes' : 'no');
+        else answers.push(type === 'choice' ? String(options.indexOf(answer) + 1) : answer);
+      };
+      session.ask({ type, prompt, options, signal: open.signal }).then(keep, () => {});
+    },
+    say(line) {
+      open.abort();
+      return session.report('WORKING', line);
+    },
+    exit: (exitCode) => session.end({ exitCode }),
+    answers: () => answers,
+  };
+}
+
 /** Every way into the relay. Each starts one program, with the relay running. */
 export const WAYS: Record<string, (world: World) => Promise<Program>> = {
   local: async (world) => scripted(world, await world.open(OBEDIENT)),
   terminal: async (world) => scripted(world, runInTab(world, OBEDIENT).pane),
+  gateway: reporting,
 };

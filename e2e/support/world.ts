@@ -129,7 +129,7 @@ export class World {
   }
 
   /** Pairs a device, and gives what it needs for requests of its own. */
-  async pair(request: { name?: string; scope?: 'read' | 'write' } = {}) {
+  async pair(request: { name?: string; scope?: 'read' | 'write' | 'report' } = {}) {
     const { code } = (await this.api('POST', '/pairings', request)).body;
     const { token, device } = (await this.api('POST', '/pairings/redeem', { code }, {})).body;
     return { token, device, headers: { 'beckon-token': token } };

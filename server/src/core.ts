@@ -1,4 +1,5 @@
 import type { RelayEvent } from '@beckon/shared/protocol/events';
+import type { AckEvent, Receipt, Selected, TaskDone, TaskState } from '@beckon/shared/protocol/gateway';
 import type {
   AnswerRequest,
   AuditEntry,
@@ -10,6 +11,8 @@ import type {
 import type { Output, SearchResult } from '@beckon/shared/protocol/output';
 import type { Pane, PanePatch, SourceStatus } from '@beckon/shared/protocol/pane';
 import type { Explanation, RulesStatus } from '@beckon/shared/protocol/rules';
+import type { Report } from './sources/gateway/session.ts';
+import type { Wait } from './sources/gateway/waiters.ts';
 import type { Desk } from './sources/source.ts';
 import type { Database } from './store/database.ts';
 
@@ -19,6 +22,7 @@ import type { Database } from './store/database.ts';
  */
 export interface Core {
   readonly sources: CoreSources;
+  readonly gateway: CoreGateway;
   readonly panes: CorePanes;
   readonly logs: CoreLogs;
   readonly replies: CoreReplies;
@@ -75,6 +79,20 @@ export interface CoreSources {
   add(server: TmuxServer): Promise<void>;
   /** Stops watching a server, removes its pipes and forgets its panes and their logs. */
   remove(name: string): Promise<void>;
+}
+
+/** Sessions that report themselves. Each `reporter` has its own, and cannot name another's. */
+export interface CoreGateway {
+  report(reporter: string, report: Report): Promise<Receipt>;
+  /** Unlike a report, it never begins an ended session anew. */
+  reportTask(reporter: string, state: TaskState): Promise<Receipt>;
+  acknowledge(reporter: string, event: AckEvent): Promise<Receipt>;
+  end(reporter: string, done: TaskDone): Promise<Receipt>;
+  /** Resolves to nothing when the wait is over. */
+  answer(reporter: string, sessionId: string, wait: Wait): Promise<Selected | undefined>;
+  endAllOf(reporter: string): void;
+  /** For a relay that is stopping: no wait is held any longer. */
+  releaseRequests(): void;
 }
 
 export interface CorePanes {

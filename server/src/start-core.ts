@@ -72,7 +72,7 @@ function assemble(given: CoreOptions): { core: Core; sources: Sources; tidy: () 
     { paneStore: new PaneStore(database), logStore, tailBytesOf, answerTo, rules, decorate, warn },
     emit,
   );
-  const sources = new Sources(options, panes, emit);
+  const sources = new Sources(options, panes, emit, (promptId) => replies.confirm(promptId));
   const replies = new Replies({ panes, ledger, questions, digest: requestDigest(home), input, emit, warn });
 
   let isStopped = false;
@@ -92,6 +92,7 @@ function assemble(given: CoreOptions): { core: Core; sources: Sources; tidy: () 
 
   const core: Core = {
     sources,
+    gateway: sources.gateway,
     panes,
     logs: new Logs(logStore, panes),
     replies,

@@ -9,6 +9,8 @@ import { attempt } from '../toasts.ts';
 import { confirmed } from './bk-dialog.ts';
 import './bk-pairing-code.ts';
 
+const SCOPE_WORDS: Record<Scope, string> = { write: '', read: 'read-only', report: 'only reports and asks' };
+
 /** While a code is on show, the list is read this often, to see the new device arrive. */
 const POLL_MS = 2000;
 
@@ -57,7 +59,7 @@ export class Devices extends LitElement {
   private renderDevice(device: Device): TemplateResult {
     const isThis = device.id === access.session?.device?.id;
     const seen = device.last_seen_at ? `Last seen ${clockTime(device.last_seen_at)}` : 'Not seen yet';
-    const facts = [isThis ? 'This device' : seen, device.scope === 'read' && 'read-only'].filter(Boolean);
+    const facts = [isThis ? 'This device' : seen, SCOPE_WORDS[device.scope]].filter(Boolean);
     const revoke = html`<button class="danger" aria-label="Revoke ${device.name}" @click=${() => this.revoke(device)}>Revoke</button>`;
     return html`<li class="row part">
       <div class="grow"><p class="clip">${device.name}</p><p class="note">${facts.join(' · ')}</p></div>

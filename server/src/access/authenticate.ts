@@ -4,7 +4,7 @@ import type { Settings } from '../config/settings.ts';
 import type { RelayEnv } from '../http/router.ts';
 import { RelayError } from '../relay-error.ts';
 import type { Access } from './access.ts';
-import type { Caller } from './caller.ts';
+import { type Caller, OWNER } from './caller.ts';
 import { type LoginSite, loggedInAtProxy } from './proxy-login.ts';
 
 /** Lets a request through only with a token or a proxy's login. It sends no WWW-Authenticate: browsers would open a pop-up. */
@@ -14,6 +14,8 @@ export function authenticate(
 ): MiddlewareHandler<RelayEnv> {
   return async function authenticate(c, next) {
     const caller = identify(c, access, settings);
+    if (caller.scope === 'report' && !c.req.path.startsWith('/v1/'))
+      throw new RelayError('report_only', "A reporter's token can use the /v1 routes, and nothing else.");
     if (c.req.method !== 'GET' && c.req.method !== 'HEAD') access.countChange(caller);
     c.set('caller', caller);
     c.set('sender', { device: caller.name, mayWrite: caller.scope === 'write' && !settings.readOnly });
@@ -37,6 +39,12 @@ export function requireWriteScope(caller: Caller): void {
 export function requireWriter(c: Context<RelayEnv>): void {
   requireWriteScope(c.var.caller);
   if (!c.var.sender.mayWrite) throw new RelayError('read_only', 'The relay runs in read-only mode.');
+}
+
+/** Whose sessions the caller reports on. The command's token changes at each start, so it shares the owner's. */
+export function reporterOf(caller: Caller): string {
+  if (caller.scope !== 'report') requireWriteScope(caller);
+  return caller.device?.id ?? OWNER.id;
 }
 
 function identify(c: Context, access: Access, site: LoginSite): Caller {

@@ -35,6 +35,11 @@ program
   .description('print a link, a code and a QR code that pair one device')
   .option('--name <name>', "the device's name")
   .option('--read-only', 'the device may look, but not answer')
+  .addOption(
+    new Option('--reporter', 'print a token for a program, which can only report and ask').conflicts(
+      'readOnly',
+    ),
+  )
   .action(async (flags) => (await import('./pair.ts')).pair(flags));
 
 const devices = program.command('devices').description('list or revoke the paired devices');

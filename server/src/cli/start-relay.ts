@@ -104,6 +104,7 @@ export async function startRelay(
   const hooks = await startHooks(core, options);
   const streams = new Streams(core, warn, [conversation.feed]);
   access.onRevoked((deviceId) => streams.closeFor(deviceId));
+  access.onRevoked((deviceId) => core.gateway.endAllOf(deviceId));
   const quickReplies = new QuickReplyStore(database, () =>
     streams.publish({ event: 'quick_replies_update' }),
   );
@@ -148,6 +149,7 @@ export async function startRelay(
       hooks.stop();
       memory.stop();
       streams.closeAll();
+      core.gateway.releaseRequests();
       await listener.close();
       await demo.stop().catch((error: Error) => warn(`Could not end the demo: ${error.message}`));
       pictures.stop();

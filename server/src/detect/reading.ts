@@ -99,8 +99,16 @@ export interface MessageEntry {
   readonly replies: readonly string[];
 }
 
+/** Its program fetches the answer as data, and says when it has taken it. */
+export interface HandedEntry {
+  readonly kind: 'handed';
+  /** What it gets for each option, or for yes and then no. */
+  readonly selections: readonly string[];
+}
+
 /** How a question takes its answer. */
-export type Entry = LineEntry | PauseEntry | ToggleEntry | ListEntry | FieldEntry | MessageEntry;
+export type Entry =
+  LineEntry | PauseEntry | ToggleEntry | ListEntry | FieldEntry | MessageEntry | HandedEntry;
 
 export interface Question {
   readonly type: InputType;
@@ -148,6 +156,8 @@ export interface Reading {
   readonly detail?: 'thinking' | 'tool' | 'possibly_waiting';
   /** One line: the question, what the program is doing, the error, or the agent's last words. */
   readonly summary: string;
+  /** The program says that it has finished a turn, whether or not that was seen to begin. */
+  readonly hasFinished?: boolean;
   /** Set exactly when the status is `waiting_input`. */
   readonly question?: Question;
   /** Set when the agent's composer is on screen, also behind a dialog. */

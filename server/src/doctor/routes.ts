@@ -63,7 +63,8 @@ export function diagnosisRoutes({ access, settings, appUrl, pushStatus }: Parts)
       requireWriteScope(caller);
       const probe = newToken();
       access.probes.issue(probe, caller, caller);
-      const push = access.devices.list().map(({ id, name }) => {
+      const devices = access.devices.list().filter(({ scope }) => scope !== 'report');
+      const push = devices.map(({ id, name }) => {
         const { subscribed, last } = pushStatus(id);
         return { device: name, subscribed, failure: last?.failure };
       });

@@ -12,6 +12,7 @@ import { logRoutes } from '../logs/routes.ts';
 import { paneRoutes } from '../panes/routes.ts';
 import { replyRoutes } from '../replies/routes.ts';
 import { ruleRoutes } from '../rules/routes.ts';
+import { gatewayRoutes } from '../sources/gateway/routes.ts';
 import { sourceRoutes } from '../sources/routes.ts';
 import { errorHandler, notFound } from './errors.ts';
 import { readJsonBody } from './json-body.ts';
@@ -55,6 +56,7 @@ export function createApp(parts: AppParts): Router {
   app.route('/', replyRoutes(core.replies));
   app.route('/', ruleRoutes(core.rules));
   app.route('/', sourceRoutes(core.sources));
+  app.route('/', gatewayRoutes(core.gateway));
   app.route('/', eventRoutes(parts.streams));
   for (const feature of parts.features) app.route('/', feature);
   describeRoutes(app);

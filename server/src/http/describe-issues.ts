@@ -18,6 +18,6 @@ function describe(issue: z.core.$ZodIssue): string {
 }
 
 function expectedTypes(issues: readonly z.core.$ZodIssue[]): string {
-  if (!issues.every((issue) => issue.code === 'invalid_type')) return '';
+  if (issues.length === 0 || !issues.every((issue) => issue.code === 'invalid_type')) return '';
   return `expected ${issues.map((issue) => issue.expected).join(' or ')}`;
 }

@@ -17,27 +17,38 @@ export interface Activity {
   readonly message?: string;
   /** The messages from Beckon that led to this turn, or were typed into it. */
   readonly starters?: readonly Starter[];
+  readonly hasFinished?: boolean;
   /** A finished turn or an error. */
   readonly unseen: boolean;
 }
 
 export function advance(before: Activity | undefined, reading: Reading, now: number): Activity {
-  const { agent, status } = reading;
+  const { agent, status, hasFinished } = reading;
   const message = reading.lastMessage === undefined ? before?.message : digest(reading.lastMessage);
   const looksBlank = reading.interruptKeys !== undefined && !reading.composer && !reading.detail;
   const isLoading = looksBlank && (before?.agent !== agent || before.isLoading === true);
   const works = agent !== null && status === 'running' && !isLoading;
   if (before?.agent !== agent) {
     const since = before?.status === status ? before.since : now;
-    const unseen = status === 'error';
-    return { agent, status, since, turnId: newId('t'), inTurn: works, isLoading, message, unseen };
+    const unseen = status === 'error' || hasFinished === true;
+    return {
+      agent,
+      status,
+      since,
+      turnId: newId('t'),
+      inTurn: works,
+      isLoading,
+      message,
+      hasFinished,
+      unseen,
+    };
   }
 
   // A new message shows a turn that was over too soon to be seen running.
   const begins = (works && !before.inTurn) || (agent !== null && message !== before.message);
   const newMessage = message === before.message ? undefined : reading.lastMessage;
   const hasStopped = status === 'idle' || status === 'error';
-  const ends = hasStopped && (begins || before.inTurn);
+  const ends = hasStopped && (begins || before.inTurn || (hasFinished === true && !before.hasFinished));
   const fails = status === 'error' && before.status !== 'error';
   return {
     agent,
@@ -47,6 +58,7 @@ export function advance(before: Activity | undefined, reading: Reading, now: num
     inTurn: !hasStopped && (begins || before.inTurn),
     isLoading,
     message,
+    hasFinished,
     starters: begins ? afterTurnBegan(before.starters, newMessage, now) : before.starters,
     unseen: hasStopped && (ends || fails || before.unseen),
   };

@@ -106,7 +106,6 @@ export class LivePane implements Sink {
     };
   }
 
-  /** The rules have changed. */
   readAgain(): void {
     if (!this.feed.facts.dead) void this.#inspectSoon();
   }
@@ -297,7 +296,7 @@ export class LivePane implements Sink {
     const before = this.state?.activity ?? resume(this.#restored, this.#recorder.transcript.screen());
     this.#restored = undefined;
     const steadied = this.#turnEnd.withoutFlicker(seen, before, this.rules.thresholds.idle_ms);
-    const reading = this.#signals.hasStopped ? seen : steadied;
+    const reading = this.#signals.hasStopped || sight?.told ? seen : steadied;
     const now = Date.now();
     const advanced = advance(before, reading, now);
     const activity = isNewAsking ? { ...advanced, since: now } : advanced;

@@ -8,7 +8,16 @@ const SCHEMA = ['CREATE TABLE panes (uid TEXT PRIMARY KEY, record TEXT NOT NULL)
 /** What says which pane this is, to a person. */
 export type PaneLabels = Pick<
   Pane,
-  'pane_id' | 'source' | 'session' | 'window' | 'window_index' | 'cwd' | 'branch' | 'command' | 'agent'
+  | 'pane_id'
+  | 'source'
+  | 'session'
+  | 'window'
+  | 'window_index'
+  | 'cwd'
+  | 'branch'
+  | 'command'
+  | 'agent'
+  | 'session_id'
 >;
 
 /** The session that an agent last named, for as long as that agent has the pane. */

@@ -70,6 +70,7 @@ export class Panes implements CorePanes {
 
   dismiss(id: string): void {
     const pane = this.find(id);
+    pane.live?.feed.dismiss?.();
     if (pane.record.endedAt === undefined) {
       throw new RelayError('still_open', 'Only a pane that has exited can be dismissed.', pane.view());
     }

@@ -27,6 +27,7 @@ export function labelsOf(source: string, facts: PaneFacts, before?: PaneLabels):
     branch: before?.branch ?? null,
     command: facts.command,
     agent: before?.agent ?? null,
+    session_id: facts.sessionId,
   };
 }
 
@@ -38,7 +39,7 @@ export function restingView(record: PaneRecord, lines: string[], detachedSince: 
   return {
     uid,
     ...labels,
-    session_id: record.reported?.session.sessionId,
+    session_id: record.reported?.session.sessionId ?? labels.session_id,
     title: '',
     name,
     attach: null,

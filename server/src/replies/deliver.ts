@@ -58,6 +58,11 @@ async function begin(
     if (!moment) throw intent.tooLate();
     const plan = withoutWhatHolds(intent.plan(moment), moment);
     if (moment.sight.inputDisabled) throw new RelayError('input_disabled', moment.sight.inputDisabled);
+    if (moment.sight.takesAnswersOnly && intent.action !== 'answer')
+      throw new RelayError(
+        'input_disabled',
+        'This session has no terminal. It takes only answers to its questions.',
+      );
 
     const deskWait = untilDeskIsQuiet(moment);
     if (deskWait > 0 && performance.now() + deskWait > deskDeadline) {

@@ -29,6 +29,8 @@ export interface Plan {
   readonly said?: string;
   /** No key goes before this time, unless a later plan says so. */
   readonly notBefore?: number;
+  /** Only the program's own word confirms it: its question may go for another reason. */
+  readonly awaitsAck?: boolean;
   guard(moment: Moment): TypingGuard;
   /** Whether a later step may go on, beside its own condition. */
   holds?(moment: Moment, step: Step): boolean;

@@ -12,12 +12,13 @@ import type { ReplyState } from '@beckon/shared/protocol/pane';
 import type { AuditFilter, CoreEvent, CoreOptions, CoreReplies, Sender } from '../core.ts';
 import { newId } from '../panes/ids.ts';
 import type { KnownPane } from '../panes/known-pane.ts';
+import type { Moment } from '../panes/pane-state.ts';
 import { normalisePaneId, type Panes } from '../panes/panes.ts';
 import { RelayError } from '../relay-error.ts';
 import { type Attempt, entryFor } from './audit-entry.ts';
 import { deliver } from './deliver.ts';
 import { watchForEffect } from './effect.ts';
-import type { Intent } from './intent.ts';
+import type { Intent, Plan } from './intent.ts';
 import { answerIntent } from './intents/answer.ts';
 import { interruptIntent } from './intents/interrupt.ts';
 import { keysIntent } from './intents/keys.ts';
@@ -43,6 +44,8 @@ export class Replies implements CoreReplies {
   readonly #options: RepliesOptions;
   readonly #turns = new Turns();
   readonly #underWay = new Map<string, Promise<unknown>>();
+  /** Ends the wait of a reply that its program may yet acknowledge. */
+  readonly #awaitingAck = new Map<string, () => void>();
   readonly #handedBack = new WeakMap<KnownPane, string | undefined>();
   readonly #stopping = new AbortController();
 
@@ -87,6 +90,16 @@ export class Replies implements CoreReplies {
     return { reply_id: replyId, state: entry.state === 'sending' ? 'unknown' : entry.state };
   }
 
+  /** The program that asked says that it has taken the answer, however long after it was given. */
+  confirm(promptId: string): void {
+    const { ledger, emit } = this.#options;
+    const entry = ledger.answerTo(promptId);
+    if (!entry) return;
+    ledger.setState(entry.reply_id, 'confirmed');
+    emit({ event: 'reply_update', uid: entry.uid, reply_id: entry.reply_id, state: 'confirmed' });
+    this.#awaitingAck.get(entry.reply_id)?.();
+  }
+
   audit(filter: AuditFilter): AuditEntry[] {
     return this.#options.ledger.audit({ ...filter, pane: filter.pane && normalisePaneId(filter.pane) });
   }
@@ -94,6 +107,7 @@ export class Replies implements CoreReplies {
   /** Lets the replies that are being typed finish. */
   async stop(): Promise<void> {
     this.#stopping.abort();
+    for (const endWait of this.#awaitingAck.values()) endWait();
     await Promise.all(this.#underWay.values());
   }
 
@@ -151,9 +165,9 @@ export class Replies implements CoreReplies {
       if (delivery.state === 'delivered') {
         // The next message must not find this one still in the composer, nor the agent still stopping.
         if (intent.action === 'answer' || intent.action === 'keys') endTurn();
-        const effect = watchForEffect(pane, delivery.plan, delivery.last, this.#stopping.signal);
-        const confirmed = effect.then((showed) => showed && this.#record(attempt, 'confirmed'));
+        const confirmed = this.#confirmation(attempt, delivery.plan, delivery.last);
         await Promise.race([confirmed, sleep(CONFIRM_WAIT_MS, undefined, { ref: false })]);
+        this.#awaitingAck.delete(replyId);
       }
       const wasEmpty = delivery.state === 'delivered' && !delivery.last.reading.draft;
       const isStop = intent.action === 'interrupt' && wasEmpty;
@@ -166,6 +180,12 @@ export class Replies implements CoreReplies {
     } finally {
       endTurn();
     }
+  }
+
+  async #confirmation(attempt: Attempt, plan: Plan, last: Moment): Promise<void> {
+    if (plan.awaitsAck) return new Promise((resolve) => this.#awaitingAck.set(attempt.replyId, resolve));
+    if (await watchForEffect(attempt.pane, plan, last, this.#stopping.signal))
+      this.#record(attempt, 'confirmed');
   }
 
   #record({ replyId, pane }: Attempt, state: ReplyState): void {

@@ -33,6 +33,8 @@ export interface PaneFacts {
   /** Names this pane among all that any source ever had. */
   readonly instance: string;
   readonly paneId: string;
+  /** The program's own name for its session. */
+  readonly sessionId?: string;
   readonly session: string;
   readonly window: string;
   readonly windowIndex: number;
@@ -62,6 +64,12 @@ export type Desk =
       readonly program: string | undefined;
       /** The proxy, whose ancestors lead to the tab's shell. */
       readonly pid: number;
+    }
+  | {
+      readonly kind: 'editor';
+      /** The shell of one of its terminals, and the editor's name. Both are a reporter's word. */
+      readonly pid: number;
+      readonly program: string | undefined;
     };
 
 /** One pane of a source. */
@@ -75,6 +83,8 @@ export interface Feed {
   glance(): Glance;
   /** The source's own word on the pane. Undefined if the pane is gone or its program has ended. */
   inspect(): Promise<Sight | undefined>;
+  /** The user wants the pane gone. It closes, if nobody is known to be behind it. */
+  dismiss?(): void;
 }
 
 export interface Glance {
@@ -114,6 +124,8 @@ export interface Sink extends Recording {
   /** There was output that only snapshots will tell of. */
   unseenOutput(): void;
   factsChanged(): void;
+  /** Something other than output has changed how the pane reads. */
+  readAgain(): void;
   /** For a source that knows where in the output the size changed. */
   resize(cols: number, rows: number): void;
   /** Out of reach, the pane is `detached` and takes no input. */
@@ -145,6 +157,8 @@ export interface Sight extends Glance {
   readonly rowsAbove?: number;
   /** Why the pane takes no input. */
   readonly inputDisabled?: string;
+  /** It has no keys. */
+  readonly takesAnswersOnly?: boolean;
   /**
    * For `replies` alone. Types, unless the pane is no longer as in this sight: its program, its cursor and
    * the text of `rows`. Check and typing are one step. Gives whether it typed; if it throws, nobody knows.
@@ -155,4 +169,6 @@ export interface Sight extends Glance {
 export interface TypingGuard {
   /** Left out, the screen may have moved on: only the pane and its program must be the same. */
   readonly rows?: readonly RowRange[];
+  /** The asking that is answered, for a source that tells later whether the answer was taken. */
+  readonly promptId?: string;
 }

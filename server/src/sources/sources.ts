@@ -3,6 +3,7 @@ import { spoolFolder } from '../config/home.ts';
 import type { CoreEvent, CoreOptions, CoreSources, TmuxServer } from '../core.ts';
 import type { Panes } from '../panes/panes.ts';
 import { RelayError } from '../relay-error.ts';
+import { GatewaySource } from './gateway/gateway-source.ts';
 import type { Source } from './source.ts';
 import { TerminalSource } from './terminal/terminal-source.ts';
 import { Leftovers } from './tmux/leftovers.ts';
@@ -11,6 +12,8 @@ import { TmuxSource } from './tmux/tmux-source.ts';
 
 /** The sources that are being watched. */
 export class Sources implements CoreSources {
+  readonly gateway: GatewaySource;
+
   readonly #options: CoreOptions;
   readonly #panes: Panes;
   readonly #emit: (event: CoreEvent) => void;
@@ -21,7 +24,13 @@ export class Sources implements CoreSources {
   /** The sources whose panes come to the relay by themselves. They are always there. */
   readonly #builtIn: readonly Source[];
 
-  constructor(options: CoreOptions, panes: Panes, emit: (event: CoreEvent) => void) {
+  /** `confirm` is told of each asking whose program says that it has taken the answer. */
+  constructor(
+    options: CoreOptions,
+    panes: Panes,
+    emit: (event: CoreEvent) => void,
+    confirm: (promptId: string) => void,
+  ) {
     this.#options = options;
     this.#panes = panes;
     this.#emit = emit;
@@ -30,7 +39,8 @@ export class Sources implements CoreSources {
     this.#terminals = new TerminalSource(options, (tty) => {
       for (const server of this.#servers.values()) server.proxyChanged(tty);
     });
-    this.#builtIn = [this.#terminals];
+    this.gateway = new GatewaySource(options, confirm);
+    this.#builtIn = [this.#terminals, this.gateway];
   }
 
   /** Starts the configured servers, and lets go of those that an earlier run watched and this one does not. */

@@ -8,8 +8,8 @@ import { SCHEMA_VERSIONS } from './versions.ts';
 const COMPANIONS = ['', '-wal', '-shm', '-damaged'];
 /** These describe one another, so they are kept together or not at all. */
 const LOG_TABLES = ['logs', 'log_chunks', 'log_gaps'];
-/** The ids of open questions and turns, and messages that wait to be typed. */
-const LIVE_TABLES = ['log_checkpoints', 'continuations'];
+/** The ids of open questions and turns, and messages and answers that wait to be delivered. */
+const LIVE_TABLES = ['log_checkpoints', 'continuations', 'gateway_sessions'];
 
 interface SchemaEntry {
   readonly type: string;

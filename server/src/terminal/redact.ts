@@ -21,7 +21,8 @@ const SHAPES = [
   /\b[Aa]uthorization["']?: ?["']?(?:[Bb]earer|[Bb]asic|[Tt]oken) ([\w•.+/=-]{16,})/,
   /:\/\/[\w.%-]{0,100}:([\w•.%+=~-]{1,200})@/,
   /(?:KEY|TOKEN|SECRET|PASSWORD|[_-][Kk]ey|[Tt]oken|[Ss]ecret|[Pp]assword)["']? ?[=:] ?["']?(?![./])(?=[\w•+/=-]{0,40}[\d•])([\w•+/=-]{16,})/,
-  // Beckon's own pairing codes, which a device that may only read must not pick up from a pane.
+  // Beckon's own tokens and pairing codes, which a device that may only read must not pick up from a pane.
+  /\bbeckon_([\w•-]{43})/,
   /(?:#pair=|\bCode: +)([\dA-Z•]{4}[•-][\dA-Z•]{4})/,
 ];
 const SECRET = new RegExp(SHAPES.map((shape) => shape.source).join('|'), 'gd');

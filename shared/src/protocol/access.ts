@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const scopeSchema = z.enum(['read', 'write']);
+export const scopeSchema = z.enum(['read', 'write', 'report']);
 export type Scope = z.infer<typeof scopeSchema>;
 
 const deviceName = z.string().trim().min(1).max(100);
@@ -18,7 +18,7 @@ export type Device = z.infer<typeof deviceSchema>;
 
 export const pairingRequestSchema = z.strictObject({
   name: deviceName.optional(),
-  scope: scopeSchema.optional().describe('Defaults to write.'),
+  scope: scopeSchema.optional().describe('Defaults to write. With report, only /v1 can be used.'),
 });
 export type PairingRequest = z.infer<typeof pairingRequestSchema>;
 

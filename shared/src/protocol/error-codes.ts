@@ -3,6 +3,7 @@ export const ERROR_STATUS = {
   unreadable: 400,
   unauthorized: 401,
   read_only: 403,
+  report_only: 403,
   answers_only: 403,
   forbidden_host: 403,
   forbidden_origin: 403,

@@ -44,7 +44,8 @@ export function answerIntent(
       return {
         steps: withoutTypeAhead(steps, moment),
         said,
-        guard: inputRows,
+        awaitsAck: reading.question.entry.kind === 'handed',
+        guard: (now) => ({ ...inputRows(now), promptId }),
         holds: (now, step) => step.followsOn === true || now.asking?.id === promptId,
         tookEffect: (before, now) =>
           before.asking ? now.asking?.id !== before.asking.id : !now.reading.draft,

@@ -66,6 +66,8 @@ function planSteps(reading: Reading, question: Question, answer: Answer, tty: Tt
         : planLineText(entry, text, tty);
     case 'message':
       return planAsMessage(text ?? entry.replies[position] ?? '', reading);
+    case 'handed':
+      return [{ keystrokes: [{ text: text ?? entry.selections[position] ?? '' }] }];
     case 'field':
       return planField(question, entry, text ?? '');
     case 'pause':
