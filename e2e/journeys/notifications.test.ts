@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { button, card, goTo, openTab, see, setHidden, test } from '../support/browser.ts';
+import { attachClient, shownPanes } from '../support/desk.ts';
 import { openProxy } from '../support/proxy.ts';
 import { startPushService } from '../support/push-service.ts';
 import { reachWorker, workerReady } from '../support/worker.ts';
@@ -106,6 +107,14 @@ test('a push is answered from its button with the app closed, and a stale one sa
   await worker.click(second.tag);
   await see(app.getByRole('dialog'), /“owner” answered “.+” at .+ The pane now asks another question/);
   await see(app.getByRole('dialog'), 'Drop the cache?');
+
+  // With no answers to offer, the buttons lead to the desk.
+  await attachClient(world);
+  await push(JSON.stringify({ ...second.data, answers: undefined }));
+  const plain = (await worker.notifications()).find(({ tag }) => tag === second.tag);
+  expect(plain.actions.map(({ title }) => title)).toEqual(['Open terminal', 'Open editor']);
+  await worker.click(plain.tag, plain.actions[0].action);
+  expect(await shownPanes(world)).toEqual([pane.id]);
 });
 
 test('Settings tests a push, says why one failed, and keeps text off the lock screen', async ({

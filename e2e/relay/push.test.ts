@@ -34,9 +34,11 @@ test('a question is pushed once: through a failure, a crash and a spell at the d
   phone.mailbox.refusals.push({ status: 503 });
   const first = await world.open(asks('Deploy?'), { session: 'work' });
   const { prompt_id } = await first.waiting();
-  expect(await wall.mailbox.next()).not.toHaveProperty('answers');
+  const toReader = await wall.mailbox.next();
+  expect(toReader).not.toHaveProperty('answers');
+  expect(toReader).not.toHaveProperty('desk');
   const pushed = await phone.mailbox.next();
-  expect(pushed).toMatchObject({ kind: 'question', body: 'Deploy?', prompt_id, count: 1 });
+  expect(pushed).toMatchObject({ kind: 'question', body: 'Deploy?', prompt_id, count: 1, desk: true });
   expect(pushed.answers.buttons.map(({ label }) => label)).toEqual(['Approve', 'Cancel']);
   expect(statSync(join(world.home, 'push-keys.json')).mode & 0o777).toBe(0o600);
   await world.api('DELETE', `/devices/${wall.device.id}`);

@@ -1,5 +1,6 @@
 // The state of all panes as one small icon: the toolbar's, and the favicon.
 import type { Pane } from '../src/protocol/pane.ts';
+import { stateOf } from './pane-words.ts';
 
 export interface Beacon {
   /** `unknown`: the relay cannot be heard, so nothing is claimed. */
@@ -38,7 +39,7 @@ export function beaconOf(panes: Iterable<Pane>, isLive: boolean): Beacon {
   const finished = all.some((pane) => pane.detail === 'complete' && !pane.muted);
   if (all.some((pane) => pane.status === 'waiting_input')) return { tone: 'waiting', finished };
   // A pane that is out of reach may be asking, so all is not known to be well.
-  const hasFault = all.some((pane) => pane.status === 'error' || pane.status === 'detached');
+  const hasFault = all.some((pane) => ['error', 'detached'].includes(stateOf(pane)));
   return { tone: hasFault ? 'error' : 'well', finished };
 }
 

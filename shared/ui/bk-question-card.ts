@@ -81,6 +81,7 @@ export class QuestionCard extends LitElement {
     const { pane } = this;
     return html`<article class="stack" aria-label="Question from ${labelOf(pane)}" aria-busy=${this.sending}>
       ${this.bare ? nothing : paneHeading(pane, this.href)} ${keyed(pane.prompt_id, this.renderQuestion(pane))}
+      <slot></slot>
     </article>`;
   }
 
@@ -201,6 +202,7 @@ export class QuestionCard extends LitElement {
         background: var(--surface);
       }
       .prompt { font-size: var(--size-l); font-weight: 600; line-height: 1.35; white-space: pre-wrap; overflow-wrap: anywhere; }
+      ::slotted(bk-desk-buttons) { margin: -4px 0 -12px -10px; }
       q { color: var(--text); }
       button.more, .queued button { flex: none; font-size: var(--size-s); }
       .asks { display: flex; align-items: start; gap: 4px; }

@@ -9,6 +9,18 @@ describe('the names of a pane', () => {
     expect(labelOf({ ...pane, cwd: '/src/codex' })).to.equal('codex');
   });
 
+  it('do not take a repository that is named by a number for a tmux session', () => {
+    const pane = aPane({
+      source: 'terminal',
+      session: '2048',
+      cwd: '/src/2048/app',
+      window: 'claude',
+      agent: 'claude',
+      branch: null,
+    });
+    expect([labelOf(pane), placeOf(pane)]).to.deep.equal(['2048 · claude', 'terminal · app']);
+  });
+
   it('say no word twice', () => {
     expect(joinDistinct(['claude', 'Claude', null, 'Working…', 'main'], ['Working'])).to.equal(
       'claude · main',

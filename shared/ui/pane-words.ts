@@ -1,6 +1,8 @@
 import type { Pane } from '../src/protocol/pane.ts';
 
-export type PaneState = 'waiting' | 'maybe' | 'done' | 'error' | 'running' | 'idle' | 'closed' | 'detached';
+/** detached: its tmux server does not answer. away: a session outside tmux is suspended, or has fallen silent. */
+export type PaneState =
+  'waiting' | 'maybe' | 'done' | 'error' | 'running' | 'idle' | 'closed' | 'detached' | 'away';
 
 export const STATE_WORDS: Record<PaneState, string> = {
   waiting: 'Waiting',
@@ -11,13 +13,50 @@ export const STATE_WORDS: Record<PaneState, string> = {
   idle: 'Idle',
   closed: 'Closed',
   detached: 'Out of reach',
+  away: 'Detached',
 };
 
+/** The sources that are no tmux server. */
+const OTHER_SOURCES = new Map([
+  ['terminal', 'Terminals'],
+  ['gateway', 'Editors and programs'],
+]);
+
+export function isInTmux({ source }: Pane): boolean {
+  return !OTHER_SOURCES.has(source);
+}
+
+export function sourceTitle(source: string): string {
+  return source === 'local' ? 'This server' : (OTHER_SOURCES.get(source) ?? source);
+}
+
+/** A program that failed is an error until that is seen. */
+export function hasEnded({ status, exit_code }: Pane): boolean {
+  return status === 'exited' || (status === 'error' && exit_code !== undefined);
+}
+
+/** A session of the gateway has no terminal, and takes nothing but answers. */
+export function canBeTypedInto(pane: Pane): boolean {
+  return !hasEnded(pane) && pane.source !== 'gateway';
+}
+
+export function isAgentAtHand(pane: Pane): boolean {
+  return pane.agent !== null && canBeTypedInto(pane);
+}
+
+/** Why a pane that is not heard from may be asking unseen. */
+export function absenceOf(pane: Pane): string {
+  if (isInTmux(pane)) return 'Out of reach. Its questions may be missing.';
+  return `Detached: ${pane.source === 'gateway' ? 'it has stopped reporting' : 'it is suspended, or has not rejoined yet'}.`;
+}
+
 /** Status and detail, as the one state that a person cares about. */
-export function stateOf({ status, detail }: Pane): PaneState {
+export function stateOf(pane: Pane): PaneState {
+  const { status, detail } = pane;
   if (status === 'waiting_input') return 'waiting';
-  if (status === 'exited') return 'closed';
-  if (status === 'error' || status === 'detached') return status;
+  if (status === 'exited') return detail === 'complete' ? 'done' : 'closed';
+  if (status === 'detached') return isInTmux(pane) ? 'detached' : 'away';
+  if (status === 'error') return status;
   if (detail === 'possibly_waiting') return 'maybe';
   return detail === 'complete' ? 'done' : status;
 }
@@ -28,7 +67,7 @@ export function folderOf({ cwd }: Pane): string {
 
 /** tmux numbers a session that was given no name, and the folder says more. */
 export function projectOf(pane: Pane): string {
-  return (/^\d+$/.test(pane.session) && folderOf(pane)) || pane.session;
+  return (isInTmux(pane) && /^\d+$/.test(pane.session) && folderOf(pane)) || pane.session;
 }
 
 export function nameOf(pane: Pane): string {

@@ -3,6 +3,7 @@
 import type { Ending } from '@beckon/shared/outbox/changes';
 import type { Composed } from '@beckon/shared/outbox/compose';
 import type { SeenPane } from '@beckon/shared/outbox/dispatcher';
+import type { DeskTarget, Opened } from '@beckon/shared/protocol/desk';
 import type { RelayView } from './relay-view.ts';
 import { readViews } from './storage.ts';
 
@@ -15,6 +16,7 @@ export interface Requests {
   flush(relayId: string): Promise<void>;
   reconnect(relayId: string): Promise<void>;
   markSeen(relayId: string, uid: string): Promise<void>;
+  openAtDesk(relayId: string, uid: string, target: DeskTarget): Promise<Opened>;
   lastLines(relayId: string, uid: string): Promise<string[]>;
   appNotifies(relayId: string): Promise<boolean>;
 }

@@ -56,8 +56,8 @@ export class LastLines extends LitElement {
     baseStyles,
     terminalStyles,
     css`
-      .row { justify-content: space-between; font-size: var(--size-s); }
-      button.quiet { --tap: 28px; gap: 2px; margin-left: -8px; padding: 0 8px 0 4px; font-weight: 400; }
+      .row { font-size: var(--size-s); }
+      button.quiet { --tap: 28px; gap: 2px; flex: none; margin: 0 auto 0 -8px; padding: 0 8px 0 4px; font-weight: 400; }
       button.quiet[aria-expanded='true'] { background: none; color: var(--secondary); }
       [aria-expanded='true'] .icon { rotate: 90deg; }
       /* A fixed height, so that nothing moves when more lines arrive. */

@@ -1,5 +1,6 @@
 import { countQuestions } from '@beckon/shared/notify/subject';
 import { icon } from '@beckon/shared/ui/icons';
+import { hasEnded } from '@beckon/shared/ui/pane-words';
 import { html, nothing, type TemplateResult } from 'lit';
 import { appLink } from '../common/app-links.ts';
 import { isDown, nameOfRelay } from '../common/relay-view.ts';
@@ -36,7 +37,7 @@ export function emptyState(sources: readonly Source[], isBrief: boolean): Templa
   }
   // "Nothing is waiting" is a promise, which only a live link can make.
   if (isBrief || sources.some(({ view }) => view.link !== 'live')) return nothing;
-  const panes = sources.flatMap(({ view }) => view.panes).filter(({ status }) => status !== 'exited');
+  const panes = sources.flatMap(({ view }) => view.panes).filter((pane) => !hasEnded(pane));
   const working = panes.filter(({ status, agent }) => agent && status === 'running').length;
   return html`<div class="empty">
     ${icon('done')}

@@ -1,5 +1,6 @@
 import { isWaiting } from '@beckon/shared/outbox/entry';
 import type { Pane } from '@beckon/shared/protocol/pane';
+import { isAgentAtHand } from '@beckon/shared/ui/pane-words';
 import { inboxOf } from '@beckon/shared/ui/state/inbox';
 import { isDown } from '../common/relay-view.ts';
 import type { Source } from './model.ts';
@@ -10,6 +11,7 @@ export const SECTIONS = {
   possibly: 'Possibly waiting',
   turn: 'Your turn',
   error: 'Errors',
+  detached: 'Detached',
   draft: 'Drafts',
 } as const;
 
@@ -34,13 +36,13 @@ export function itemsOf(sources: readonly Source[]): Item[] {
 }
 
 function itemsIn(source: Source): Item[] {
-  const { questions, possibly, yourTurn, errors } = inboxOf(source.panes.values(), () => undefined);
-  const listed = new Set([...questions, ...possibly, ...yourTurn, ...errors]);
+  const { questions, possibly, yourTurn, errors, detached } = inboxOf(source.panes.values(), () => undefined);
+  const listed = new Set([...questions, ...possibly, ...yourTurn, ...errors, ...detached]);
   // A half-written message keeps its pane in sight, whatever became of the turn.
   const drafted = [...source.panes.values()].filter(
-    (pane) => !listed.has(pane) && pane.agent && pane.status !== 'exited' && source.drafts.message(pane.uid),
+    (pane) => !listed.has(pane) && isAgentAtHand(pane) && source.drafts.message(pane.uid),
   );
-  const sections = { question: questions, possibly, turn: yourTurn, error: errors, draft: drafted };
+  const sections = { question: questions, possibly, turn: yourTurn, error: errors, detached, draft: drafted };
   return Object.entries(sections).flatMap(([kind, panes]) =>
     panes.map((pane) => {
       const key = [source.view.id, pane.uid, pane.prompt_id].join(' ');

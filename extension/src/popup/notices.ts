@@ -1,7 +1,9 @@
 // Replies that wait or did not end well, and drafts whose target has gone. Each stays until it is dealt with.
+
 import { approve } from '@beckon/shared/outbox/changes';
 import { isOpen, isWaiting, needsAttention, type OutboxEntry } from '@beckon/shared/outbox/entry';
 import { fateWords } from '@beckon/shared/ui/fate';
+import { isAgentAtHand } from '@beckon/shared/ui/pane-words';
 import { replyWords, sideBySide } from '@beckon/shared/ui/reply-words';
 import { asksForText, type Draft, whyKept } from '@beckon/shared/ui/state/drafts';
 import { draftKeysOf } from '@beckon/shared/ui/state/reply-text';
@@ -80,7 +82,7 @@ function renderRescue(
 ): TemplateResult {
   const pane = panes.get(uid);
   const copyButton = html`<button @click=${() => model.attempt('Not copied', copy(text))}>Copy</button>`;
-  if (!pane || pane.status === 'exited' || !(asksForText(pane) || pane.agent)) return copyButton;
+  if (!pane || !(asksForText(pane) || isAgentAtHand(pane))) return copyButton;
   const use = (): void => {
     drafts.move(key, text, pane);
     used?.();

@@ -1,12 +1,21 @@
 import { icon } from '@beckon/shared/ui/icons';
 import { paneHeading } from '@beckon/shared/ui/pane-heading';
-import { joinDistinct, labelOf, STATE_WORDS, stateOf } from '@beckon/shared/ui/pane-words';
+import {
+  absenceOf,
+  hasEnded,
+  isAgentAtHand,
+  joinDistinct,
+  labelOf,
+  STATE_WORDS,
+  stateOf,
+} from '@beckon/shared/ui/pane-words';
 import { html, nothing, type TemplateResult } from 'lit';
 import { paneLink } from '../common/app-links.ts';
 import { isDown, nameOfRelay, readOnlyReason, takesMessages } from '../common/relay-view.ts';
 import { ask } from '../common/requests.ts';
 import './bk-last-lines.ts';
 import './bk-message.ts';
+import { deskButtons } from './desk.ts';
 import type { Item } from './items.ts';
 import { model } from './model.ts';
 import { questionCard, reveal } from './question.ts';
@@ -15,13 +24,15 @@ import { questionCard, reveal } from './question.ts';
 export function itemContent(item: Item, answered: () => void): TemplateResult {
   const { kind, pane, source } = item;
   // An agent's card or summary says what its last lines would.
-  const linesSayMore = kind === 'possibly' || (pane.agent === null && !pane.context);
+  const linesSayMore =
+    kind === 'possibly' || (kind === 'error' && hasEnded(pane)) || (pane.agent === null && !pane.context);
   const isOneOfSeveral = (model.sources?.length ?? 0) > 1;
   return html`
     ${kind === 'question' ? questionCard(item, answered) : renderRow(item)}
     <bk-last-lines .pane=${pane} .relayId=${source.view.id} ?open=${linesSayMore}>
       ${isOneOfSeveral ? html`<span class="note clip">${nameOfRelay(source.view.base)}${isDown(source.view) ? ', offline' : ''}</span>` : nothing}
       ${canBeSeen(item) ? renderSeen(item) : nothing}
+      ${deskButtons(item)}
     </bk-last-lines>
   `;
 }
@@ -31,10 +42,8 @@ export function canBeSeen({ pane, source }: Item): boolean {
 }
 
 export function canBeWrittenTo({ kind, pane, source }: Item): boolean {
-  const isThere = pane.status !== 'exited' && pane.status !== 'detached';
-  return (
-    kind !== 'question' && kind !== 'possibly' && pane.agent !== null && isThere && takesMessages(source.view)
-  );
+  const isThere = isAgentAtHand(pane) && pane.status !== 'detached';
+  return kind !== 'question' && kind !== 'possibly' && isThere && takesMessages(source.view);
 }
 
 export function markSeen({ pane, source }: Item): void {
@@ -45,7 +54,7 @@ function renderRow(item: Item): TemplateResult {
   const { kind, pane, source } = item;
   const state = stateOf(pane);
   const said = joinDistinct([pane.summary.trim()], [pane.command, STATE_WORDS[state]]);
-  const summary = state === 'detached' ? 'Out of reach. Its questions may be missing.' : said;
+  const summary = pane.status === 'detached' ? absenceOf(pane) : said;
   const href = paneLink(
     source.view,
     pane.uid,

@@ -11,6 +11,8 @@ export const popupStyles = css`
   :is(button, .button).small { --tap: 28px; flex: none; gap: 4px; padding: 0 8px; font-size: var(--size-s); font-weight: 400; }
 
   main { display: grid; grid-template-columns: minmax(0, 1fr); align-content: start; gap: 8px; min-height: 0; padding: 8px; overflow-y: auto; scroll-padding: 8px; scrollbar-width: thin; }
+  /* A popup is as tall as its content, to which a dialog adds nothing. */
+  main:has(~ bk-desk-ways) { min-height: 320px; }
   h2.section { margin: 4px 6px -2px; color: var(--secondary); font-size: var(--size-s); }
   aside { flex: none; max-height: 150px; overflow-y: auto; background: var(--raised); }
   button.pointer { width: 100%; min-height: 32px; padding: 0 14px; border: 0; border-radius: 0; font-size: var(--size-s); text-align: start; outline-offset: -2px; }
@@ -30,6 +32,7 @@ export const popupStyles = css`
   .item.old { border-style: dashed; }
   .summary { overflow-wrap: anywhere; }
   .item button.small { margin-right: -8px; }
+  bk-desk-buttons { --tap: 28px; margin-right: -6px; }
 
   footer { flex: none; padding: 6px 14px; border-top: 1px solid var(--border); font-size: var(--size-s); }
   .lasting { color: var(--lasting); }

@@ -1,5 +1,7 @@
+import { DESK_LABELS, deskButtonsBeside, openAtDesk } from '@beckon/shared/client/desk';
 import { questionWords, quickAnswers } from '@beckon/shared/notify/question';
 import { composeAnswer } from '@beckon/shared/outbox/compose';
+import type { DeskTarget } from '@beckon/shared/protocol/desk';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { readOnlyReason } from '../common/relay-view.ts';
 import { read, type Told, write } from '../common/storage.ts';
@@ -69,7 +71,9 @@ export class QuestionNotifications {
       await write('told', Object.fromEntries(told));
       if (isSilent || relay.watch.panes.get(pane.uid)?.prompt_id !== pane.prompt_id) continue;
       const { title, body } = questionWords(pane);
-      const buttons = quick?.answers.buttons.map(({ label }) => label);
+      const buttons = quick?.answers.buttons.map(({ label }) => label) ?? [];
+      if (offersButtons)
+        buttons.push(...deskButtonsBeside(buttons.length).map((target) => DESK_LABELS[target]));
       await showNotification(id, { title, message: quick?.body ?? body, buttons, stays: true });
     }
   }
@@ -83,17 +87,30 @@ export class QuestionNotifications {
     return (await neighbour.catch(() => undefined))?.app_notifies === true;
   }
 
-  /** A button answers the question that it was shown with. Anything else opens the popup on it. */
+  /** A button answers the question that it was shown with, or leads to the desk. Anything else opens the popup on it. */
   private async press(id: string, index = -1): Promise<void> {
     const { relayId = '', promptId, answers } = (await this.told).get(id) ?? {};
     const button = answers?.buttons[index];
     void chrome.notifications.clear(id);
+    const taken = answers?.buttons.length ?? 0;
+    const target = deskButtonsBeside(taken)[index - taken];
+    if (target && (await this.openDesk(relayId, promptId, target).catch(() => false))) return;
     if (!answers || !button) return this.pages.openPopup(promptId);
     const composed = composeAnswer(answers.pane, answers.pane.label, {
       type: button.type,
       value: button.value,
     });
     await (await this.relays.get(relayId)).dispatcher.submit(composed, answers.pane);
+  }
+
+  private async openDesk(
+    relayId: string,
+    promptId: string | undefined,
+    target: DeskTarget,
+  ): Promise<boolean> {
+    const { client, watch } = await this.relays.get(relayId);
+    const pane = [...watch.panes.values()].find(({ prompt_id }) => prompt_id === promptId);
+    return pane !== undefined && (await openAtDesk(client, pane.uid, target)).opened;
   }
 }
 

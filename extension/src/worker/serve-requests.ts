@@ -1,3 +1,4 @@
+import { openAtDesk } from '@beckon/shared/client/desk';
 import { messageOf } from '@beckon/shared/client/errors';
 import type { RequestMessage, Requests, ResponseMessage } from '../common/requests.ts';
 import { pair, unpair } from './pairing.ts';
@@ -14,6 +15,7 @@ export function serveRequests(relays: Relays): void {
     flush: async (id) => (await relays.get(id)).flush(),
     reconnect: async (id) => (await relays.get(id)).watch.open(),
     markSeen: async (id, uid) => (await relays.get(id)).client.markSeen(uid),
+    openAtDesk: async (id, uid, target) => openAtDesk((await relays.get(id)).client, uid, target),
     appNotifies: async (id) => (await (await relays.get(id)).client.neighbour()).app_notifies,
     async lastLines(id, uid) {
       const { lines, screen } = await (await relays.get(id)).client.output(uid, { limit: LAST_LINES });

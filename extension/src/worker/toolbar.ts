@@ -48,6 +48,7 @@ function lookOf(relays: readonly Relay[]): Look {
     count && `${count} waiting`,
     howMany('maybe') && `${howMany('maybe')} possibly waiting`,
     howMany('error', 'detached') && `${howMany('error', 'detached')} with an error`,
+    howMany('away') && `${howMany('away')} detached`,
     howMany('done') && `${howMany('done')} finished`,
     unsent && `${unsent} not sent`,
     ...unheard.map(

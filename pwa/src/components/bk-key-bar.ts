@@ -3,7 +3,7 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import '@beckon/shared/ui/bk-reply-field';
 import type { ReplyField } from '@beckon/shared/ui/bk-reply-field';
-import { labelOf, stateOf } from '@beckon/shared/ui/pane-words';
+import { canBeTypedInto, labelOf, stateOf } from '@beckon/shared/ui/pane-words';
 import { PressHold } from '@beckon/shared/ui/press-hold';
 import { TapGuard } from '@beckon/shared/ui/tap-guard';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
@@ -37,7 +37,7 @@ const DIGITS: readonly Key[] = [...'1234567890'].map((digit) => [digit, digit]);
 /** The relay types by hand only into these. Ctrl-C also reaches any running program. */
 export function takesKeys(pane: Pane): boolean {
   const state = stateOf(pane);
-  if (state === 'closed' || state === 'detached') return false;
+  if (!canBeTypedInto(pane) || pane.status === 'detached') return false;
   return pane.agent !== null || state === 'waiting' || state === 'maybe';
 }
 

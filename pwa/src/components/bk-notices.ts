@@ -1,6 +1,7 @@
 import { isOpen, isWaiting, needsAttention, type OutboxEntry } from '@beckon/shared/outbox/entry';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { fateWords } from '@beckon/shared/ui/fate';
+import { isAgentAtHand } from '@beckon/shared/ui/pane-words';
 import { replyStyles, replyWords, sideBySide } from '@beckon/shared/ui/reply-words';
 import { asksForText, type Draft, wholeText, whyKept } from '@beckon/shared/ui/state/drafts';
 import { draftKeysOf } from '@beckon/shared/ui/state/reply-text';
@@ -110,7 +111,7 @@ export class Notices extends LitElement {
   private renderRescue(key: string, uid: string, text: string, replyId?: string): TemplateResult {
     const pane = live.panes.get(uid);
     const copyButton = html`<button @click=${() => copy(text, 'Your text')}>Copy</button>`;
-    if (!pane || pane.status === 'exited' || !(asksForText(pane) || pane.agent)) return copyButton;
+    if (!pane || !(asksForText(pane) || isAgentAtHand(pane))) return copyButton;
     const use = () => {
       drafts.move(key, text, pane);
       if (replyId) void replies.dismiss(replyId);

@@ -3,7 +3,7 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import '@beckon/shared/ui/bk-age';
 import { icon } from '@beckon/shared/ui/icons';
-import { labelOf, STATE_WORDS, stateOf, titleOf } from '@beckon/shared/ui/pane-words';
+import { hasEnded, isInTmux, labelOf, STATE_WORDS, stateOf, titleOf } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { copy } from '../clipboard.ts';
@@ -14,6 +14,7 @@ import { ask } from './bk-dialog.ts';
 import './bk-pane-memory.ts';
 import './bk-snooze.ts';
 import { describeFacts } from './conversation/facts.ts';
+import { deskButtons } from './desk-buttons.ts';
 import { explain } from './on-demand.ts';
 
 /** All that is known of a pane, and what can be done with it short of typing. */
@@ -30,6 +31,7 @@ export class PaneDetails extends LitElement {
   protected override render(): TemplateResult {
     const { pane } = this;
     const { attach } = pane;
+    const isOpen = !hasEnded(pane);
     const wrong = html`<button class="quiet wrong" @click=${() => explain(pane)}>Wrong?</button>`;
     const facts = {
       Title: titleOf(pane),
@@ -39,12 +41,12 @@ export class PaneDetails extends LitElement {
       Permissions: pane.permission_mode,
       ...describeFacts(this.facts),
       Memory:
-        (pane.status !== 'exited' || pane.memory_alert) &&
+        ((isOpen && pane.source !== 'gateway') || pane.memory_alert) &&
         html`<bk-pane-memory .pane=${pane}></bk-pane-memory>`,
-      tmux: `${pane.session}:${pane.window_index} ${pane.window} (${pane.pane_id})`,
-      'Watched for':
-        pane.status !== 'exited' && html`<bk-age since=${pane.started_at} fresh="under a minute"></bk-age>`,
-      'Read as': pane.status !== 'exited' && html`${STATE_WORDS[stateOf(pane)]} ${wrong}`,
+      tmux: isInTmux(pane) && `${pane.session}:${pane.window_index} ${pane.window} (${pane.pane_id})`,
+      Id: !isInTmux(pane) && pane.pane_id,
+      'Watched for': isOpen && html`<bk-age since=${pane.started_at} fresh="under a minute"></bk-age>`,
+      'Read as': isOpen && html`${STATE_WORDS[stateOf(pane)]} ${wrong}`,
       Attach: attach && html`<code>${attach}</code>`,
     };
     return html`
@@ -54,7 +56,8 @@ export class PaneDetails extends LitElement {
         ${access.readOnly ? nothing : this.renderChanges(pane)}
         <a class="button" href=${hrefOf('audit', { pane: pane.uid })}>${icon('audit')} Audit</a>
       </div>
-      ${access.readOnly || pane.muted || pane.status === 'exited' ? nothing : html`<bk-snooze .pane=${pane}></bk-snooze>`}
+      ${deskButtons(pane)}
+      ${access.readOnly || pane.muted || !isOpen ? nothing : html`<bk-snooze .pane=${pane}></bk-snooze>`}
     `;
   }
 
@@ -74,19 +77,20 @@ export class PaneDetails extends LitElement {
       dt { color: var(--secondary); }
       code { font-size: var(--size-xs); }
       button, .button { flex: 1 1 auto; gap: 6px; max-width: 140px; padding: 0 6px; }
+      bk-desk-buttons { margin: -6px 0 -6px -10px; }
       button.quiet.wrong { margin-block: -13px; color: var(--link); font-weight: 400; }
     `,
   ];
 }
 
-export function copyAttach(command: string): Promise<boolean> {
+function copyAttach(command: string): Promise<boolean> {
   return copy(command, 'Run it on the server to open this pane.');
 }
 
 async function rename(pane: Pane): Promise<void> {
   const name = await ask({
     title: `Rename ${labelOf(pane)}`,
-    body: 'Nothing changes in tmux. Leave it empty to go back to the name there.',
+    body: 'Only Beckon shows this name. Leave it empty to go back to the usual one.',
     field: { label: 'Name', value: pane.name ?? '', maxLength: 100 },
     action: 'Save',
   });

@@ -1,16 +1,16 @@
 import { isWaiting } from '@beckon/shared/outbox/entry';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
-import { labelOf, stateOf } from '@beckon/shared/ui/pane-words';
+import { absenceOf, hasEnded, isAgentAtHand, isInTmux, stateOf } from '@beckon/shared/ui/pane-words';
 import { noticeShifts } from '@beckon/shared/ui/tap-guard';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { abilities, access, drafts, follow, live, relay, replies } from '../data/index.ts';
+import { abilities, access, drafts, follow, live, replies } from '../data/index.ts';
 import { router } from '../router.ts';
-import { attempt } from '../toasts.ts';
-import { confirmed } from './bk-dialog.ts';
 import './bk-message-bar.ts';
 import './bk-notices.ts';
+import { deskButtons } from './desk-buttons.ts';
+import { dismissPane } from './dismiss-pane.ts';
 import { usageLimit } from './on-demand.ts';
 import { questionCard, revealButton } from './question.ts';
 
@@ -30,6 +30,7 @@ export class PaneDock extends LitElement {
       <bk-notices .uid=${pane.uid} ?folded=${pane.status === 'waiting_input'}></bk-notices>
       ${pane.status === 'waiting_input' ? questionCard(pane, { bare: true }) : revealButton(pane)}
       ${usageLimit(pane)}
+      ${stateOf(pane) === 'away' ? html`<p class="note">${absenceOf(pane)}</p>${deskButtons(pane)}` : nothing}
       ${this.showsComposer(pane) ? html`<bk-message-bar .pane=${pane}></bk-message-bar>` : this.renderWhyNot(pane)}
     `;
   }
@@ -40,21 +41,23 @@ export class PaneDock extends LitElement {
 
   /** A message being written stays in view, and keeps the keyboard, when a question opens. */
   private showsComposer(pane: Pane): boolean {
-    if (pane.agent === null || pane.status === 'exited') return false;
+    if (!isAgentAtHand(pane)) return false;
     const answer = replies.latestAnswer(pane);
     const isAsking = pane.status === 'waiting_input' && !(answer && isWaiting(answer));
-    return drafts.whole(pane.uid) !== '' || (!isAsking && !access.noFreeInput);
+    return drafts.whole(pane.uid) !== '' || (!isAsking && stateOf(pane) !== 'away' && !access.noFreeInput);
   }
 
   private renderWhyNot(pane: Pane): TemplateResult | typeof nothing {
     const state = stateOf(pane);
-    if (state === 'waiting') return nothing;
-    if (state === 'closed') {
+    if (state === 'waiting' || state === 'away') return nothing;
+    if (hasEnded(pane)) {
       return html`<div class="row">
-        <p class="grow note">This pane has closed. Its log stays until it expires.</p>
+        <p class="grow note">${isInTmux(pane) ? 'This pane has closed' : 'This session has ended'}. Its log stays until it expires.</p>
         ${access.readOnly ? nothing : html`<button @click=${() => dismiss(pane)}>Dismiss</button>`}
       </div>`;
     }
+    if (pane.source === 'gateway')
+      return html`<p class="note">This session reports by itself, and takes only answers to its questions.</p>`;
     const plain =
       state === 'maybe'
         ? 'It may be waiting for a key or some text.'
@@ -73,13 +76,7 @@ export class PaneDock extends LitElement {
 }
 
 async function dismiss(pane: Pane): Promise<void> {
-  const request = {
-    title: `Dismiss ${labelOf(pane)}?`,
-    body: 'Its log is deleted.',
-    action: 'Delete the log',
-  };
-  if (!(await confirmed(request))) return;
-  if (await attempt('Not dismissed', relay.dismissPane(pane.uid))) router.replace('#/panes');
+  if (await dismissPane(pane)) router.replace('#/panes');
 }
 
 declare global {

@@ -5,6 +5,7 @@ import { icon } from '@beckon/shared/ui/icons';
 import { paneHeadingStyles, stateMark } from '@beckon/shared/ui/pane-heading';
 import {
   folderOf,
+  isAgentAtHand,
   joinDistinct,
   programOf,
   STATE_WORDS,
@@ -14,8 +15,9 @@ import {
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { access, follow, replies } from '../data/index.ts';
-import { copyAttach } from './bk-pane-details.ts';
+import './bk-pane-details.ts';
 import { contextUsed, costOf } from './conversation/facts.ts';
+import { deskButtons } from './desk-buttons.ts';
 
 /** What a pane is and what it is doing, with Stop. The details unfold below. */
 @customElement('bk-pane-header')
@@ -31,7 +33,6 @@ export class PaneHeader extends LitElement {
 
   protected override render(): TemplateResult {
     const { pane } = this;
-    const { attach } = pane;
     const state = stateOf(pane);
     // The screen names the model only now and then, and spells it otherwise.
     const setup = [this.facts.model ?? pane.model, pane.permission_mode];
@@ -50,12 +51,8 @@ export class PaneHeader extends LitElement {
           </p>
           <p class="clip note">${facts}</p>
         </div>
-        ${pane.agent && pane.status === 'running' && !access.noFreeInput ? this.renderStop(pane) : nothing}
-        ${
-          attach && !this.unfolded
-            ? html`<button class="quiet wide" @click=${() => copyAttach(attach)}>${icon('copy')} Attach</button>`
-            : nothing
-        }
+        ${isAgentAtHand(pane) && pane.status === 'running' && !access.noFreeInput ? this.renderStop(pane) : nothing}
+        ${this.unfolded || state === 'away' ? nothing : deskButtons(pane, { compact: true })}
         <button class="quiet square" aria-label="Details" title="Details" aria-expanded=${this.unfolded}
           @click=${this.toggle}>${icon('more')}</button>
       </div>
@@ -81,10 +78,12 @@ export class PaneHeader extends LitElement {
       bk-pane-details { padding: 8px 8px 10px 0; }
       [aria-label='Details'] .icon { font-size: var(--size-m); stroke-width: 2.6; }
       .stop { gap: 4px; padding: 0 12px 0 8px; }
-      .wide { display: none; }
+      bk-desk-buttons { margin-inline: -8px; }
+      /* On a phone, Stop leaves them no room. They are in the details too. */
+      .stop + bk-desk-buttons { display: none; }
       @media (min-width: 768px) {
         :host { padding-inline: 20px 12px; }
-        .wide { display: inline-flex; }
+        .stop + bk-desk-buttons { display: flex; margin-left: 0; }
       }
     `,
   ];

@@ -1,7 +1,7 @@
 import { isOpen } from '@beckon/shared/outbox/entry';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import '@beckon/shared/ui/bk-quick-replies';
-import { labelOf } from '@beckon/shared/ui/pane-words';
+import { isAgentAtHand, labelOf } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { access, follow, replies } from '../data/index.ts';
@@ -20,7 +20,7 @@ export class PaneQuickReplies extends LitElement {
 
   protected override render(): TemplateResult | typeof nothing {
     const { pane } = this;
-    if (pane.agent === null || access.noFreeInput || quickReplies.texts.length === 0) return nothing;
+    if (!isAgentAtHand(pane) || access.noFreeInput || quickReplies.texts.length === 0) return nothing;
     // The relay would refuse a message that meets text typed at the desk.
     const disabled = !pane.composer || !!pane.draft || replies.isPending(pane.uid, 'message');
     return html`<bk-quick-replies oneline .replies=${quickReplies.texts} .subject=${pane.turn_id} ?disabled=${disabled}

@@ -7,6 +7,7 @@ import { css, html, LitElement, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { access, follow, wavedScreens } from '../data/index.ts';
 import { paneHref } from '../router.ts';
+import { deskButtons } from './desk-buttons.ts';
 import { explain, lastLines } from './on-demand.ts';
 import { revealButton } from './question.ts';
 
@@ -38,6 +39,7 @@ export class PossiblyCard extends LitElement {
           @click=${() => wavedScreens.set(pane.uid, pane.screen_id)}>Not a question</button>
         <button class="quiet wrong" @click=${() => explain(pane)}>Wrong?</button>
       </div>
+      ${deskButtons(pane)}
     </article>`;
   }
 
@@ -48,6 +50,7 @@ export class PossiblyCard extends LitElement {
       :host { padding: 8px 14px 14px; border: 1px solid var(--border); border-radius: var(--radius-l); background: var(--surface); }
       .actions { gap: 4px 0; font-size: var(--size-s); }
       .actions > :is(.button, button.quiet) { padding: 0 9px; }
+      bk-desk-buttons { margin: -6px 0 -12px -10px; }
       .wrong { margin: 0 -9px 0 auto; font-weight: 400; }
     `,
   ];

@@ -17,6 +17,13 @@ export function explain(pane: Pane): Promise<boolean> {
   );
 }
 
+export function dismiss(pane: Pane): Promise<boolean> {
+  return attempt(
+    NOT_LOADED,
+    import('./dismiss-pane.ts').then(({ dismissPane }) => dismissPane(pane)),
+  );
+}
+
 export function usageLimit(pane: Pane): TemplateResult | typeof nothing {
   if (!pane.usage_limit && !pane.continuation) return nothing;
   if (!isLimitAskedFor) void attempt(NOT_LOADED, import('./bk-usage-limit.ts'));

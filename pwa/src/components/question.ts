@@ -5,6 +5,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { access, drafts, live, replies } from '../data/index.ts';
 import { paneHref } from '../router.ts';
 import { toasts } from '../toasts.ts';
+import { deskButtons } from './desk-buttons.ts';
 import { explain } from './on-demand.ts';
 import { fateOf } from './queued-fate.ts';
 
@@ -34,7 +35,7 @@ export function questionCard(pane: Pane, { bare = false } = {}): TemplateResult 
     @bk-reveal=${({ detail }: HTMLElementEventMap['bk-reveal']) => reveal(detail)}
     @bk-answer=${({ detail }: HTMLElementEventMap['bk-answer']) => replies.answer(detail.pane, detail.answer)}
     @bk-draft=${({ detail }: HTMLElementEventMap['bk-draft']) => drafts.writeAnswer(detail.pane, detail.draft)}
-  ></bk-question-card>`;
+  >${bare ? nothing : deskButtons(pane)}</bk-question-card>`;
 }
 
 /** For a pane that shows no card. Its host must follow `access`. */

@@ -1,5 +1,12 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
-import { nameOf, type PaneState, projectOf, STATE_WORDS, stateOf } from '@beckon/shared/ui/pane-words';
+import {
+  nameOf,
+  type PaneState,
+  projectOf,
+  STATE_WORDS,
+  sourceTitle,
+  stateOf,
+} from '@beckon/shared/ui/pane-words';
 import { inboxOf } from '@beckon/shared/ui/state/inbox';
 import { FACETS, type Facet, type Filters } from '../data/dashboard-choices.ts';
 
@@ -16,6 +23,7 @@ const MOST_PRESSING_FIRST: PaneState[] = [
   'done',
   'error',
   'detached',
+  'away',
   'running',
   'idle',
   'closed',
@@ -54,7 +62,7 @@ export function arrange(all: readonly Pane[], wishes: Wishes): Arrangement {
   const isWanted = (pane: Pane) => matches(pane, wishes);
   const showsClosed = wishes.filters.status === STATE_WORDS.closed;
   const others = all.filter(
-    (pane) => !asking.has(pane) && (pane.status !== 'exited' || showsClosed || isPinned(pane)),
+    (pane) => !asking.has(pane) && (stateOf(pane) !== 'closed' || showsClosed || isPinned(pane)),
   );
   const shown = others.filter(isWanted).sort(byName);
   const groups = [
@@ -82,7 +90,7 @@ export function valuesOf(panes: readonly Pane[], facet: Facet): string[] {
 function facetOf(pane: Pane, facet: Facet): string {
   switch (facet) {
     case 'host':
-      return pane.source === 'local' ? 'This server' : pane.source;
+      return sourceTitle(pane.source);
     case 'project':
       return projectOf(pane);
     case 'agent':

@@ -96,7 +96,7 @@ export class Dashboard extends LitElement {
     return html`<div class="empty">
       ${icon('dashboard')}
       <h2>No panes yet</h2>
-      <p>Start an agent in tmux and it shows up here by itself.</p>
+      <p>Start an agent in tmux or with <code>beckon run</code>, and it shows up here.</p>
       ${demoIsRunning() ? nothing : html`<bk-demo-button></bk-demo-button>`}
     </div>`;
   }

@@ -14,6 +14,8 @@ const KEYS: Record<string, [keys: string, does: string][]> = {
   'The selected tile': [
     ['r', 'Write a message'],
     ['o', 'Open the pane'],
+    ['t', 'Open terminal'],
+    ['v', 'Open editor'],
     ['x', 'Mark as seen'],
     ['p', 'Pin'],
     ['e', 'Enlarge'],

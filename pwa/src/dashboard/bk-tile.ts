@@ -19,6 +19,7 @@ import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
 import '../components/bk-message-bar.ts';
 import type { MessageBar } from '../components/bk-message-bar.ts';
+import { deskButtons } from '../components/desk-buttons.ts';
 import { usageLimit } from '../components/on-demand.ts';
 import { questionCard, revealButton } from '../components/question.ts';
 import { enlarged, pinned } from '../data/dashboard-choices.ts';
@@ -93,6 +94,7 @@ export class Tile extends LitElement {
       ${summary ? html`<p class="summary">${summary}</p>` : nothing}
       <bk-tile-screen .uid=${pane.uid} .lastLines=${pane.lines}></bk-tile-screen>
       ${state === 'maybe' ? this.renderPossibly(pane) : nothing}
+      ${state === 'away' ? html`<div class="part actions">${deskButtons(pane)}</div>` : nothing}
       ${pane.usage_limit || pane.continuation ? html`<div class="part">${usageLimit(pane)}</div>` : nothing}
       ${this.showsBar ? html`<bk-message-bar class="part" .pane=${pane} @focusin=${this.noteFocus} @focusout=${this.noteFocus}></bk-message-bar>` : nothing}
       <p class="hint" role="status">${this.hint}</p>
@@ -116,10 +118,11 @@ export class Tile extends LitElement {
         <a class="grow clip" href=${paneHref(pane.uid)}><strong>${nameOf(pane)}</strong> <span>${program && `· ${program}`}</span></a>
         ${this.renderTools(pane)}
       </div>
-      <p class="row note">
+      <div class="row note">
         <span class="grow clip" title=${place}>${place}</span>
         <span class="state">${STATE_WORDS[state]} · <bk-age since=${pane.since}></bk-age></span>
-      </p>
+        ${state === 'away' ? nothing : deskButtons(pane, { compact: true })}
+      </div>
     </header>`;
   }
 

@@ -1,6 +1,7 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { isInSight, isTyping } from '@beckon/shared/ui/card-keys';
 import { StrayKeys } from '@beckon/shared/ui/stray-keys';
+import { openDesk } from '../components/desk-buttons.ts';
 import { choices, enlarged, FACETS, pinned } from '../data/dashboard-choices.ts';
 import { paneHref } from '../router.ts';
 import { matches } from './arrange.ts';
@@ -101,6 +102,8 @@ export class Shortcuts {
     return {
       r: () => tile.write(),
       o: () => location.assign(paneHref(pane.uid)),
+      t: () => openDesk(pane, 'terminal'),
+      v: () => openDesk(pane, 'editor'),
       p: andFollow(() => pinned.toggle(pane.uid)),
       e: andFollow(() => enlarged.toggle(pane.uid)),
       m: () => toggleMute(pane),

@@ -1,5 +1,5 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
-import { stateOf } from '@beckon/shared/ui/pane-words';
+import { isAgentAtHand, stateOf } from '@beckon/shared/ui/pane-words';
 import { access, relay } from '../data/index.ts';
 import { attempt } from '../toasts.ts';
 
@@ -18,5 +18,5 @@ export function markSeen(pane: Pane): void {
 }
 
 export function takesMessages(pane: Pane): boolean {
-  return pane.agent !== null && pane.status !== 'exited' && !access.noFreeInput;
+  return isAgentAtHand(pane) && !access.noFreeInput;
 }

@@ -25,6 +25,7 @@ export const tileStyles = css`
   header a:hover strong { text-decoration: underline; }
   header strong { color: var(--text); font-weight: 650; }
   header .note { margin: -4px 6px 0 30px; font-size: var(--size-xs); }
+  header bk-desk-buttons { margin: 0 -6px -6px -4px; }
   .state { flex: none; }
   .waiting .state { color: var(--waiting); }
   .done .state { color: var(--success); }
@@ -37,7 +38,7 @@ export const tileStyles = css`
   bk-tile-screen:has(~ bk-message-bar) { min-height: 162px; }
   :host([large]) bk-tile-screen { font-size: 12.5px; }
   /* Colour is for what is live and wanted. */
-  :host([link='offline']) bk-tile-screen, :host([link='login']) bk-tile-screen, :is(.muted, .closed, .detached) bk-tile-screen { filter: grayscale(1); }
+  :host([link='offline']) bk-tile-screen, :host([link='login']) bk-tile-screen, :is(.muted, .closed, .detached, .away) bk-tile-screen { filter: grayscale(1); }
   .part { flex: none; padding: 8px 10px; }
   .part:has(> bk-question-card) { padding: 2px 10px 10px; }
   bk-question-card { max-height: 70vh; }

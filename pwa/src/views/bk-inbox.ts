@@ -1,6 +1,6 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { icon } from '@beckon/shared/ui/icons';
-import { labelOf } from '@beckon/shared/ui/pane-words';
+import { hasEnded, isAgentAtHand, labelOf } from '@beckon/shared/ui/pane-words';
 import { PressHold } from '@beckon/shared/ui/press-hold';
 import { noticeShifts } from '@beckon/shared/ui/tap-guard';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
@@ -62,6 +62,7 @@ export class InboxView extends LitElement {
         ${this.renderMemoryAlerts()}
         ${this.renderRows('Your turn', inbox.yourTurn)}
         ${this.renderRows('Errors', inbox.errors)}
+        ${this.renderRows('Detached', inbox.detached)}
         ${this.renderRows('Working', inbox.working)}
         ${demoIsRunning() ? this.renderDemo() : nothing}
       </div></div>
@@ -84,12 +85,12 @@ export class InboxView extends LitElement {
     if (live.link === 'connecting') {
       return html`<div class="empty"><p>No question was open at ${clockTime(live.heardAt)}.</p></div>`;
     }
-    const open = [...live.panes.values()].filter((pane) => pane.status !== 'exited').length;
+    const open = [...live.panes.values()].filter((pane) => !hasEnded(pane)).length;
     if (open === 0) {
       return html`<div class="empty">
         ${icon('panes')}
         <h2>No panes yet</h2>
-        <p>Start an agent in tmux and it shows up here by itself. Or try Beckon on a few scripted agents.</p>
+        <p>Start an agent in tmux or with <code>beckon run</code>, and it shows up here. Or try Beckon on a few scripted agents.</p>
         ${demoIsRunning() ? nothing : html`<bk-demo-button></bk-demo-button>`}
       </div>`;
     }
@@ -130,7 +131,7 @@ export class InboxView extends LitElement {
 
   private renderBar(): unknown {
     const pane = live.panes.get(preferences.values.target);
-    if (!pane?.agent || pane.status === 'exited' || !this.lazy.isReady('messageBar')) return nothing;
+    if (!pane || !isAgentAtHand(pane) || !this.lazy.isReady('messageBar')) return nothing;
     const close = () => preferences.choose('target', '');
     return keyed(
       pane.uid,

@@ -3,11 +3,14 @@ import { icon } from '@beckon/shared/ui/icons';
 import { stateMark } from '@beckon/shared/ui/pane-heading';
 import {
   folderOf,
+  hasEnded,
+  isInTmux,
   joinDistinct,
   type PaneState,
   programOf,
   projectOf,
   STATE_WORDS,
+  sourceTitle,
   stateOf,
   titleOf,
   windowOf,
@@ -31,7 +34,7 @@ const FILTERS = {
   Working: inState('running'),
   Agents: (pane: Pane) => pane.agent !== null,
   Idle: inState('idle'),
-  Closed: inState('closed'),
+  Closed: hasEnded,
 };
 
 type Filter = keyof typeof FILTERS;
@@ -87,13 +90,15 @@ export class PaneList extends LitElement {
 
   private renderEmpty(): TemplateResult {
     const words =
-      live.panes.size > 0 ? 'No pane matches.' : 'No panes yet. Start an agent in tmux and it shows up here.';
+      live.panes.size > 0
+        ? 'No pane matches.'
+        : 'No panes yet. Start an agent in tmux or with beckon run, and it shows up here.';
     return html`<div class="empty"><p>${words}</p></div>`;
   }
 
   private renderHost(source: string, panes: Pane[]): TemplateResult {
     return html`
-      <h2 class="clip">${source === 'local' ? 'This server' : source}</h2>
+      <h2 class="clip">${sourceTitle(source)}</h2>
       ${repeat(
         groupBy(panes, (pane) => pane.session),
         ([session]) => session,
@@ -114,17 +119,20 @@ export class PaneList extends LitElement {
     const name = pane.name ?? windowOf(pane);
     const program = joinDistinct([programOf(pane)], [name]);
     const folder = folderOf(pane) === pane.session ? '' : folderOf(pane);
-    const about = joinDistinct([program, folder, pane.branch, titleOf(pane)], [name]);
+    const exit = pane.exit_code ? `exit code ${pane.exit_code}` : '';
+    const about = joinDistinct([exit, program, folder, pane.branch, titleOf(pane)], [name]);
     return html`<li>
       <a class="pane" href=${paneHref(pane.uid)} aria-current=${pane.uid === this.current ? 'page' : nothing}>
         <span aria-hidden="true">${stateMark(state)}</span>
         <span class="grow">
           <span class="row">
-            <span class="grow clip"><span class="note">${pane.window_index}</span> ${name}</span>
+            <span class="grow clip"><span class="note">${isInTmux(pane) ? pane.window_index : nothing}</span> ${name}</span>
             ${pane.muted ? html`<span class="row note" role="img" aria-label="Muted">${icon('muted')}</span>` : nothing}
             <span class="note state ${state}">${STATE_WORDS[state]}</span>
           </span>
-          <span class="note clip about">${about}</span>
+          <span class="row note">
+            <span class="grow clip">${about}</span> ${hasEnded(pane) ? html`<bk-age since=${pane.since}></bk-age>` : nothing}
+          </span>
         </span>
       </a>
     </li>`;
@@ -156,7 +164,7 @@ export class PaneList extends LitElement {
       .pane:hover { background: var(--surface); }
       .pane[aria-current] { background: var(--raised); }
       .pane > [aria-hidden] { display: flex; }
-      .about { display: block; }
+      bk-age { font-size: var(--size-xs); }
       .state { font-size: var(--size-xs); white-space: nowrap; }
       .state:is(.waiting, .maybe) { color: var(--waiting); }
       .state.waiting { font-weight: 650; }
@@ -183,8 +191,14 @@ function byPlace(a: Pane, b: Pane): number {
     naturally(a.source, b.source) ||
     naturally(a.session, b.session) ||
     a.window_index - b.window_index ||
+    historyOf(b).localeCompare(historyOf(a)) ||
     naturally(a.pane_id, b.pane_id)
   );
+}
+
+/** Outside tmux, ended sessions follow the open ones, the newest first. */
+function historyOf(pane: Pane): string {
+  return hasEnded(pane) && !isInTmux(pane) ? pane.since : 'open';
 }
 
 function groupBy(panes: Pane[], keyOf: (pane: Pane) => string): [string, Pane[]][] {

@@ -1,6 +1,6 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { icon } from '@beckon/shared/ui/icons';
-import { stateOf } from '@beckon/shared/ui/pane-words';
+import { canBeTypedInto, stateOf } from '@beckon/shared/ui/pane-words';
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
 import { copy } from '../clipboard.ts';
@@ -130,7 +130,8 @@ export class PaneView extends LitElement {
   protected override render(): TemplateResult | typeof nothing {
     const { pane } = this;
     if (!pane) return live.loaded && !live.find(this.paneId) ? this.renderGone() : nothing;
-    const hasKeys = !access.noFreeInput && (takesKeys(pane) || pane.status === 'running');
+    const hasKeys =
+      !access.noFreeInput && canBeTypedInto(pane) && (takesKeys(pane) || pane.status === 'running');
     const wantsKeys = stateOf(pane) === 'maybe' || (this.tab === 'screen' && pane.status !== 'waiting_input');
     const showsKeys = hasKeys && (this.keysChosen ?? wantsKeys);
     return html`

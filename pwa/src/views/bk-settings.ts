@@ -134,6 +134,7 @@ function connectionCheck(): Check {
 }
 
 function sourceCheck({ name, state, message = '' }: SourceStatus): Check {
+  if (name === 'terminal') return { ok: false, title: 'Cannot watch terminals', detail: message };
   const server = name === 'local' ? 'tmux' : `tmux “${name}”`;
   if (state === 'failing') return { ok: false, title: `Cannot watch ${server}`, detail: message };
   if (state === 'no_server') {

@@ -1,15 +1,22 @@
+import { DESK_LABELS, DESK_TARGETS, deskButtonsBeside, openAtDesk } from '@beckon/shared/client/desk';
+import type { DeskTarget } from '@beckon/shared/protocol/desk';
 import type { PushMessage } from '@beckon/shared/protocol/notify';
 import { PUSH_TAG } from '../data/push-shown.ts';
 import { openApp } from './open-app.ts';
 import { answerThroughOutbox } from './outbox.ts';
+import { relayClient } from './relay.ts';
 
 declare const self: ServiceWorkerGlobalScope;
 
-/** All of the buttons, or none where the browser would drop one. */
-export function actionsFor({ answers }: PushMessage): { action: string; title: string }[] {
+/** All of the answers, or none where the browser would drop one. The ways to the desk fill the room that is left. */
+export function actionsFor({ answers, desk }: PushMessage): { action: string; title: string }[] {
   const { maxActions = 0 } = (globalThis.Notification ?? {}) as { maxActions?: number };
-  if (!answers || answers.buttons.length > maxActions) return [];
-  return answers.buttons.map(({ label, value }) => ({ action: actionOf(value), title: label }));
+  const buttons = answers && answers.buttons.length <= maxActions ? answers.buttons : [];
+  const targets = desk ? deskButtonsBeside(buttons.length) : [];
+  return [
+    ...buttons.map(({ label, value }) => ({ action: actionOf(value), title: label })),
+    ...targets.map((target) => ({ action: target, title: DESK_LABELS[target] })),
+  ].slice(0, maxActions);
 }
 
 export function handleTaps(): void {
@@ -26,13 +33,21 @@ function actionOf(value: number | boolean): string {
 }
 
 async function act(message: PushMessage, action: string): Promise<void> {
-  const { answers } = message;
+  const { answers, uid } = message;
+  const target = DESK_TARGETS.find((name) => name === action);
+  if (target && uid && (await openDesk(uid, target).catch(() => false))) return;
   const button = answers?.buttons.find(({ value }) => actionOf(value) === action);
   if (!answers || !button) return open(message);
   // An answer that cannot even be stored must not seem given.
   await answerThroughOutbox(answers.pane, { type: button.type, value: button.value }).catch(() =>
     open(message),
   );
+}
+
+/** Where it cannot be done, the pane's view has the same button, and then the ways to do it by hand. */
+async function openDesk(uid: string, target: DeskTarget): Promise<boolean> {
+  const client = await relayClient();
+  return client !== undefined && (await openAtDesk(client, uid, target)).opened;
 }
 
 async function open({ uid, prompt_id }: PushMessage): Promise<void> {

@@ -12,6 +12,8 @@ import { conversationFeature } from '../conversation/feature.ts';
 import type { Core } from '../core.ts';
 import { Demo } from '../demo/demo.ts';
 import { demoRoutes } from '../demo/routes.ts';
+import { EditorWindows } from '../desk/editor-windows.ts';
+import { deskRoutes } from '../desk/routes.ts';
 import { diagnosisRoutes } from '../doctor/routes.ts';
 import { Streams } from '../events/streams.ts';
 import { startHooks } from '../hooks/feature.ts';
@@ -109,6 +111,7 @@ export async function startRelay(
     streams.publish({ event: 'quick_replies_update' }),
   );
 
+  const editorWindows = new EditorWindows();
   const demo = new Demo(core, options.env);
   if (settings.demo) await demo.start();
 
@@ -116,6 +119,7 @@ export async function startRelay(
   const features = [
     conversation.routes,
     demoRoutes(demo),
+    deskRoutes(core.panes, editorWindows, options),
     diagnosisRoutes({ access, settings, appUrl, pushStatus: notifications.pushStatus }),
     hooks.routes,
     httpsRoutes(listener.port),
@@ -147,6 +151,7 @@ export async function startRelay(
       stopBackups?.();
       removeRelayFile(home);
       hooks.stop();
+      editorWindows.stop();
       memory.stop();
       streams.closeAll();
       core.gateway.releaseRequests();

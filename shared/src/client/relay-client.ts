@@ -53,7 +53,7 @@ export type AuditQuery = Partial<
 
 /** The relay's routes. A call throws `Refused` when the relay says no, and `Unreachable` when it says nothing. */
 export class RelayClient {
-  private readonly base: string;
+  readonly base: string;
   private readonly token: string | undefined;
   private signal: AbortSignal | undefined;
 

@@ -1,5 +1,7 @@
 // Every way in which the outbox changes. Each runs inside one transaction of the store.
+
 import { type Fate, reasonFor } from '../../ui/fate.ts';
+import { hasEnded } from '../../ui/pane-words.ts';
 import { messageOf, Refused } from '../client/errors.ts';
 import type { Pane } from '../protocol/pane.ts';
 import {
@@ -96,7 +98,7 @@ export function refusalOf(entry: OutboxEntry, error: unknown): Ending {
 export function refusedAt({ question, reply }: OutboxEntry, reason: string | undefined, pane?: Pane): Ending {
   const fate: Fate = {
     state: 'refused',
-    reason: pane?.status === 'exited' ? 'The pane has closed.' : reason,
+    reason: pane && hasEnded(pane) ? 'The pane has closed.' : reason,
   };
   if (pane && question && pane.prompt_id !== question.prompt_id)
     return { fate, replacedBy: questionOf(pane) };

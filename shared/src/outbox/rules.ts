@@ -1,4 +1,5 @@
 // When a queued reply may go out by itself. The relay has the last word: it checks each one as it types it.
+import { hasEnded } from '../../ui/pane-words.ts';
 import type { ErrorCode } from '../protocol/error-codes.ts';
 import type { Pane } from '../protocol/pane.ts';
 import { isOpen, isWaiting, type OutboxEntry } from './entry.ts';
@@ -48,7 +49,7 @@ export function stalenessOf({ reply }: OutboxEntry, pane: Pane): ErrorCode | und
     return pane.prompt_id === undefined ? 'not_waiting' : 'stale_prompt';
   }
   if (reply?.action !== 'message') return undefined;
-  if (pane.status === 'exited') return 'no_composer';
+  if (hasEnded(pane)) return 'no_composer';
   // Only the relay knows whether the earlier message started this turn.
   const { turn_id: turnId, after_reply: earlier } = reply.request;
   return pane.turn_id !== turnId && earlier === undefined ? 'stale_turn' : undefined;

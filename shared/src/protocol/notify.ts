@@ -105,4 +105,6 @@ export interface PushMessage {
   readonly uid?: string;
   readonly prompt_id?: string;
   readonly answers?: QuickAnswers;
+  /** The device may open the pane at the desk. */
+  readonly desk?: boolean;
 }

@@ -1,7 +1,7 @@
 import type { OutboxEntry, Picture } from '../../src/outbox/entry.ts';
 import type { Pane } from '../../src/protocol/pane.ts';
 import type { AnswerDraft } from '../answer.ts';
-import { labelOf } from '../pane-words.ts';
+import { hasEnded, labelOf } from '../pane-words.ts';
 import { StoredMap } from './stored-map.ts';
 
 export interface Draft extends AnswerDraft {
@@ -112,7 +112,7 @@ export class Drafts extends StoredMap<Draft> {
   stranded(panes: ReadonlyMap<string, Pane>): [key: string, draft: Draft][] {
     return this.list().filter(([, { uid, promptId }]) => {
       const pane = panes.get(uid);
-      if (!pane || pane.status === 'exited') return true;
+      if (!pane || hasEnded(pane)) return true;
       return promptId === undefined ? pane.agent === null : pane.prompt_id !== promptId;
     });
   }

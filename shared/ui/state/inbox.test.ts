@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { beaconOf } from '../beacon.ts';
 import { aPane, aQuestion } from '../test-support.ts';
 import { inboxOf } from './inbox.ts';
 
@@ -19,6 +20,21 @@ describe('the inbox', () => {
       aPane({ uid: 'busy', status: 'running' }),
     ].map((pane) => ({ ...pane, muted: true }));
     expect(uids(Object.values(inboxOf(panes, noneWaved)).flat())).to.deep.equal(['asks', 'failed']);
+  });
+
+  it('tells a detached session from a tmux server that is out of reach', () => {
+    const [suspended, lost] = ['terminal', 'local'].map((source) =>
+      aPane({ uid: source, source, status: 'detached' }),
+    );
+    const { detached, errors } = inboxOf([suspended, lost], noneWaved);
+    expect([uids(detached), uids(errors)]).to.deep.equal([['terminal'], ['local']]);
+    expect([beaconOf([suspended], true).tone, beaconOf([lost], true).tone]).to.deep.equal(['well', 'error']);
+  });
+
+  it('has a session that finished under "Your turn" until that is seen', () => {
+    const ended = aPane({ source: 'terminal', status: 'exited', exit_code: 0 });
+    expect(inboxOf([{ ...ended, detail: 'complete' }], noneWaved).yourTurn).to.have.length(1);
+    expect(Object.values(inboxOf([ended], noneWaved)).flat()).to.have.length(0);
   });
 
   it('hides what is not a question only until its screen changes', () => {

@@ -8,6 +8,7 @@ export interface Inbox {
   readonly waved: Pane[];
   readonly yourTurn: Pane[];
   readonly errors: Pane[];
+  readonly detached: Pane[];
   readonly working: Pane[];
 }
 
@@ -23,6 +24,7 @@ export function inboxOf(all: Iterable<Pane>, wavedScreenOf: (uid: string) => str
     waved: inState('maybe').filter(isWaved),
     yourTurn: inState('done').filter(audible),
     errors: panes.filter((pane) => ['error', 'detached'].includes(stateOf(pane)) || isHeldUp(pane)),
+    detached: inState('away').filter(audible),
     // By name, so that a row stays put as its agent goes from one step to the next.
     working: inState('running')
       .filter(audible)

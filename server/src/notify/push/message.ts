@@ -25,7 +25,8 @@ export function contentOf(notice: Notice, { hidesText, mayAnswer }: Audience, la
   const about = { kind, subjects, uid: panes.length > 1 ? undefined : pane.uid, prompt_id: promptId };
   if (hidesText) return { ...about, ...discreetWordsOf(notice) };
   const quick = kind === 'question' && mayAnswer ? quickAnswers(pane) : undefined;
-  return { ...about, ...wordsOf(notice, lastWords), ...quick };
+  const desk = mayAnswer && about.uid !== undefined && { desk: true };
+  return { ...about, ...wordsOf(notice, lastWords), ...quick, ...desk };
 }
 
 /** What does not fit goes in this order: the list of what is open, then the buttons. The words always fit. */
