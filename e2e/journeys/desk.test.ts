@@ -20,7 +20,7 @@ test('a card leads back to the desk, and sessions outside tmux say what became o
   await button(card(page, 'Deploy?'), /^Open editor/).tap();
   const link = await dialog.getByRole('link', { name: 'VS Code over SSH' }).getAttribute('href');
   expect(link).toMatch(new RegExp(`^vscode://vscode-remote/ssh-remote\\+.+@${PLAIN_HOST}${world.dir}$`));
-  await button(dialog, 'Copy the command').tap();
+  await button(dialog, 'Copy command').tap();
   await see(dialog, 'Copied');
   await button(dialog, 'Close').tap();
   await attachClient(world);

@@ -29,6 +29,12 @@ test('each kind of question is answered from the keyboard', async ({ world, exte
 
   const popup = await extension.open('popup');
   await see(selected(popup), 'Deploy?');
+  await button(selected(popup), /^Open terminal/).click();
+  await see(popup.locator('bk-desk-ways'), 'No terminal is attached');
+  // The card behind the dialog takes no key.
+  await popup.keyboard.press('2');
+  await button(popup, 'Close').click();
+  await selected(popup).focus();
   await popup.keyboard.press('l');
   await see(selected(popup).getByRole('group', { name: 'Last lines' }), 'built in 3 s');
   await button(popup, 'Approve').click({ trial: true });

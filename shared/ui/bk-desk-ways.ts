@@ -16,7 +16,7 @@ export function showWays(target: DeskTarget, outcome: Opened, within: ParentNode
 class DeskWays extends LitElement {
   heading = '';
   outcome!: Opened;
-  @state() private copyLabel = 'Copy the command';
+  @state() private copyLabel = 'Copy command';
   @query('dialog') private dialog!: HTMLDialogElement;
 
   protected override render(): TemplateResult {

@@ -47,7 +47,9 @@ export function isAgentAtHand(pane: Pane): boolean {
 /** Why a pane that is not heard from may be asking unseen. */
 export function absenceOf(pane: Pane): string {
   if (isInTmux(pane)) return 'Out of reach. Its questions may be missing.';
-  return `Detached: ${pane.source === 'gateway' ? 'it has stopped reporting' : 'it is suspended, or has not rejoined yet'}.`;
+  return pane.source === 'gateway'
+    ? 'It has stopped reporting.'
+    : 'It is suspended, or has not rejoined yet.';
 }
 
 /** Status and detail, as the one state that a person cares about. */

@@ -25,7 +25,7 @@ export const tileStyles = css`
   header a:hover strong { text-decoration: underline; }
   header strong { color: var(--text); font-weight: 650; }
   header .note { margin: -4px 6px 0 30px; font-size: var(--size-xs); }
-  header bk-desk-buttons { margin: 0 -6px -6px -4px; }
+  header bk-desk-buttons { margin: -5px -6px -5px -4px; }
   .state { flex: none; }
   .waiting .state { color: var(--waiting); }
   .done .state { color: var(--success); }
