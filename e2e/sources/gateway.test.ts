@@ -1,7 +1,8 @@
 import { ask, Session } from '@beckon/shared/sdk/index';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { asking } from '../support/asking.ts';
 import { listenOverWebSocket } from '../support/streams.ts';
-import { until, World } from '../support/world.ts';
+import { World } from '../support/world.ts';
 
 const world = new World();
 const local = { home: world.home };
@@ -11,10 +12,7 @@ afterAll(() => world.close());
 const DEPLOY = { id: 'q', kind: 'yn', text: 'Deploy?' };
 const post = (path, body, headers?) => world.api('POST', `/v1/${path}`, body, headers);
 
-async function asked(prompt) {
-  const find = async () => (await world.api('GET', '/panes')).body.find((pane) => pane.prompt === prompt);
-  return world.pane((await until(prompt, find)).uid);
-}
+const asked = (prompt) => asking(world, prompt);
 
 test("a reporter's token opens the gateway and nothing else", async () => {
   const { stdout: token } = await world.beckon(['pair', '--reporter', '--name', 'CI']);

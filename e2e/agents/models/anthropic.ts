@@ -45,6 +45,12 @@ function script(word: string, body: Body, model: Model): Block[] {
     edit: [call('Write', { file_path: join(model.folder, NEW_FILE.name), content: NEW_FILE.content })],
     fetch: [call('WebFetch', { url: `${model.url}/guide`, prompt: 'Summarise the guide' })],
     ask: [ask(SINGLE)],
+    human: [
+      call('mcp__beckon__ask_human', {
+        question: DATABASE.question,
+        options: DATABASE.options.map(({ label }) => label),
+      }),
+    ],
     multi: [ask(MULTI)],
     several: [ask(SINGLE, MULTI)],
     plan: [call('Write', { file_path: planFile, content: PLAN }), call('ExitPlanMode', {})],
