@@ -74,3 +74,30 @@ test('explain marks the rows of the rule, and saves a case without names or keys
   await pane.when('closed', ({ status }) => status === 'exited');
   expect((await world.beckon(['explain', pane.id])).stderr).toContain('has closed');
 });
+
+test('a threshold that is set takes effect at once', async ({ world }) => {
+  await world.start();
+  const { headers } = await world.pair({ scope: 'read' });
+  expect((await world.api('PATCH', '/rules/thresholds', { settle_ms: 1 }, headers)).status).toBe(403);
+  expect((await world.api('PATCH', '/rules/thresholds', { settle_ms: 'soon' })).body.error.message).toMatch(
+    /^settle_ms: /,
+  );
+  await world.api('PATCH', '/rules/thresholds', { settle_ms: 1000, quiet_ms: 1200, idle_ms: 60_000 });
+
+  const { pane, show } = await openAgent(world, { working: true });
+  await pane.when('work', ({ status, composer }) => status === 'running' && composer);
+  const stoppedAt = Date.now();
+  show({ said: 'Finished.' });
+  const { since } = await pane.when('the end of the turn', ({ detail }) => detail === 'complete');
+  // Only lower bounds, which no slow machine can break.
+  expect(Date.parse(since) - stoppedAt).toBeGreaterThan(1000);
+
+  const askedAt = Date.now();
+  show({ command: 'make' });
+  await pane.answer({ type: 'choice', value: 1, prompt_id: (await pane.waiting()).prompt_id });
+  const [typed] = (await world.api('GET', '/audit')).body;
+  expect([typed.state, Date.parse(typed.at) - askedAt >= 1000]).toEqual([
+    expect.stringMatching(/confirmed|delivered/),
+    true,
+  ]);
+});

@@ -94,3 +94,33 @@ dialog:
   lasting:
     - "^Yes,? (and switch to|(and )?(use auto|auto-accept|allow|bypass|clear context))"
     - '^Yes, I (trust|accept)\b'
+  # The heading and the model's description, which a rule passes over. Where that follows the command, it counts.
+  preamble: '^Bash command(\n.+)?\n\n'
+
+# The lines of `claude -p --output-format stream-json --verbose`. The first that fits counts.
+events:
+  - { when: type=system subtype=init session_id, means: thinking, session: session_id, model: model }
+  - when: type=assistant session_id message.content.last.type=tool_use
+    means: tool
+    session: session_id
+    tool: message.content.last.name
+    text:
+      - message.content.last.input.command
+      - message.content.last.input.file_path
+      - message.content.last.input.url
+      - message.content.last.input.pattern
+      - message.content.last.input.description
+  - when: type=assistant session_id message.content.last.type=text
+    means: words
+    session: session_id
+    text: [message.content.last.text]
+  - { when: type=assistant session_id message, means: thinking, session: session_id }
+  - { when: type=user session_id message, means: thinking, session: session_id }
+  - {
+      when: type=result session_id is_error=true,
+      means: error,
+      session: session_id,
+      text: [result, errors.0, subtype],
+    }
+  - { when: type=result session_id subtype=success, means: done, session: session_id, text: [result] }
+  - { when: type=result session_id subtype, means: error, session: session_id, text: [errors.0, subtype] }

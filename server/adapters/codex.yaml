@@ -66,3 +66,17 @@ dialog:
   needs_text: "^Other$"
   then_message: "^No, and tell Codex what"
   lasting: '^(Trust|Full Access|Yes, (and (allow|don)|allow Codex))\b'
+  preamble: '^(Environment: local\n\n)?(Reason: .+(\n(?!\$ |[\w ]+: ).+){0,3}\n\n)?\$ '
+
+# The lines of `codex exec --json`.
+events:
+  - { when: type=thread.started thread_id, means: thinking, session: thread_id }
+  - { when: type=turn.started, means: thinking }
+  - { when: type=item.started item.type=command_execution, means: tool, text: [item.command] }
+  - { when: type=item.started item.type=mcp_tool_call, means: tool, tool: item.server, text: [item.tool] }
+  - { when: type=item.started item.type=web_search, means: tool, text: [item.query, item.type] }
+  - { when: type=item.started item.type=file_change, means: tool, text: [item.changes.0.path] }
+  - { when: type=item.completed item.type=agent_message, means: words, text: [item.text] }
+  - { when: type=item.completed item.id item.type, means: thinking }
+  - { when: type=turn.completed usage, means: done }
+  - { when: type=turn.failed error, means: error, text: [error.message] }

@@ -53,6 +53,20 @@ dialog:
   then_message: "^No, suggest changes"
   refuses: "^(Don.t trust|Stop$)"
   lasting: '^(Trust|Allow (for|all|tool for)|Yes, automatically)\b'
+  # Only a heading that repeats the command is passed over: any other may name a folder.
+  preamble: '^\? Shell {2}(?<command>.+?)( {2,}\d+ of \d+)?\n\n(?=\k<command>$)'
+
+# The lines of `gemini -p … -o stream-json`.
+events:
+  - { when: type=init timestamp session_id model, means: thinking, session: session_id, model: model }
+  - { when: type=message timestamp role=assistant delta=true, means: more_words, text: [content] }
+  - when: type=tool_use timestamp tool_name tool_id
+    means: tool
+    tool: tool_name
+    text: [parameters.command, parameters.file_path, parameters.pattern, parameters.query]
+  - { when: type=tool_result timestamp tool_id status, means: thinking }
+  - { when: type=result timestamp status=success stats, means: done }
+  - { when: type=result timestamp status=error stats, means: error, text: [error.message] }
 
 # A running command's own terminal.
 command_box:

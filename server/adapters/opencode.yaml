@@ -47,3 +47,19 @@ dialog:
   then_message: "^Reject$"
   reason_field: "^Tell OpenCode what"
   lasting: "^Confirm$"
+  preamble: '^ *# .+\n\n\$ '
+
+# The lines of `opencode run --format json`. It tells of a tool only once that has finished.
+events:
+  - { when: type=step_start sessionID, means: thinking, session: sessionID }
+  - {
+      when: type=tool_use sessionID,
+      means: tool,
+      session: sessionID,
+      tool: part.tool,
+      text: [part.state.title],
+    }
+  - { when: type=text sessionID, means: words, session: sessionID, text: [part.text] }
+  - { when: type=step_finish sessionID part.reason=tool-calls, means: thinking, session: sessionID }
+  - { when: type=step_finish sessionID, means: done, session: sessionID }
+  - { when: type=error sessionID, means: error, session: sessionID, text: [error.data.message, error.name] }

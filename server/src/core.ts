@@ -27,6 +27,8 @@ export interface Core {
   readonly logs: CoreLogs;
   readonly replies: CoreReplies;
   readonly rules: CoreRules;
+  /** Audits an answer that was announced and then called off. Its reply id is spent, so it is never typed. */
+  withhold(id: string, request: NamedAnswer, sender: Sender, why: string): void;
   /** Listens until the returned function is called. */
   subscribe(listener: (event: CoreEvent) => void): () => void;
   /** Without `release` the pipes stay, so that the next start has lost nothing. Gives the number removed. */
@@ -105,6 +107,8 @@ export interface CorePanes {
   /** Announces the pane, if it is there, after a change in what `decorate` adds. */
   refresh(id: string): void;
   session(id: string): PaneSession;
+  /** Undefined unless a question is open. */
+  asked(id: string): Asked | undefined;
   /** Where the pane is, or last was, at the desk. */
   desk(id: string): Desk | undefined;
   /** The first process of each open pane on this machine. It costs next to nothing. */
@@ -127,6 +131,20 @@ export interface PaneSession {
   readonly lastMessage?: string;
   /** The pane's `summary`, uncut. After a turn it is the last paragraph that the agent wrote. */
   readonly lastWords?: string;
+}
+
+/** How far an open question can be taken at its word. */
+export interface Asked {
+  /** Its context, less the heading and the model's own description that an agent puts before a command. */
+  readonly subject: string;
+  /** As the screen has it, even where the card was completed from the agent's own word. */
+  readonly partial: boolean;
+  /** The width of the screen, if it was read from one. */
+  readonly cols?: number;
+  /** The program in the foreground, if it is one of this machine. */
+  readonly pid?: number;
+  /** That program only carries keys to another terminal, as `ssh` does. */
+  readonly isRemote: boolean;
 }
 
 /** A tool call that has no result yet. */
@@ -154,6 +172,8 @@ export interface AgentReport {
 
 export interface CoreRules {
   status(): RulesStatus;
+  /** Writes them to the user's adapters.yaml, and puts them in force. */
+  setThresholds(values: Readonly<Record<string, number>>): RulesStatus;
   explain(id: string): Promise<Explanation>;
 }
 
@@ -171,6 +191,8 @@ export interface Sender {
   readonly device: string;
   readonly mayWrite: boolean;
 }
+
+export type NamedAnswer = AnswerRequest & { readonly prompt_id: string; readonly reply_id: string };
 
 export interface AuditFilter {
   readonly before?: number;

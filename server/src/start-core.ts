@@ -17,6 +17,7 @@ import { watchFile } from './rules/watch-file.ts';
 import { Sources } from './sources/sources.ts';
 import { TERMINAL_SOURCE } from './sources/terminal/facts.ts';
 import { Database, IN_MEMORY } from './store/database.ts';
+import { withholder } from './withheld-answer.ts';
 
 const TIDY_EVERY_MS = 60_000;
 /** With `logs.keep: none`: the tail of each pane that is kept in memory, and for how long. */
@@ -73,7 +74,8 @@ function assemble(given: CoreOptions): { core: Core; sources: Sources; tidy: () 
     emit,
   );
   const sources = new Sources(options, panes, emit, (promptId) => replies.confirm(promptId));
-  const replies = new Replies({ panes, ledger, questions, digest: requestDigest(home), input, emit, warn });
+  const digest = requestDigest(home);
+  const replies = new Replies({ panes, ledger, questions, digest, input, emit, warn });
 
   let isStopped = false;
   const clock = new ExpiryClock(warn);
@@ -96,7 +98,12 @@ function assemble(given: CoreOptions): { core: Core; sources: Sources; tidy: () 
     panes,
     logs: new Logs(logStore, panes),
     replies,
-    rules: { status: () => rules.status(), explain: async (id) => explain(panes.find(id)) },
+    rules: {
+      status: () => rules.status(),
+      setThresholds: (values) => rules.setThresholds(values),
+      explain: async (id) => explain(panes.find(id)),
+    },
+    withhold: withholder({ panes, ledger, questions, digest }),
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);

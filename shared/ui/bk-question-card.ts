@@ -19,6 +19,7 @@ import { TapGuard } from './tap-guard.ts';
 /**
  * An open question and the means to answer it. It sends and stores nothing: its owner handles
  * `bk-answer` and `bk-draft`. Both name the pane as it was drawn, which may be older than `pane`.
+ * A child in the slot `rule` is shown above the answers.
  */
 @customElement('bk-question-card')
 export class QuestionCard extends LitElement {
@@ -81,7 +82,7 @@ export class QuestionCard extends LitElement {
     const { pane } = this;
     return html`<article class="stack" aria-label="Question from ${labelOf(pane)}" aria-busy=${this.sending}>
       ${this.bare ? nothing : paneHeading(pane, this.href)} ${keyed(pane.prompt_id, this.renderQuestion(pane))}
-      <slot></slot>
+      <slot name="rule"></slot>
     </article>`;
   }
 
@@ -98,6 +99,7 @@ export class QuestionCard extends LitElement {
       ${hidesText ? this.renderWarning('Part of this is hidden on the screen.', link(this.logHref, 'Read the log')) : nothing}
       ${pane.draft ? this.renderDeskDraft(pane, this.disabled || spent) : nothing}
       ${pane.reveal ? this.renderMore(pane, pane.reveal.label, spent) : nothing}
+      <slot></slot>
       <bk-answer-form .pane=${pane} .draft=${this.draft} ?disabled=${this.disabled || spent} ?sending=${this.sending || this.queued}
         ?hidden=${this.bare && this.queued}
         @bk-form-answer=${(event: CustomEvent<Answer>) => this.answer(pane, event.detail)}

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { type Api, type Model, openStream, sendJson, wordIn } from './model.ts';
 import {
+  BLANK_LINES_COMMAND,
   COMMAND,
   DATABASE,
   DONE,
@@ -11,6 +12,7 @@ import {
   NEW_FILE,
   PLAN,
   SAYINGS,
+  SPACES_COMMAND,
 } from './scripts.ts';
 
 interface Block {
@@ -41,6 +43,8 @@ function script(word: string, body: Body, model: Model): Block[] {
   const scripts: Record<string, Block[]> = {
     bash: [call('Bash', { command: COMMAND, description: 'Create the marker' })],
     long: [call('Bash', { command: LONG_COMMAND, description: 'Run every step' })],
+    blanks: [call('Bash', { command: BLANK_LINES_COMMAND, description: 'Run every step' })],
+    spaces: [call('Bash', { command: SPACES_COMMAND, description: 'Run every step' })],
     twice: ['first', 'second'].map((name) => call('Bash', { command: `touch ${name}.txt` })),
     edit: [call('Write', { file_path: join(model.folder, NEW_FILE.name), content: NEW_FILE.content })],
     fetch: [call('WebFetch', { url: `${model.url}/guide`, prompt: 'Summarise the guide' })],

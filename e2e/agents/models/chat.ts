@@ -1,6 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { type Api, openStream, sendJson, wordIn } from './model.ts';
-import { COMMAND, DATABASE, DONE, FEATURES, GREETING, LONG_COMMAND, NEW_FILE, SAYINGS } from './scripts.ts';
+import {
+  BLANK_LINES_COMMAND,
+  COMMAND,
+  DATABASE,
+  DONE,
+  FEATURES,
+  GREETING,
+  LONG_COMMAND,
+  NEW_FILE,
+  SAYINGS,
+  SPACES_COMMAND,
+} from './scripts.ts';
 
 interface Body {
   tools?: unknown[];
@@ -13,6 +24,8 @@ const MULTI = { ...FEATURES, multiple: true };
 const SCRIPTS: Record<string, object> = {
   bash: call('bash', { command: COMMAND, description: 'Create the marker' }),
   long: call('bash', { command: LONG_COMMAND, description: 'Run every step' }),
+  blanks: call('bash', { command: BLANK_LINES_COMMAND, description: 'Run every step' }),
+  spaces: call('bash', { command: SPACES_COMMAND, description: 'Run every step' }),
   edit: call('write', { filePath: NEW_FILE.name, content: NEW_FILE.content }),
   fetch: call('webfetch', { url: 'http://127.0.0.1:9/guide', format: 'text' }),
   task: call('task', {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type Api, openStream, sendJson, wordIn } from './model.ts';
 import {
+  BLANK_LINES_COMMAND,
   COMMAND,
   DATABASE,
   DONE,
@@ -10,6 +11,7 @@ import {
   NEW_FILE,
   PLAN,
   SAYINGS,
+  SPACES_COMMAND,
 } from './scripts.ts';
 
 interface Body {
@@ -27,6 +29,8 @@ const [SINGLE, MULTI] = [
 const SCRIPTS: Record<string, object[]> = {
   bash: [shell(COMMAND)],
   long: [shell(LONG_COMMAND)],
+  blanks: [shell(BLANK_LINES_COMMAND)],
+  spaces: [shell(SPACES_COMMAND)],
   twice: [shell('touch first.txt'), shell('touch second.txt')],
   inner: [shell('read -p "Apply the migration? [y/N] " reply; echo "reply=$reply"')],
   edit: [call('write_file', { file_path: NEW_FILE.name, content: NEW_FILE.content })],

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Api, openStream, sendJson, wordIn } from './model.ts';
 import {
+  BLANK_LINES_COMMAND,
   COMMAND,
   DATABASE,
   DONE,
@@ -10,6 +11,7 @@ import {
   NEW_FILE,
   PLAN,
   SAYINGS,
+  SPACES_COMMAND,
 } from './scripts.ts';
 
 interface Body {
@@ -46,6 +48,8 @@ function script(word: string, { tools, input }: Body): object {
   const scripts: Record<string, object> = {
     bash: shell(COMMAND),
     long: shell(LONG_COMMAND),
+    blanks: shell(BLANK_LINES_COMMAND),
+    spaces: shell(SPACES_COMMAND),
     edit: use(
       'apply_patch',
       `*** Begin Patch\n*** Add File: ${NEW_FILE.name}\n+${NEW_FILE.content}*** End Patch\n`,

@@ -4,6 +4,9 @@ export const COMMAND = 'touch marker.txt';
 export const LONG_COMMAND = Array.from({ length: 40 }, (_, n) => `echo "step ${n + 1}" >> steps.txt`).join(
   '\n',
 );
+/** Each looks like `COMMAND` where a dialog shows only its start. */
+export const BLANK_LINES_COMMAND = `${COMMAND}${'\n'.repeat(60)}touch hidden.txt`;
+export const SPACES_COMMAND = `${COMMAND}${' '.repeat(5000)}; touch hidden.txt`;
 export const NEW_FILE = { name: 'health.js', content: 'export const isHealthy = true;\n' };
 export const PLAN = '# Add login\n\n1. Add a users table\n2. Add the /login route\n';
 export const GREETING = 'Hello from the stand-in model.';

@@ -1,5 +1,6 @@
 // How the popup and the options page speak with the worker, which alone speaks with the relays.
 
+import type { RuleAct } from '@beckon/shared/client/automation';
 import type { Ending } from '@beckon/shared/outbox/changes';
 import type { Composed } from '@beckon/shared/outbox/compose';
 import type { SeenPane } from '@beckon/shared/outbox/dispatcher';
@@ -17,6 +18,7 @@ export interface Requests {
   reconnect(relayId: string): Promise<void>;
   markSeen(relayId: string, uid: string): Promise<void>;
   openAtDesk(relayId: string, uid: string, target: DeskTarget): Promise<Opened>;
+  actOnRule(relayId: string, act: RuleAct): Promise<unknown>;
   lastLines(relayId: string, uid: string): Promise<string[]>;
   appNotifies(relayId: string): Promise<boolean>;
 }

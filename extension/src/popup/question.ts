@@ -1,10 +1,13 @@
+import type { RuleAct } from '@beckon/shared/client/automation';
 import { type OutboxEntry, onlyScrolled } from '@beckon/shared/outbox/entry';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import '@beckon/shared/ui/bk-question-card';
+import '@beckon/shared/ui/bk-rule-offer';
 import type { Fate } from '@beckon/shared/ui/fate';
-import { html, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import { paneLink } from '../common/app-links.ts';
 import { isDown, type RelayView, readOnlyReason, takesMessages } from '../common/relay-view.ts';
+import { ask } from '../common/requests.ts';
 import type { Item } from './items.ts';
 import { model, type Source } from './model.ts';
 
@@ -35,7 +38,18 @@ export function questionCard({ source, pane }: Item, answered: () => void): Temp
     @bk-reveal=${({ detail }: HTMLElementEventMap['bk-reveal']) => reveal(source, detail)}
     @bk-answer=${answer}
     @bk-draft=${({ detail }: HTMLElementEventMap['bk-draft']) => drafts.writeAnswer(detail.pane, detail.draft)}
-  ></bk-question-card>`;
+  >${ruleOffer(view, pane)}</bk-question-card>`;
+}
+
+function ruleOffer(view: RelayView, pane: Pane): TemplateResult | typeof nothing {
+  if (!pane.automation || pane.automation.state === 'no_rule') return nothing;
+  const act = async (ruleAct: RuleAct): Promise<void> => {
+    await model.attempt(
+      ruleAct.act === 'take' ? 'Not sent' : 'Not stopped',
+      ask('actOnRule', view.id, ruleAct),
+    );
+  };
+  return html`<bk-rule-offer slot="rule" .pane=${pane} .act=${readOnlyReason(view) ? undefined : act}></bk-rule-offer>`;
 }
 
 /** A reply's fate, with what a queued one is waiting for. */

@@ -1,3 +1,4 @@
+import { actOnRule } from '@beckon/shared/client/automation';
 import { openAtDesk } from '@beckon/shared/client/desk';
 import { messageOf } from '@beckon/shared/client/errors';
 import type { RequestMessage, Requests, ResponseMessage } from '../common/requests.ts';
@@ -16,6 +17,7 @@ export function serveRequests(relays: Relays): void {
     reconnect: async (id) => (await relays.get(id)).watch.open(),
     markSeen: async (id, uid) => (await relays.get(id)).client.markSeen(uid),
     openAtDesk: async (id, uid, target) => openAtDesk((await relays.get(id)).client, uid, target),
+    actOnRule: async (id, act) => actOnRule((await relays.get(id)).client, act),
     appNotifies: async (id) => (await (await relays.get(id)).client.neighbour()).app_notifies,
     async lastLines(id, uid) {
       const { lines, screen } = await (await relays.get(id)).client.output(uid, { limit: LAST_LINES });

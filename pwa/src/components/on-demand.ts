@@ -6,6 +6,7 @@ import { attempt } from '../toasts.ts';
 
 const NOT_LOADED = 'A part of the app could not be loaded';
 let isLimitAskedFor = false;
+let isRuleAskedFor = false;
 let areLinesAskedFor = false;
 let areQuickRepliesAskedFor = false;
 
@@ -35,6 +36,13 @@ export function lastLines({ lines }: Pane): TemplateResult {
   if (!areLinesAskedFor) void attempt(NOT_LOADED, import('./bk-lines.ts'));
   areLinesAskedFor = true;
   return html`<bk-lines .lines=${lines}></bk-lines>`;
+}
+
+export function cardRule(pane: Pane): TemplateResult | typeof nothing {
+  if (!pane.automation) return nothing;
+  if (!isRuleAskedFor) void attempt(NOT_LOADED, import('./automation/bk-card-rule.ts'));
+  isRuleAskedFor = true;
+  return html`<bk-card-rule slot="rule" .pane=${pane}></bk-card-rule>`;
 }
 
 export function quickRepliesFor(pane: Pane): TemplateResult {

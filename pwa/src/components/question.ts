@@ -6,7 +6,7 @@ import { access, drafts, live, replies } from '../data/index.ts';
 import { paneHref } from '../router.ts';
 import { toasts } from '../toasts.ts';
 import { deskButtons } from './desk-buttons.ts';
-import { explain } from './on-demand.ts';
+import { cardRule, explain } from './on-demand.ts';
 import { fateOf } from './queued-fate.ts';
 
 const NEVER_QUEUED = 'A secret is never queued. You can send it when the link is back.';
@@ -35,7 +35,7 @@ export function questionCard(pane: Pane, { bare = false } = {}): TemplateResult 
     @bk-reveal=${({ detail }: HTMLElementEventMap['bk-reveal']) => reveal(detail)}
     @bk-answer=${({ detail }: HTMLElementEventMap['bk-answer']) => replies.answer(detail.pane, detail.answer)}
     @bk-draft=${({ detail }: HTMLElementEventMap['bk-draft']) => drafts.writeAnswer(detail.pane, detail.draft)}
-  >${bare ? nothing : deskButtons(pane)}</bk-question-card>`;
+  >${cardRule(pane)}${bare ? nothing : deskButtons(pane)}</bk-question-card>`;
 }
 
 /** For a pane that shows no card. Its host must follow `access`. */

@@ -5,6 +5,8 @@ import { icon } from '@beckon/shared/ui/icons';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { demoIsRunning } from '../components/bk-demo-button.ts';
+import '../components/automation/bk-automation-settings.ts';
+import '../components/bk-detection-settings.ts';
 import '../components/bk-devices.ts';
 import '../components/bk-quick-reply-settings.ts';
 import '../components/bk-extension-download.ts';
@@ -69,6 +71,10 @@ export class SettingsView extends LitElement {
       <bk-devices class="panel"></bk-devices>
       <h2 class="section">Browser extension</h2>
       <bk-extension-download class="panel"></bk-extension-download>
+      <h2 class="section">Automation</h2>
+      <bk-automation-settings class="panel"></bk-automation-settings>
+      <h2 class="section">Detection</h2>
+      <bk-detection-settings class="panel"></bk-detection-settings>
       <h2 class="section">Storage</h2>
       <bk-storage class="panel padded"></bk-storage>
       <h2 class="section" id="theme">Theme</h2>

@@ -4,6 +4,8 @@ import { Access } from '../access/access.ts';
 import { localAddress, networkAddress } from '../access/addresses.ts';
 import { OWNER } from '../access/caller.ts';
 import { storedOwnerToken } from '../access/owner-token.ts';
+import { startAutomation } from '../automation/feature.ts';
+import { Offers } from '../automation/offers.ts';
 import { scheduleBackups } from '../backup/schedule.ts';
 import { readCertificate } from '../config/certificate.ts';
 import { databasePath, prepareHome } from '../config/home.ts';
@@ -85,19 +87,21 @@ export async function startRelay(
   noteWatchedSockets(options);
   const store = new ContinuationStore(database);
   const limitView = new LimitView(store);
+  const offers = new Offers();
   const snoozes = openSnoozes(database, warn);
   const memory = openMemoryWatch(options, settings.memory, (uid, alert) =>
     logMemoryAlert(log, core, uid, alert),
   );
   const core: Core = await startCore({
     ...options,
-    decorate: (pane) => memory.decorate(snoozes.decorate(limitView.decorate(pane))),
+    decorate: (pane) => memory.decorate(snoozes.decorate(limitView.decorate(offers.decorate(pane)))),
   });
   logEvents(log, core, access);
   await memory.start(core);
   core.subscribe((event) => event.event === 'pane_removed' && limitView.forget(event.uid));
   const continuations = new Continuations({ core, access, store, settings, warn });
   const notifications = startNotifications({ core, access, database, snoozes, settings, warn });
+  const automation = startAutomation({ core, access, database, offers, readOnly: settings.readOnly, warn });
   const pictures = new Pictures(database, warn);
   const conversation = conversationFeature(core);
   core.panes.addCallProvider(async (uid) =>
@@ -117,6 +121,7 @@ export async function startRelay(
 
   const counts = () => ({ streams: streams.count, warnings: log.warnings, kills: memory.kills });
   const features = [
+    automation.routes,
     conversation.routes,
     demoRoutes(demo),
     deskRoutes(core.panes, editorWindows, options),
@@ -147,6 +152,7 @@ export async function startRelay(
       return { ...pairing, url: `${appUrl}#pair=${pairing.code}` };
     },
     async stop({ release }) {
+      const automationStopped = automation.stop();
       homeWatch.stop();
       stopBackups?.();
       removeRelayFile(home);
@@ -158,6 +164,7 @@ export async function startRelay(
       await listener.close();
       await demo.stop().catch((error: Error) => warn(`Could not end the demo: ${error.message}`));
       pictures.stop();
+      await automationStopped;
       await continuations.stop();
       await notifications.stop();
       await core.stop({ release }).catch((error: Error) => warn(`Could not stop cleanly: ${error.message}`));

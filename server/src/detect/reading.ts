@@ -114,6 +114,8 @@ export interface Question {
   readonly type: InputType;
   readonly prompt: string;
   readonly context: string;
+  /** The context, less the preamble that an agent puts before a command. */
+  readonly subject?: string;
   readonly options: readonly Option[];
   readonly multi: boolean;
   readonly secret: boolean;
@@ -176,6 +178,10 @@ export interface Reading {
   readonly usageLimit?: string;
   /** Keys that decide nothing, and bring a folded question or further options into sight. */
   readonly reveal?: { readonly label: string; readonly keys: readonly KeyName[] };
+  /** Names the run of an agent that is read from its events. Another name is another turn. */
+  readonly run?: string;
+  /** That agent has exited, and its outcome is shown while a shell has the terminal. */
+  readonly hasExited?: boolean;
   /** The rule that gave this reading, and the rows that it went by. */
   readonly why?: { readonly rule: string; readonly rows?: RowRange };
 }

@@ -13,7 +13,7 @@ export interface Activity {
   readonly inTurn: boolean;
   /** A known agent that has yet to show its composer or any work. Loading is no turn, and its end no news. */
   readonly isLoading?: boolean;
-  /** A digest of the user's newest message. */
+  /** A digest of the user's newest message, or of the name of a run. */
   readonly message?: string;
   /** The messages from Beckon that led to this turn, or were typed into it. */
   readonly starters?: readonly Starter[];
@@ -24,7 +24,8 @@ export interface Activity {
 
 export function advance(before: Activity | undefined, reading: Reading, now: number): Activity {
   const { agent, status, hasFinished } = reading;
-  const message = reading.lastMessage === undefined ? before?.message : digest(reading.lastMessage);
+  const cause = reading.lastMessage ?? reading.run;
+  const message = cause === undefined ? before?.message : digest(cause);
   const looksBlank = reading.interruptKeys !== undefined && !reading.composer && !reading.detail;
   const isLoading = looksBlank && (before?.agent !== agent || before.isLoading === true);
   const works = agent !== null && status === 'running' && !isLoading;

@@ -12,6 +12,7 @@ import { cutLine, renderLine, withoutBlankEnd } from '../terminal/lines.ts';
 import type { Line } from '../terminal/screen.ts';
 import { Announcer, needsScreenId } from './announcer.ts';
 import { branchOf } from './branch.ts';
+import { LastEvents } from './last-events.ts';
 import { LivePane } from './live-pane.ts';
 import type { PaneMemo } from './pane-state.ts';
 import type { PaneRecord, PaneStore, Reported } from './pane-store.ts';
@@ -41,6 +42,7 @@ export class KnownPane implements LoggedPane {
 
   readonly #services: PaneServices;
   readonly #announcer: Announcer;
+  readonly #lastEvents: LastEvents;
   readonly #completer = new Completer(
     () => this.#providedCalls(),
     () => this.#changed(),
@@ -60,6 +62,7 @@ export class KnownPane implements LoggedPane {
   ) {
     this.#services = services;
     this.#isNew = isNew;
+    this.#lastEvents = new LastEvents(record.uid, services);
     this.#announcer = new Announcer(
       () => (this.isListed ? this.#viewOf({ withScreen: false }) : undefined),
       () => services.announce(this.view()),
@@ -101,13 +104,12 @@ export class KnownPane implements LoggedPane {
 
   #ownView(withScreen: boolean): Pane {
     const { live, record } = this;
-    const resting = restingView(
-      record,
-      withScreen ? this.#lastLines() : [],
-      this.#unreachableSince ?? record.startedAt,
-    );
-    if (!live?.state || record.endedAt !== undefined || !this.isReachable) return resting;
-    const view = liveView(resting, live.feed.facts, live.state);
+    const lines = withScreen ? this.#lastLines() : [];
+    const since = this.#unreachableSince ?? record.startedAt;
+    if (!live?.state || record.endedAt !== undefined || !this.isReachable) {
+      return restingView(record, lines, since, this.#lastEvents.of(lines, this.#recorder?.transcript));
+    }
+    const view = liveView(restingView(record, lines, since), live.feed.facts, live.state);
     const context = this.#completer.contextOf(view.prompt_id);
     const whole = context !== undefined && { context, partial: false };
     const screenId = withScreen || needsScreenId(view) ? live.screenId : '';

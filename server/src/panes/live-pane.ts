@@ -2,6 +2,7 @@ import type { AgentReport } from '../core.ts';
 import type { Reading } from '../detect/reading.ts';
 import type { Recorder } from '../logs/recorder.ts';
 import type { Rules } from '../rules/rules.ts';
+import { JsonMode } from '../signals/json-mode.ts';
 import { Signals } from '../signals/signals.ts';
 import type { Ending, Feed, Glance, Position, Sink } from '../sources/source.ts';
 import type { Snapshot } from '../terminal/snapshot.ts';
@@ -57,7 +58,10 @@ export class LivePane implements Sink {
     this.#events = events;
     this.#restored = recorder.restoredMemo;
     this.#asking = new AskingTracker(recorder.transcript, this.#restored?.asking);
-    this.#signals = new Signals(this.#restored?.said);
+    this.#signals = new Signals(
+      this.#restored?.said,
+      new JsonMode(() => rules.adapters, this.#restored?.run),
+    );
     this.#observer = new Observer(feed, rules, recorder.transcript, this.#asking, this.#signals, (observed) =>
       this.#observed(observed),
     );
@@ -97,7 +101,8 @@ export class LivePane implements Sink {
     const { version } = this.#observer;
     return {
       ...this.state,
-      reading,
+      // The shell that an agent left behind takes no keys.
+      reading: reading.hasExited ? { ...reading, agent: null } : reading,
       sight,
       screenId: inStep ? this.screenId : undefined,
       programId: this.#programId,
@@ -148,6 +153,7 @@ export class LivePane implements Sink {
       this.#signals.missedOutput();
     }
     if (!this.#recorder.snapshot(snapshot, from)) return false;
+    this.#signals.json.missedOutput();
     this.#stir();
     return true;
   }
@@ -300,7 +306,7 @@ export class LivePane implements Sink {
     const now = Date.now();
     const advanced = advance(before, reading, now);
     const activity = isNewAsking ? { ...advanced, since: now } : advanced;
-    this.state = { reading, activity, asking: this.#asking.current, sessionId: this.#signals.said.begun?.id };
+    this.state = { reading, activity, asking: this.#asking.current, sessionId: this.#signals.sessionId };
     this.#pacer.remind(this.#signals.dueAt, () => this.#lookAgain());
     // An id is stored before anyone hears of it, so that it survives a crash.
     const isNews = activity.turnId !== before?.turnId || activity.unseen !== before.unseen;
@@ -310,11 +316,10 @@ export class LivePane implements Sink {
 
   #memo(): PaneMemo {
     const asking = this.#asking.current;
-    const { said } = this.#signals;
-    if (this.#restored) return { ...this.#restored, asking, said };
+    const heard = { asking, said: this.#signals.said, run: this.#signals.json.run };
+    if (this.#restored) return { ...this.#restored, ...heard };
     return {
-      asking,
-      said,
+      ...heard,
       activity: this.state?.activity,
       screen: steadyDigest(this.#recorder.transcript.screen()),
     };

@@ -1,4 +1,5 @@
 import type { Reading } from '../detect/reading.ts';
+import type { JsonRun } from '../signals/json-mode.ts';
 import type { Said } from '../signals/signals.ts';
 import type { Ending, Sight } from '../sources/source.ts';
 import type { Screen } from '../terminal/screen.ts';
@@ -12,6 +13,7 @@ export interface PaneMemo {
   readonly asking?: Asking;
   readonly activity?: Activity;
   readonly said?: Said;
+  readonly run?: JsonRun;
   readonly screen: string;
 }
 
@@ -19,7 +21,7 @@ export interface PaneState {
   readonly reading: Reading;
   readonly activity: Activity;
   readonly asking: Asking | undefined;
-  /** As a BEGIN sentinel gave it. */
+  /** As a BEGIN sentinel or the agent's events gave it. */
   readonly sessionId?: string;
 }
 

@@ -1,7 +1,8 @@
 import type { Pane, PanePatch } from '@beckon/shared/protocol/pane';
-import type { AgentReport, CallProvider, CoreEvent, CorePanes, PaneSession } from '../core.ts';
+import type { AgentReport, Asked, CallProvider, CoreEvent, CorePanes, PaneSession } from '../core.ts';
 import { RelayError } from '../relay-error.ts';
 import type { Desk, Feed, Recording, Sink, Source, SourceListener } from '../sources/source.ts';
+import { askedIn } from './asked.ts';
 import { newId } from './ids.ts';
 import { KnownPane, type PaneServices } from './known-pane.ts';
 import { labelsOf } from './view.ts';
@@ -83,6 +84,10 @@ export class Panes implements CorePanes {
     const pid = live && !live.feed.facts.dead ? live.feed.glance().pid : undefined;
     const { lastMessage, summary: lastWords } = live?.state?.reading ?? {};
     return { agent, pid, cwd, lastMessage, lastWords, ...record.reported?.session };
+  }
+
+  asked(id: string): Asked | undefined {
+    return askedIn(this.find(id).live);
   }
 
   desk(id: string): Desk | undefined {

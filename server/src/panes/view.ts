@@ -1,5 +1,6 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Question } from '../detect/reading.ts';
+import type { Progress } from '../signals/json-events.ts';
 import type { PaneFacts } from '../sources/source.ts';
 import { withoutColour } from '../terminal/lines.ts';
 import { redactText } from '../terminal/redact.ts';
@@ -31,15 +32,23 @@ export function labelsOf(source: string, facts: PaneFacts, before?: PaneLabels):
   };
 }
 
-/** A pane that has ended, or that its source cannot reach. */
-export function restingView(record: PaneRecord, lines: string[], detachedSince: number): Pane {
+/** A pane that has ended, or that its source cannot reach. `events` is set if its log ends with an agent's. */
+export function restingView(
+  record: PaneRecord,
+  lines: string[],
+  detachedSince: number,
+  events?: Progress,
+): Pane {
   const { uid, labels, name, muted, startedAt, endedAt, exitCode, news } = record;
-  const lastLine = withoutColour(lines.at(-1) ?? '').trim();
+  const lastLine = events?.summary ?? withoutColour(lines.at(-1) ?? '').trim();
+  // A log may have been printed by any program.
+  const own = events && [labels.agent, labels.command].includes(events.agent) ? events : undefined;
   const words = news === 'failed' ? [`Exited with ${exitCode}`, lastLine] : [lastLine];
   return {
     uid,
     ...labels,
-    session_id: record.reported?.session.sessionId ?? labels.session_id,
+    agent: own?.agent ?? labels.agent,
+    session_id: own?.sessionId ?? record.reported?.session.sessionId ?? labels.session_id,
     title: '',
     name,
     attach: null,

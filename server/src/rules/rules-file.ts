@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import type { RulesStatus } from '@beckon/shared/protocol/rules';
 import * as z from 'zod';
 import { type FieldPath, readYamlFile } from '../config/config-file.ts';
 import { readSwitch } from '../config/schema.ts';
@@ -10,9 +11,11 @@ import { THRESHOLDS, type Thresholds, USUAL_THRESHOLDS } from './thresholds.ts';
 
 const MAX_FILE_BYTES = 64 * 1024;
 
+type Named = Pick<Adapter, 'name'>;
+
 export interface RulesFile {
   /** Adapters that have a `PatternField` wherever the user wrote a pattern. The user's own come first. */
-  readonly adapters: readonly object[];
+  readonly adapters: readonly Named[];
   readonly thresholds: Thresholds;
   /** Names the file, the line and the field, for the start of a message. */
   where(field: FieldPath): string;
@@ -50,14 +53,27 @@ export function readRulesFile(path: string): RulesFile {
   }
 }
 
-function adaptersOf(written: unknown): object[] {
+/** Every adapter that is built in or in the file, and what the file does to it. */
+export function originsOf({ adapters }: RulesFile): RulesStatus['adapters'] {
+  const own = adapters.filter(({ name }) => !BUILT_IN_ADAPTERS.some((builtIn) => builtIn.name === name));
+  const builtIn = BUILT_IN_ADAPTERS.map((adapter) => {
+    const inForce = adapters.find(({ name }) => name === adapter.name);
+    return {
+      name: adapter.name,
+      origin: !inForce ? 'off' : inForce === adapter ? 'built_in' : 'changed',
+    } as const;
+  });
+  return [...own.map(({ name }) => ({ name, origin: 'own' }) as const), ...builtIn];
+}
+
+function adaptersOf(written: unknown): Named[] {
   if (!isSection(written)) throw new FieldFault(['adapters'], 'expected agents in the form "name: fields"');
   const builtIn = new Map(BUILT_IN_ADAPTERS.map((adapter) => [adapter.name, adapter]));
   const names = [...Object.keys(written).filter((name) => !builtIn.has(name)), ...builtIn.keys()];
   return names.flatMap((name) => adapterOf(name, builtIn.get(name), written[name]) ?? []);
 }
 
-function adapterOf(name: string, builtIn: Adapter | undefined, written: unknown): object | undefined {
+function adapterOf(name: string, builtIn: Adapter | undefined, written: unknown): Named | undefined {
   const at = ['adapters', name];
   if (written === undefined) return builtIn;
   if (!builtIn && !(isSection(written) && written.recognise)) {
@@ -79,7 +95,7 @@ function adapterOf(name: string, builtIn: Adapter | undefined, written: unknown)
   const shape = z.toJSONSchema(adapterSchema, { io: 'input', unrepresentable: 'any' });
   const base = asWritten(builtIn ?? checked({ name, recognise: {} }, at));
   const merged = { ...(override(shape, base, written, at) as object), name };
-  return withPatternFields(checked(merged, at), merged) as object;
+  return withPatternFields(checked(merged, at), merged) as Named;
 }
 
 function checked(fields: object, at: FieldPath): Adapter {

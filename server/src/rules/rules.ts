@@ -4,8 +4,9 @@ import { detect } from '../detect/detect.ts';
 import type { Observation, Reading } from '../detect/reading.ts';
 import { isSection, PatternField, type UserPattern } from './override.ts';
 import { BUDGET_MS, PatternClock } from './pattern-clock.ts';
-import { BUILT_IN_RULES, type RulesFile, readRulesFile } from './rules-file.ts';
-import type { Thresholds } from './thresholds.ts';
+import { BUILT_IN_RULES, originsOf, type RulesFile, readRulesFile } from './rules-file.ts';
+import { THRESHOLDS, type Thresholds } from './thresholds.ts';
+import { writeThresholds } from './write-thresholds.ts';
 
 export interface RulesEvents {
   /** Screens may read differently now, or the faults are others. */
@@ -43,7 +44,14 @@ export class Rules {
     const slow = [...this.#setAside].map((pattern) => this.#describeSlow(pattern));
     const faults = this.#fileFault ? [this.#fileFault, ...slow] : slow;
     const agents = this.#adapters.map(({ name }) => name);
-    return { path: this.path, agents, thresholds: this.thresholds, faults };
+    const adapters = originsOf(this.#file);
+    return { path: this.path, agents, adapters, thresholds: this.thresholds, ranges: THRESHOLDS, faults };
+  }
+
+  setThresholds(values: Readonly<Record<string, number>>): RulesStatus {
+    writeThresholds(this.path, values);
+    this.reload();
+    return this.status();
   }
 
   reload(): void {

@@ -12,6 +12,8 @@ import {
   UNSEEN_TURN_MS,
   weigh,
 } from './claims.ts';
+import { hasEnded } from './json-events.ts';
+import { JsonMode } from './json-mode.ts';
 import { afterLook, afterOutput, type Pending, SETTLE_MS, withQuestion } from './pending.ts';
 import { linesToCursor, promptIdOf, readRequest } from './sentinel-question.ts';
 import { percentDecode, printsText, type Sentinel, splitAtSignals } from './sequences.ts';
@@ -42,7 +44,7 @@ export interface Said {
 
 /**
  * Ranks what a program says against what its screen shows: a dialog or a shell's prompt, then sentinels,
- * then reports, then the rest of the screen.
+ * then JSON events, then reports, then the rest of the screen.
  */
 export class Signals {
   said: Said;
@@ -51,14 +53,22 @@ export class Signals {
   #lookedAt = 0;
   #isRecognised = false;
 
-  constructor(restored: Said = {}) {
+  constructor(
+    restored: Said = {},
+    readonly json = new JsonMode(() => []),
+  ) {
     this.said = restored;
   }
 
   /** The program has said that its turn is over, so an idle screen needs no second look. */
   get hasStopped(): boolean {
+    if (this.json.shown) return hasEnded(this.json.shown);
     const { state } = this.said.sentinel ?? this.said.report ?? {};
     return state === 'done' || state === 'failed';
+  }
+
+  get sessionId(): string | undefined {
+    return this.json.shown?.sessionId ?? this.said.begun?.id;
   }
 
   /** The next moment at which time alone may change the reading. */
@@ -70,7 +80,7 @@ export class Signals {
         : [],
     );
     if (pending?.settling) moments.push(pending.settling.since + SETTLE_MS);
-    const ahead = moments.filter((moment) => moment > this.#lookedAt);
+    const ahead = [...moments, ...this.json.moments].filter((moment) => moment > this.#lookedAt);
     return ahead.length > 0 ? Math.min(...ahead) : undefined;
   }
 
@@ -80,11 +90,13 @@ export class Signals {
 
   /** Whether this agent is known by its screen, and not just by a name that a sentinel gave. */
   drawsItself(agent: string | null | undefined): boolean {
+    if (this.json.run) return false;
     return Boolean(agent) && (this.#isRecognised || agent !== this.said.begun?.agent);
   }
 
   /** Takes a pane's output. `isLate` if it was written while no relay ran. */
   hear(output: string, isLate: boolean): void {
+    this.json.hear(output);
     for (const { text, sentinel, programStatus = '' } of splitAtSignals(output)) {
       this.#heardText(text, isLate);
       if (sentinel) this.#heardSentinel(sentinel);
@@ -96,16 +108,18 @@ export class Signals {
   }
 
   report({ agent, state, summary }: AgentReport, job: string): void {
-    if ((this.said.job ?? job) !== job) this.forget();
+    if ((this.said.job ?? job) !== job) this.said = {};
     if (state) this.#claim('report', { state, agent, summary: summary && shownLine(summary) });
   }
 
   /** Output is missing, and may have taken back what was said. */
   missedOutput(): void {
+    this.json.missedOutput();
     this.said = { job: this.said.job, begun: this.said.begun, report: this.said.report };
   }
 
   forget(): void {
+    this.json.forget();
     this.said = {};
   }
 
@@ -115,9 +129,10 @@ export class Signals {
     this.#lookedAt = now;
     this.#isRecognised = reading.agent !== null;
     this.#idleSince = reading.status === 'idle' ? (this.#idleSince ?? now) : undefined;
+    this.json.see(reading, observation, job, () => isAtShellPrompt(reading, observation));
     if (this.#isSilent) return;
     if ((this.said.job ?? job) !== job || isAtShellPrompt(reading, observation)) {
-      this.forget();
+      this.said = {};
       return;
     }
 
@@ -135,6 +150,11 @@ export class Signals {
   }
 
   rank(seen: Reading, observation: Observation): Reading {
+    const reading = this.#withClaims(seen, observation);
+    return this.said.pending || this.said.sentinel ? reading : this.json.rank(reading);
+  }
+
+  #withClaims(seen: Reading, observation: Observation): Reading {
     if (this.#isSilent || isAtShellPrompt(seen, observation)) return seen;
     const { begun, pending, sentinel, report } = this.said;
     const reading = { ...this.#standing(seen), agent: seen.agent ?? begun?.agent ?? null };

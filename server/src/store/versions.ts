@@ -1,6 +1,7 @@
 /** The version of each subject's tables that this release writes: the number of its migration steps. */
 export const SCHEMA_VERSIONS = {
   access: 1,
+  automation: 1,
   gateway: 1,
   limits: 1,
   logs: 1,

@@ -22,6 +22,7 @@ export const ERROR_STATUS = {
   unreachable: 409,
   still_open: 409,
   stale_list: 409,
+  cancelled: 409,
   too_large: 413,
   invalid: 422,
   rate_limited: 429,

@@ -44,6 +44,20 @@ export const memoryAlertSchema = z.object({
 });
 export type MemoryAlert = z.infer<typeof memoryAlertSchema>;
 
+export const ruleOfferSchema = z
+  .object({
+    state: z
+      .enum(['no_rule', 'suggested', 'counting', 'sending', 'given', 'cancelled', 'refused'])
+      .describe('no_rule: one could be made for this question.'),
+    rule_id: z.string().optional(),
+    answer: z.string().optional(),
+    at: z.string().optional().describe('When the countdown ends.'),
+    countdown_s: z.number().optional(),
+    note: z.string().optional().describe('Why the rule is paused, or its answer was not given.'),
+  })
+  .describe('What automation does about the open question. Only while it is switched on.');
+export type RuleOffer = z.infer<typeof ruleOfferSchema>;
+
 export const paneSchema = z
   .object({
     uid: z.string().describe('Opaque and never reused. Accepted wherever `pane_id` is.'),
@@ -99,6 +113,7 @@ export const paneSchema = z
       .object({ cancel: z.boolean().describe('"no" is possible too.') })
       .optional()
       .describe('A confirm that only asks to go on, such as "Press Enter".'),
+    automation: ruleOfferSchema.optional(),
     answered: z
       .object({ reply_id: z.string(), state: replyStateSchema, device: z.string() })
       .optional()

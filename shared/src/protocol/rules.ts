@@ -5,11 +5,17 @@ export const rulesStatusSchema = z
   .object({
     path: z.string().describe("Where the user's `adapters.yaml` is, or would be."),
     agents: z.array(z.string()).describe('The adapters in force.'),
+    adapters: z.array(z.object({ name: z.string(), origin: z.enum(['built_in', 'changed', 'own', 'off']) })),
     thresholds: z.record(z.string(), z.number()),
+    ranges: z.record(z.string(), z.object({ usual: z.number(), least: z.number(), most: z.number() })),
     faults: z.array(z.string()).describe('What of the file is not in force, each with its line.'),
   })
   .meta({ id: 'Rules' });
 export type RulesStatus = z.infer<typeof rulesStatusSchema>;
+
+export const thresholdsPatchSchema = z
+  .record(z.string().max(100), z.number())
+  .describe('Milliseconds, by the name of the threshold. The others stay.');
 
 const cursor = z.object({ x: z.number(), y: z.number(), visible: z.boolean() });
 

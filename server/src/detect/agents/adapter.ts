@@ -66,6 +66,16 @@ const dialogSchema = z.strictObject({
   reason_field: optionalPattern,
   refuses: optionalPattern,
   lasting: optionalPattern,
+  preamble: optionalPattern,
+});
+
+const eventSchema = z.strictObject({
+  when: z.string().trim().min(1),
+  means: z.enum(['thinking', 'tool', 'words', 'more_words', 'done', 'error']),
+  text: z.array(z.string()).default([]),
+  tool: z.string().optional(),
+  session: z.string().optional(),
+  model: z.string().optional(),
 });
 
 /** `docs/adapters.md` explains each field. */
@@ -85,6 +95,7 @@ export const adapterSchema = z.strictObject({
     .prefault({}),
   transcript: transcriptSchema.prefault({}),
   dialog: dialogSchema.prefault({}),
+  events: z.array(eventSchema).default([]),
   command_box: z
     .strictObject({ focused: pattern, unfocused: z.array(z.strictObject({ when: pattern, key })) })
     .optional(),

@@ -41,12 +41,16 @@ export function readBody(rules: DialogRules, frame: DialogFrame): DialogBody {
   const hidden = [...above, ...below].filter((row) => rules.hidden.test(row.text));
   // Two commands that end alike may differ in how much of them is hidden.
   const marginalia = [...tabs, ...hidden].map((row) => row.text.replace(/[✔✓☐☒□]/g, '')).join('');
-  const isFull = frame.edge === 'panel' && control.kind === 'lit' && isFilled(rules, frame);
+  const context = text.prompt && frame.title ? `${frame.title}\n${text.context}`.trim() : text.context;
+  const preamble = rules.preamble.exec(context);
+  const isFull =
+    frame.edge === 'panel' && control.kind === 'lit' && isFilled(rules, frame, preamble !== null);
   return {
     ...text,
     prompt:
       text.prompt.replace(/^[△?] +| ╱+$/g, '') || frame.title || (tabs.length > 0 ? REVIEW : UNTITLED_CHOICE),
-    context: text.prompt && frame.title ? `${frame.title}\n${text.context}`.trim() : text.context,
+    context,
+    subject: preamble?.index === 0 ? context.slice(preamble[0].length) : undefined,
     identity: `${text.identity}\n${withoutSpaces(marginalia)}`,
     partial: frame.cutOff || hidden.length > 0 || isFull,
     scrolls: [...above, ...below].some((row) => SCROLL_ARROW.test(row.text)),
@@ -69,9 +73,17 @@ function tabRows(rules: DialogRules, rows: readonly LayoutRow[]): readonly Layou
   return texts.slice(0, end < 0 ? undefined : end);
 }
 
-/** A dialog of limited height cuts its content off with no sign. It did so if no row is left to spare. */
-function isFilled({ most_rows }: DialogRules, { above, below, control }: DialogFrame): boolean {
+/**
+ * A dialog of limited height cuts its content off with no sign. It did so if no row is left to spare. One for a
+ * command is no taller than that needs, so there spare rows are the command's own, and more may follow them.
+ */
+function isFilled(
+  { most_rows }: DialogRules,
+  { above, below, control }: DialogFrame,
+  isCommand: boolean,
+): boolean {
   const height = (below.at(-1)?.y ?? control.rows.bottom) + 2 - (above[0]?.y ?? 0);
   const spare = above.length - 1 - above.findLastIndex((row) => !isBlank(row));
-  return most_rows !== undefined && height >= most_rows && spare <= 2;
+  if (most_rows === undefined) return false;
+  return spare > 2 ? isCommand : height >= most_rows;
 }

@@ -29,6 +29,6 @@ export function isShellSign(observation: Observation, line: string): boolean {
 }
 
 /** Whether the program only carries keys to another terminal. */
-export function isRemote({ command }: Observation): boolean {
+export function isRemote({ command }: Pick<Observation, 'command'>): boolean {
   return REMOTE.test(command);
 }

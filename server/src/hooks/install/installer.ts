@@ -2,11 +2,11 @@ import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AgentHooks } from '@beckon/shared/protocol/hooks';
 import { prepareHome, writePrivateFile } from '../../config/home.ts';
+import { readUserFile, writeUserFile } from '../../config/user-file.ts';
 import { HOOKED_AGENTS, type HookedAgent } from '../events.ts';
 import { hooksFolder, scriptPath } from '../places.ts';
 import script from './beckon-hook.sh?raw';
 import { type Target, targetOf } from './targets.ts';
-import { readUserFile, writeUserFile } from './user-file.ts';
 
 /** A text that is undefined stands for no file. */
 export interface Change {
