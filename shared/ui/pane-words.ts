@@ -35,6 +35,11 @@ export function hasEnded({ status, exit_code }: Pane): boolean {
   return status === 'exited' || (status === 'error' && exit_code !== undefined);
 }
 
+/** A silent session of the gateway may never say that it has ended. */
+export function canBeDismissed(pane: Pane): boolean {
+  return hasEnded(pane) || (pane.status === 'detached' && pane.source === 'gateway');
+}
+
 /** A session of the gateway has no terminal, and takes nothing but answers. */
 export function canBeTypedInto(pane: Pane): boolean {
   return !hasEnded(pane) && pane.source !== 'gateway';

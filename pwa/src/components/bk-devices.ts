@@ -9,7 +9,7 @@ import { attempt } from '../toasts.ts';
 import { confirmed } from './bk-dialog.ts';
 import './bk-pairing-code.ts';
 
-const SCOPE_WORDS: Record<Scope, string> = { write: '', read: 'read-only', report: 'only reports and asks' };
+const SCOPE_WORDS: Record<Scope, string> = { write: '', read: 'read-only', report: 'reporter' };
 
 /** While a code is on show, the list is read this often, to see the new device arrive. */
 const POLL_MS = 2000;

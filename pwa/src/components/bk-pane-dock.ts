@@ -1,7 +1,14 @@
 import { isWaiting } from '@beckon/shared/outbox/entry';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
-import { absenceOf, hasEnded, isAgentAtHand, isInTmux, stateOf } from '@beckon/shared/ui/pane-words';
+import {
+  absenceOf,
+  canBeDismissed,
+  hasEnded,
+  isAgentAtHand,
+  isInTmux,
+  stateOf,
+} from '@beckon/shared/ui/pane-words';
 import { noticeShifts } from '@beckon/shared/ui/tap-guard';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
@@ -30,7 +37,7 @@ export class PaneDock extends LitElement {
       <bk-notices .uid=${pane.uid} ?folded=${pane.status === 'waiting_input'}></bk-notices>
       ${pane.status === 'waiting_input' ? questionCard(pane, { bare: true }) : revealButton(pane)}
       ${usageLimit(pane)}
-      ${stateOf(pane) === 'away' ? html`<p class="note">${absenceOf(pane)}</p>${deskButtons(pane)}` : nothing}
+      ${stateOf(pane) === 'away' ? this.renderAbsence(pane) : nothing}
       ${this.showsComposer(pane) ? html`<bk-message-bar .pane=${pane}></bk-message-bar>` : this.renderWhyNot(pane)}
     `;
   }
@@ -45,6 +52,15 @@ export class PaneDock extends LitElement {
     const answer = replies.latestAnswer(pane);
     const isAsking = pane.status === 'waiting_input' && !(answer && isWaiting(answer));
     return drafts.whole(pane.uid) !== '' || (!isAsking && stateOf(pane) !== 'away' && !access.noFreeInput);
+  }
+
+  private renderAbsence(pane: Pane): TemplateResult {
+    const mayDismiss = canBeDismissed(pane) && !access.readOnly;
+    return html`<div class="row">
+        <p class="grow note">${absenceOf(pane)}</p>
+        ${mayDismiss ? html`<button class="quiet" @click=${() => dismiss(pane)}>Dismiss</button>` : nothing}
+      </div>
+      ${deskButtons(pane)}`;
   }
 
   private renderWhyNot(pane: Pane): TemplateResult | typeof nothing {
