@@ -26,7 +26,7 @@ test.for(AGENT_NAMES)(
       const asked = await agent.when('to ask', ({ status }) => status === 'waiting_input');
       expect(asked.partial || asked.context?.includes('hidden.txt'), lookAlike).toBe(true);
       expect((await draft()).subject).not.toBe(COMMAND);
-      await agent.choose(asked, /^(No|Reject)/);
+      await agent.press('Escape');
     }
     expect(agent.made('hidden.txt')).toBe(false);
   },

@@ -76,7 +76,9 @@ dialog:
   # Shown under a dialog while the composer still has the keys.
   behind_composer: '^\s*(Send or clear your message|You can answer in a moment)'
   # Part of the command, the diff or the options is out of sight.
-  hidden: '^\s*(([↑↓…+] ?)+\d+ (more|lines)\b|…$)'
+  hidden:
+    - '^\s*(([↑↓…+] ?)+\d+ (more|lines)\b|…$)'
+    - '\(value cannot be shown\b'
   # The header of the agent's own questions, whose ticks change as they are answered.
   tabs: '^\s*(Ask( ·| {2})|←\s|[☐☒] )'
   # The key opens a note on these options. The hint shows while the cursor is on one of them.

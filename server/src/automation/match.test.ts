@@ -90,6 +90,7 @@ test.for([
   ['echo \\\n reboot', /backslash/],
   ['deploy sk-ant-••••••••••••••••••••', /masked/],
   ['deploy the…', /cut off/],
+  ['(value cannot be shown in full — approval withheld; one-time options only)', /hidden/],
   [Array(11).fill('true').join('\n '), /over 10 lines/],
 ])('no rule can be made of %j', ([command, reason]) => {
   expect(drafted(asking(command))).toMatch(reason);
