@@ -27,7 +27,12 @@ test('a countdown needs the switch and the very command, and one that is stopped
   await world.start();
   const { pane, show, acts } = await openAgent(world, { command: 'npm test', offersAlways: true });
   expect((await pane.waiting()).automation).toBeUndefined();
-  await makeRule(world, pane, { answer: 'Yes', mode: 'answer', countdown_s: 60 });
+  const rule = await makeRule(world, pane, { answer: 'Yes', mode: 'answer', countdown_s: 60 });
+  const lost = await world.pair();
+  await world.api('POST', `/automation/rules/${rule.id}/resume`, undefined, lost.headers);
+  await world.api('DELETE', `/devices/${lost.device.id}`);
+  expect((await offered(pane, 'suggested')).automation.note).toMatch(/revoked/);
+  await world.api('POST', `/automation/rules/${rule.id}/resume`);
   await offered(pane, 'counting');
   await world.api('PATCH', '/automation', { enabled: false });
   expect((await pane.get()).automation).toBeUndefined();
