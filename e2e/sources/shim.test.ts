@@ -95,6 +95,14 @@ test.for([
   expect(world.read('launches')).toBe('proxied before\nproxied after\n');
 });
 
+test('agents that start one another through their shims each find the real program', async ({ world }) => {
+  await install(world, '[ "$1" = inner ] || "$BECKON_HOME/shims/codex"');
+  world.write('bin/codex', '#!/bin/sh\n"$BECKON_HOME/shims/claude" inner', 0o755);
+  await world.beckon(['shim', 'install', 'codex']);
+  await inTab(world, 'claude outer');
+  expect(world.read('launches')).toBe('proxied outer\nproxied inner\n');
+});
+
 test('with nothing but wrappers it ends, and says why', async ({ world }) => {
   await install(world, 'exec "$BECKON_HOME/shims/claude"');
   const PATH = [join(world.home, 'shims'), join(world.dir, 'bin')].join(':');

@@ -193,3 +193,14 @@ test('without a terminal the output and the end are reported, and nothing is typ
   expect((await running).exitCode).toBe(3);
   expect(await pane.get()).toMatchObject({ status: 'error', summary: 'Exited with 3: broken' });
 });
+
+test('a proxy that has stopped answering gets no reply, not even later', async ({ world }) => {
+  await world.start();
+  const { tab, pane } = runInTab(world, DEPLOY + sh.take + sh.drain);
+  const question = await pane.waiting();
+  tab.pty.kill('SIGSTOP');
+  expect((await yes(pane, question)).body.error.code).toBe('unreachable');
+  tab.pty.kill('SIGCONT');
+  await pane.answer({ type: 'confirm', value: false, prompt_id: (await pane.waiting()).prompt_id });
+  await expect.poll(() => world.read('got')).toBe('no\n');
+});

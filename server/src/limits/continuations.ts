@@ -1,3 +1,4 @@
+import { hasEnded } from '@beckon/shared/ui/pane-words';
 import { randomUUID } from 'node:crypto';
 import type { ContinueRequest } from '@beckon/shared/protocol/input';
 import type { Continuation, Pane } from '@beckon/shared/protocol/pane';
@@ -131,7 +132,7 @@ export class Continuations {
 
   #reasonToDrop({ deviceId, turnId }: StoredContinuation, pane: Pane): string | undefined {
     if (deviceId !== null && !this.#parts.access.devices.has(deviceId)) return 'Its device was revoked.';
-    if (pane.status === 'exited') return 'The pane has closed.';
+    if (hasEnded(pane)) return 'The pane has closed.';
     const hasMovedOn = pane.status !== 'detached' && pane.turn_id !== turnId;
     return hasMovedOn ? 'The agent has taken another turn since.' : undefined;
   }

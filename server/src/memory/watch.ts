@@ -1,3 +1,4 @@
+import { hasEnded } from '@beckon/shared/ui/pane-words';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MemoryAlert, Pane } from '@beckon/shared/protocol/pane';
 import type { Core, CorePanes } from '../core.ts';
@@ -37,8 +38,7 @@ export class MemoryWatch {
   }
 
   decorate(pane: Pane): Pane {
-    const hasEnded = pane.status === 'exited';
-    const bytes = hasEnded ? undefined : this.#bytesOf(pane.uid);
+    const bytes = hasEnded(pane) ? undefined : this.#bytesOf(pane.uid);
     const alert = this.#parts.alerts.of(pane.uid);
     const stands = alert?.kind === 'killed' || bytes !== undefined;
     return { ...pane, memory_bytes: bytes, memory_alert: stands ? alert : undefined };

@@ -29,8 +29,9 @@ export class Pictures {
   }
 
   /** A picture is named after its bytes, so a repeat gives the same path. */
-  save({ agent, status, cwd }: Pick<Pane, 'agent' | 'status' | 'cwd'>, bytes: Buffer): SavedPicture {
-    if (agent === null || status === 'exited' || status === 'detached') {
+  save(pane: Pick<Pane, 'agent' | 'status' | 'cwd' | 'exit_code'>, bytes: Buffer): SavedPicture {
+    const { agent, status, cwd, exit_code } = pane;
+    if (agent === null || status === 'exited' || status === 'detached' || exit_code !== undefined) {
       throw new RelayError('no_composer', 'Only a running agent takes a picture.');
     }
     if (bytes.length > MAX_PICTURE_BYTES) {

@@ -165,11 +165,13 @@ function markOf({ reading: { question, draft } }: Moment): string {
 
 async function inspect(pane: KnownPane): Promise<Moment | undefined> {
   if (pane.record.endedAt !== undefined) return undefined;
-  if (!pane.live || !pane.isReachable)
-    throw new RelayError('unreachable', 'This pane is detached: its source cannot reach it.');
-  return pane.live.inspect().catch((error: Error) => {
+  const moment = await (pane.isReachable ? pane.live : undefined)?.inspect().catch((error: Error) => {
     throw new RelayError('unreachable', `This pane cannot be reached: ${error.message}.`);
   });
+  // It may have become so while it was asked.
+  const isDetached = pane.record.endedAt === undefined && !(pane.live && pane.isReachable);
+  if (isDetached) throw new RelayError('unreachable', 'This pane is detached: its source cannot reach it.');
+  return moment;
 }
 
 /** Undefined if the command failed midway: the keys may have gone, and are never sent again on a guess. */

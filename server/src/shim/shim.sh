@@ -21,8 +21,7 @@ while [ -n "$beckon_rest" ] && [ -z "$beckon_real" ]; do
   beckon_file=${beckon_folder:-.}/$beckon_name
   [ -f "$beckon_file" ] && [ -x "$beckon_file" ] && ! [ "$beckon_file" -ef "$0" ] || continue
   case ${BECKON_SHIM_TRIED-} in
-    *":$beckon_file:") beckon_again=$beckon_file ;;
-    *":$beckon_file:"*) ;;
+    *":$beckon_file:"*) beckon_again=$beckon_file ;;
     *) beckon_real=$beckon_file ;;
   esac
 done

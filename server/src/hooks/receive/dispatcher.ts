@@ -1,3 +1,4 @@
+import { hasEnded } from '@beckon/shared/ui/pane-words';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { AgentReport, CorePanes, PaneSession } from '../../core.ts';
@@ -71,7 +72,7 @@ export class Dispatcher {
   }
 
   #only(isChosen: (session: PaneSession, pane: Pane) => boolean): string | undefined {
-    const open = this.#panes.list().filter(({ status }) => status !== 'exited');
+    const open = this.#panes.list().filter((pane) => !hasEnded(pane));
     const [chosen, ...others] = open.filter((pane) => isChosen(this.#panes.session(pane.uid), pane));
     return others.length === 0 ? chosen?.uid : undefined;
   }
