@@ -99,7 +99,13 @@ export class RuleOfferBox extends LitElement {
     baseStyles,
     css`
       :host { flex: none; font-size: var(--size-s); }
-      .row { min-height: calc(var(--tap) + 14px); padding: 6px 6px 6px 12px; border: 1px solid var(--border-strong); border-radius: var(--radius); overflow-wrap: anywhere; }
+      .row {
+        min-height: calc(var(--tap) + 14px);
+        padding: 6px 6px 6px 12px;
+        border: 1px solid var(--border-strong);
+        border-radius: var(--radius);
+        overflow-wrap: anywhere;
+      }
       .counting { border-color: var(--waiting-fill); background: color-mix(in srgb, var(--waiting-fill) 10%, transparent); }
       q { font-weight: 600; }
       strong { font-variant-numeric: tabular-nums; white-space: nowrap; }
