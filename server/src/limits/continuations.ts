@@ -1,7 +1,7 @@
-import { hasEnded } from '@beckon/shared/ui/pane-words';
 import { randomUUID } from 'node:crypto';
 import type { ContinueRequest } from '@beckon/shared/protocol/input';
 import type { Continuation, Pane } from '@beckon/shared/protocol/pane';
+import { hasEnded } from '@beckon/shared/ui/pane-words';
 import type { Access } from '../access/access.ts';
 import type { Caller } from '../access/caller.ts';
 import type { Settings } from '../config/settings.ts';

@@ -1,6 +1,6 @@
-import { hasEnded } from '@beckon/shared/ui/pane-words';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MemoryAlert, Pane } from '@beckon/shared/protocol/pane';
+import { hasEnded } from '@beckon/shared/ui/pane-words';
 import type { Core, CorePanes } from '../core.ts';
 import type { Alerts } from './alerts.ts';
 import { blame } from './blame.ts';

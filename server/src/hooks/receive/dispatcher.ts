@@ -1,6 +1,6 @@
-import { hasEnded } from '@beckon/shared/ui/pane-words';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pane } from '@beckon/shared/protocol/pane';
+import { hasEnded } from '@beckon/shared/ui/pane-words';
 import type { AgentReport, CorePanes, PaneSession } from '../../core.ts';
 import { squeeze } from '../../terminal/lines.ts';
 import type { Origin } from './origin.ts';
