@@ -41,7 +41,8 @@ export class Extension {
     const worker = await until('the worker', () => context.serviceWorkers()[0]);
     const origin = `chrome-extension://${new URL(worker.url()).host}`;
     const observer = context.pages()[0] ?? (await context.newPage());
-    await observer.goto(`${origin}/manifest.json`);
+    // The options page, which opens on installing, may take this blank tab meanwhile.
+    await until('the observer', () => observer.goto(`${origin}/manifest.json`));
     const extension = new Extension(context, origin, observer, faults);
     await until('the worker to be ready', () => worker.evaluate(recordCalls));
     return extension;

@@ -11,13 +11,13 @@ import { Ledger } from './replies/ledger.ts';
 import { RecentQuestions } from './replies/recent-questions.ts';
 import { Replies } from './replies/replies.ts';
 import { requestDigest } from './replies/request-digest.ts';
+import { withholder } from './replies/withheld-answer.ts';
 import { explain } from './rules/explain.ts';
 import { Rules } from './rules/rules.ts';
 import { watchFile } from './rules/watch-file.ts';
 import { Sources } from './sources/sources.ts';
 import { TERMINAL_SOURCE } from './sources/terminal/facts.ts';
 import { Database, IN_MEMORY } from './store/database.ts';
-import { withholder } from './withheld-answer.ts';
 
 const TIDY_EVERY_MS = 60_000;
 /** With `logs.keep: none`: the tail of each pane that is kept in memory, and for how long. */

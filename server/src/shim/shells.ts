@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
-import { readUserFile, writeUserFile } from '../hooks/install/user-file.ts';
+import { readUserFile, writeUserFile } from '../config/user-file.ts';
 import { shellWord } from '../sources/tmux/quote.ts';
 
 export const SHELLS = ['bash', 'zsh', 'fish'] as const;

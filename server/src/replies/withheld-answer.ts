@@ -1,7 +1,7 @@
-import type { Core } from './core.ts';
-import { entryFor } from './replies/audit-entry.ts';
-import { answerIntent } from './replies/intents/answer.ts';
-import type { RepliesOptions } from './replies/replies.ts';
+import type { Core } from '../core.ts';
+import { entryFor } from './audit-entry.ts';
+import { answerIntent } from './intents/answer.ts';
+import type { RepliesOptions } from './replies.ts';
 
 type Parts = Pick<RepliesOptions, 'panes' | 'ledger' | 'questions' | 'digest'>;
 

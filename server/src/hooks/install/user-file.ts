@@ -1,1 +1,0 @@
-export { readUserFile, writeUserFile } from '../../config/user-file.ts';
