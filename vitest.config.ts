@@ -14,7 +14,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           isolate: false,
-          include: ['server/**/*.test.ts', 'shared/src/**/*.test.ts'],
+          include: ['server/**/*.test.ts', 'shared/src/**/*.test.ts', 'extension/editor/**/*.test.ts'],
           testTimeout: 30_000,
           hookTimeout: 30_000,
         },
@@ -26,7 +26,13 @@ export default defineConfig({
           // The files of one worker share its imports and its Chromium.
           isolate: false,
           include: ['e2e/**/*.test.ts'],
-          exclude: ['e2e/agents/**', 'e2e/browsers/**', 'e2e/deploy/**', '**/node_modules/**'],
+          exclude: [
+            'e2e/agents/**',
+            'e2e/browsers/**',
+            'e2e/deploy/**',
+            'e2e/editor/**',
+            '**/node_modules/**',
+          ],
           testTimeout: 120_000,
           hookTimeout: 120_000,
           expect: { poll: { timeout: 20_000, interval: 40 } },
@@ -41,6 +47,16 @@ export default defineConfig({
           testTimeout: 120_000,
           hookTimeout: 120_000,
           expect: { poll: { timeout: 20_000, interval: 40 } },
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'editor',
+          include: ['e2e/editor/*.test.ts'],
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+          expect: { poll: { timeout: 30_000, interval: 100 } },
         },
       },
       {

@@ -1,8 +1,9 @@
-// usage: build.js [--clean] [server] [pwa] [sdk] [extension]
+// usage: build.js [--clean] [server] [pwa] [sdk] [editor] [extension]
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { build } from 'vite';
 import { pwaBundle, serverBundle } from './lib/bundles.js';
+import { packEditorBridge } from './lib/editor.js';
 import { buildExtension } from './lib/extension.js';
 import { attempt, fail, fromRoot } from './lib/project.js';
 import { precompress, publish } from './lib/publish.js';
@@ -13,7 +14,7 @@ import { forgetBuild } from './lib/setup.js';
 process.env.NODE_ENV = 'production';
 
 const BUNDLES = { server: serverBundle, pwa: pwaBundle };
-const PARTS = [...Object.keys(BUNDLES), 'sdk', 'extension'];
+const PARTS = [...Object.keys(BUNDLES), 'sdk', 'editor', 'extension'];
 
 const { values, positionals } = parseArgs({
   options: { clean: { type: 'boolean' } },
@@ -46,6 +47,7 @@ async function bundle(part) {
   const staging = mkdtempSync(fromRoot('dist', `.${part}-`));
   try {
     if (part === 'sdk') compileSdk(staging);
+    else if (part === 'editor') await packEditorBridge(staging);
     else await build(BUNDLES[part](staging));
     if (part === 'pwa') {
       await build(workerBundle(staging));

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { installFromCondaForge } from './lib/conda.js';
 import { attempt, fail, fromRoot, run, TO_STDERR } from './lib/project.js';
 import { buildIfChanged, installDependencies, requireNode } from './lib/setup.js';
 import { ensureProgram, findChromium, findProgram } from './lib/system-packages.js';
@@ -15,7 +16,7 @@ buildIfChanged();
 const folders = ['usr/bin', 'usr/sbin', 'traefik/bin'].map((folder) => join(TOOLS, folder));
 process.env.PATH = [process.env.PATH, '/usr/sbin', ...folders].join(delimiter);
 for (const name of ['caddy', 'nginx']) if (!findProgram(name)) unpackFromDebian(name);
-if (!findProgram('traefik')) installTraefik();
+if (!findProgram('traefik')) installFromCondaForge('traefik', join(TOOLS, 'traefik'));
 
 const args = ['run', '--project', 'deploy', ...process.argv.slice(2)];
 process.exit(attempt(fromRoot('node_modules/.bin/vitest'), args) ? 0 : 1);
@@ -33,17 +34,4 @@ function unpackFromDebian(name) {
   for (const file of readdirSync(downloads)) run('dpkg-deb', ['--extract', file, TOOLS], options);
   rmSync(downloads, { recursive: true });
   if (!findProgram(name)) fail(`This system's package "${name}" holds no program. Install ${name} by hand.`);
-}
-
-function installTraefik() {
-  const conda = ['micromamba', 'mamba', 'conda'].find(findProgram);
-  if (!conda)
-    fail('traefik is missing. Put Traefik 3 on PATH, or micromamba, which gets it from conda-forge.');
-  const prefix = join(TOOLS, 'traefik');
-  if (existsSync(prefix)) rmSync(prefix, { recursive: true });
-  run(
-    conda,
-    ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', 'traefik'],
-    TO_STDERR,
-  );
 }

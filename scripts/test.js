@@ -26,6 +26,7 @@ const STEPS = {
   'Types of the app': tool('tsc', '-p', 'pwa'),
   'Types of the service worker': tool('tsc', '-p', 'pwa/src/worker'),
   'Types of the extension': tool('tsc', '-p', 'extension'),
+  'Types of the editor bridge': tool('tsc', '-p', 'extension/editor'),
   'Size of the first load': [process.execPath, [fromRoot('scripts/check-size.js')]],
   'Unit tests': tool('vitest', 'run', '--project', 'unit'),
   'End-to-end tests': tool('vitest', 'run', '--project', 'e2e'),

@@ -35,6 +35,9 @@ test('the packed product serves the app and the demo outside the checkout', asyn
   expect(world.read('package/dist/pwa/licenses.md')).toContain('## lit-html');
   expect(world.read('package/server/deploy/traefik/beckon.yml')).toContain('forwardAuth');
   expect((await world.api('GET', '/extension/beckon-firefox.zip', undefined, {})).body).toMatch(/^PK/);
+  expect((await world.api('GET', '/editor/beckon.vsix', undefined, {})).body).toMatch(
+    /^PK[\s\S]*extension\/extension\.cjs/,
+  );
   expect(world.read('package/dist/extension/chrome/licenses.md')).toContain('## lit-html');
   const { version, permissions, content_scripts } = JSON.parse(
     world.read('package/dist/extension/chrome/manifest.json'),

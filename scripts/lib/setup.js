@@ -8,7 +8,7 @@ const MANIFESTS = [
   'package.json',
   ...manifest.workspaces.map((name) => `${name}/package.json`),
 ];
-const SOURCES = [...MANIFESTS, 'tsconfig.json', 'scripts', 'shared', 'server', 'pwa'];
+const SOURCES = [...MANIFESTS, 'tsconfig.json', 'scripts', 'shared', 'server', 'pwa', 'extension/editor'];
 const INSTALL_STAMP = 'node_modules/.beckon-stamp';
 const BUILD_STAMP = 'dist/.stamp';
 
@@ -58,13 +58,15 @@ export function build(...flags) {
   run(process.execPath, [fromRoot('scripts/build.js'), ...flags], TO_STDERR);
 }
 
-/** The relay and the app. */
+/** The relay, the app and the editor bridge. */
 export function buildIfChanged() {
-  const isWhole = ['dist/server/main.js', 'dist/pwa/index.html'].every((file) => existsSync(fromRoot(file)));
+  const isWhole = ['dist/server/main.js', 'dist/pwa/index.html', 'dist/editor/beckon.vsix'].every((file) =>
+    existsSync(fromRoot(file)),
+  );
   if (!isWhole) forgetBuild();
   unlessDone(BUILD_STAMP, SOURCES, () => {
     console.error('Building…');
-    build('server', 'pwa');
+    build('server', 'pwa', 'editor');
   });
 }
 

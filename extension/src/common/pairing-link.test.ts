@@ -1,5 +1,6 @@
+import { parsePairingLink } from '@beckon/shared/client/pairing-link';
 import { expect } from 'chai';
-import { parsePairingLink, permissionFor } from './pairing-link.ts';
+import { permissionFor } from './host-permission.ts';
 
 describe('a pairing link', () => {
   for (const [pasted, base] of [

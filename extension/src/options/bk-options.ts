@@ -1,10 +1,11 @@
 import { messageOf } from '@beckon/shared/client/errors';
+import { parsePairingLink } from '@beckon/shared/client/pairing-link';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import type { FateWords } from '@beckon/shared/ui/fate';
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { parsePairingLink, permissionFor } from '../common/pairing-link.ts';
+import { permissionFor } from '../common/host-permission.ts';
 import { nameOfRelay, type RelayView } from '../common/relay-view.ts';
 import { ask, followWorker } from '../common/requests.ts';
 import './bk-preferences.ts';

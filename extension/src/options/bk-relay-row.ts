@@ -7,7 +7,7 @@ import { Drafts } from '@beckon/shared/ui/state/drafts';
 import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { appLink, signInLink } from '../common/app-links.ts';
-import { permissionFor } from '../common/pairing-link.ts';
+import { permissionFor } from '../common/host-permission.ts';
 import { LINK_WORDS, nameOfRelay, type RelayView, readOnlyReason } from '../common/relay-view.ts';
 import { ask } from '../common/requests.ts';
 import { outboxOf } from '../common/storage.ts';

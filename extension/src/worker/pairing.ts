@@ -1,9 +1,10 @@
 import { deviceName, revokeOwnDevice } from '@beckon/shared/client/device';
 import { isRefused, Unreachable } from '@beckon/shared/client/errors';
+import { parsePairingLink } from '@beckon/shared/client/pairing-link';
 import { RelayClient } from '@beckon/shared/client/relay-client';
 import { newReplyId } from '@beckon/shared/client/reply';
 import { appLink } from '../common/app-links.ts';
-import { parsePairingLink, permissionFor } from '../common/pairing-link.ts';
+import { permissionFor } from '../common/host-permission.ts';
 import { nameOfRelay } from '../common/relay-view.ts';
 import type { PairedRelay } from '../common/storage.ts';
 import type { Relays } from './relays.ts';

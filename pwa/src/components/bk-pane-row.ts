@@ -42,7 +42,8 @@ export class PaneRow extends LitElement {
     const heading = paneHeading(pane, paneHref(pane.uid));
     const summary = joinDistinct([pane.summary.trim()], [pane.command, STATE_WORDS[state]]);
     if (pane.status === 'detached') {
-      return html`${heading}<p>${absenceOf(pane)}</p><div class="actions">${deskButtons(pane)}</div>`;
+      return html`${heading}<p>${absenceOf(pane)}</p>
+        <div class="actions ends">${deskButtons(pane, { compact: pane.source === 'gateway' })} ${this.renderDismiss()}</div>`;
     }
     if (state === 'running' && !summary) {
       return html`<div class="row lone">${heading}${this.renderWrite({ compact: true })}</div>`;
@@ -70,7 +71,9 @@ export class PaneRow extends LitElement {
 
   private renderDismiss(): TemplateResult | typeof nothing {
     const { pane } = this;
-    if (access.readOnly || pane.status !== 'error' || !hasEnded(pane)) return nothing;
+    const isDismissable =
+      pane.status === 'detached' ? pane.source === 'gateway' : pane.status === 'error' && hasEnded(pane);
+    if (access.readOnly || !isDismissable) return nothing;
     return html`<button aria-label="Dismiss ${labelOf(pane)}" @click=${() => dismiss(pane)}>Dismiss</button>`;
   }
 
@@ -93,7 +96,8 @@ export class PaneRow extends LitElement {
       .actions { margin-block: 10px 4px; font-size: var(--size-s); }
       .ends { gap: 0; margin-right: -10px; }
       .ends > button, .ends > button.quiet { gap: 5px; padding: 0 9px; }
-      .ends bk-desk-buttons { margin-left: auto; }
+      .ends > .quiet:first-child { margin-left: -9px; }
+      .ends button + bk-desk-buttons { margin-left: auto; }
       .step p { margin-top: 2px; }
       .step button { margin: -12px -10px -10px 0; }
     `,

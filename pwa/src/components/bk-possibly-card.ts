@@ -1,7 +1,7 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { paneHeading, paneHeadingStyles } from '@beckon/shared/ui/pane-heading';
-import { labelOf } from '@beckon/shared/ui/pane-words';
+import { canBeTypedInto, labelOf } from '@beckon/shared/ui/pane-words';
 import { TapGuard } from '@beckon/shared/ui/tap-guard';
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
@@ -28,16 +28,17 @@ export class PossiblyCard extends LitElement {
 
   protected override render(): TemplateResult {
     const { pane } = this;
-    const href = paneHref(pane.uid, { tab: 'screen', keys: 1 });
+    const hasScreen = canBeTypedInto(pane);
+    const href = paneHref(pane.uid, hasScreen ? { tab: 'screen', keys: 1 } : {});
     return html`<article class="stack" aria-label="Possibly waiting: ${labelOf(pane)}">
       ${paneHeading(pane, href)}
-      ${lastLines(pane)}
+      ${hasScreen ? lastLines(pane) : html`<p>${pane.summary || 'It waits for something that only its own program can take.'}</p>`}
       ${revealButton(pane, this.guard.settling)}
       <div class="actions">
-        <a class="button" href=${href}>Screen and keys</a>
+        <a class="button" href=${href} ?hidden=${!hasScreen}>Screen and keys</a>
         <button class="quiet" ?disabled=${this.guard.settling}
           @click=${() => wavedScreens.set(pane.uid, pane.screen_id)}>Not a question</button>
-        <button class="quiet wrong" @click=${() => explain(pane)}>Wrong?</button>
+        <button class="quiet wrong" ?hidden=${!hasScreen} @click=${() => explain(pane)}>Wrong?</button>
       </div>
       ${deskButtons(pane)}
     </article>`;
@@ -51,6 +52,7 @@ export class PossiblyCard extends LitElement {
       .actions { gap: 4px 0; font-size: var(--size-s); }
       .actions > :is(.button, button.quiet) { padding: 0 9px; }
       bk-desk-buttons { margin: -6px 0 -12px -10px; }
+      .actions > [hidden] + .quiet { margin: -8px 0 -8px -9px; }
       .wrong { margin: 0 -9px 0 auto; font-weight: 400; }
     `,
   ];

@@ -4,6 +4,7 @@ import type { QuestionCard } from '@beckon/shared/ui/bk-question-card';
 import { icon } from '@beckon/shared/ui/icons';
 import { paneHeadingStyles, stateMark } from '@beckon/shared/ui/pane-heading';
 import {
+  canBeTypedInto,
   folderOf,
   joinDistinct,
   labelOf,
@@ -148,7 +149,7 @@ export class Tile extends LitElement {
     const isWaved = wavedScreens.get(pane.uid) === pane.screen_id;
     return html`<div class="part actions guarded">
       ${revealButton(pane, settling)}
-      <a class="button" href=${paneHref(pane.uid, { tab: 'screen', keys: 1 })}>Screen and keys</a>
+      <a class="button" href=${paneHref(pane.uid, { tab: 'screen', keys: 1 })} ?hidden=${!canBeTypedInto(pane)}>Screen and keys</a>
       <button class="quiet" ?hidden=${isWaved} ?disabled=${settling} @click=${() => wavedScreens.set(pane.uid, pane.screen_id)}>Not a question</button>
     </div>`;
   }

@@ -9,6 +9,7 @@ import '../components/automation/bk-automation-settings.ts';
 import '../components/bk-detection-settings.ts';
 import '../components/bk-devices.ts';
 import '../components/bk-quick-reply-settings.ts';
+import '../components/bk-editor-download.ts';
 import '../components/bk-extension-download.ts';
 import '../components/bk-storage.ts';
 import { abilities, access, follow, live, preferences, relay } from '../data/index.ts';
@@ -71,6 +72,8 @@ export class SettingsView extends LitElement {
       <bk-devices class="panel"></bk-devices>
       <h2 class="section">Browser extension</h2>
       <bk-extension-download class="panel"></bk-extension-download>
+      <h2 class="section">Editor extension</h2>
+      <bk-editor-download class="panel"></bk-editor-download>
       <h2 class="section">Automation</h2>
       <bk-automation-settings class="panel"></bk-automation-settings>
       <h2 class="section">Detection</h2>

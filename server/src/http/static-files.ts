@@ -29,13 +29,15 @@ export function staticFiles(root: string): MiddlewareHandler {
   };
 }
 
-/** The extension's zips, which lie beside the app's folder. `npm start` builds them while the relay runs. */
+/** The extensions' zips, which lie beside the app's folder. `npm start` builds the browser's while the relay runs. */
 export function extensionDownloads(appFolder: string): MiddlewareHandler {
   return async function extensionDownloads(c, next) {
-    const name = /^\/extension\/(beckon-(?:chrome|firefox)\.zip)$/.exec(c.req.path)?.[1];
+    const name = /^\/(extension\/beckon-(?:chrome|firefox)\.zip|editor\/beckon\.vsix)$/.exec(c.req.path)?.[1];
     if (!name || !['GET', 'HEAD'].includes(c.req.method)) return next();
-    const zip = await readFile(join(appFolder, '../extension', name)).catch(() => undefined);
+    const zip = await readFile(join(appFolder, '..', name)).catch(() => undefined);
     if (!zip) throw new RelayError('not_found', 'The extension is not built. Run `npm run build`.');
-    return c.body(zip, 200, { 'Content-Type': 'application/zip', 'Cache-Control': 'no-cache' });
+    // As a zip, a browser would add that ending to the editor's, or unpack it.
+    const type = name.endsWith('.zip') ? 'application/zip' : 'application/octet-stream';
+    return c.body(zip, 200, { 'Content-Type': type, 'Cache-Control': 'no-cache' });
   };
 }

@@ -65,7 +65,7 @@ export class RelayClient {
 
   /** A client whose calls end, as `Unreachable`, when the signal is aborted. */
   until(signal: AbortSignal): RelayClient {
-    const client = new RelayClient(this.base, this.token);
+    const client: RelayClient = Object.create(this);
     client.signal = signal;
     return client;
   }
@@ -274,12 +274,16 @@ export class RelayClient {
       // For a proxy's own login, also where the extension asks.
       credentials: 'include',
     } as const;
-    const response = await fetch(new URL(path, this.base), init).catch((cause: unknown) => {
+    const response = await this.fetch(new URL(path, this.base), init).catch((cause: unknown) => {
       throw new Unreachable('The relay cannot be reached.', { cause });
     });
     const isPage = response.headers.get('Content-Type')?.startsWith('text/html');
     if (!response.ok || isPage) throw await errorOf(response);
     return response;
+  }
+
+  protected fetch(url: URL, init: RequestInit): Promise<Response> {
+    return fetch(url, init);
   }
 }
 

@@ -18,9 +18,3 @@ export function parsePairingLink(pasted: string): PairingLink {
   const path = url.pathname.replace(/index\.html$/, '').replace(/\/?$/, '/');
   return { base: url.origin + path, code };
 }
-
-/** The one host that a relay needs. Firefox takes no port in a pattern. */
-export function permissionFor(base: string): chrome.permissions.Permissions {
-  const { protocol, hostname } = new URL(base);
-  return { origins: [`${protocol}//${hostname}/*`] };
-}
