@@ -1,19 +1,11 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { PaneHandle } from './pane-handle.ts';
+import { makeScratchFolder } from './scratch-folder.ts';
 import { until } from './until.ts';
 
 export { sh } from './scripts.ts';
@@ -32,7 +24,7 @@ interface StartOptions {
 
 /** A private tmux server, the built relay, and a scratch folder that is home to both. */
 export class World {
-  readonly dir = realpathSync(mkdtempSync(join(tmpdir(), 'beckon-')));
+  readonly dir = makeScratchFolder();
   readonly home = join(this.dir, 'state');
   readonly socket = join(this.dir, 'tmux.sock');
   readonly env: NodeJS.ProcessEnv = {
