@@ -40,6 +40,14 @@ test.each([79, 80])('a command line of %i columns does not hide the question bel
   expect(read(`${command} and why? `, { command: 'bash', tty: TTY.raw }).status).toBe('idle');
 });
 
+test.each([
+  ['Continue? [y/N] ^Z', undefined],
+  ['Continue? [y/N] ye^C', undefined],
+  ['Name: Ad^ZBo', 'Bo'],
+])('in line mode, what stands before the echo of a signal in %j is no draft', (output, draft) => {
+  expect(read(output)).toMatchObject({ status: 'waiting_input', draft });
+});
+
 test("a script's prompt with its default filled in is a question", () => {
   const reading = read('Branch: main', { command: 'bash', script: 'ask.sh', tty: TTY.raw });
   expect(reading).toMatchObject({ question: { prompt: 'Branch:' }, draft: 'main' });

@@ -43,7 +43,7 @@ export function readProgram(observation: Observation, layout: Layout): Omit<Read
   const isViewer = VIEWER.test(command) || (observation.tty.canonical !== true && PAGER_PROMPT.test(current));
   for (const [shape, read] of shapesFor(observation, isViewer)) {
     const asking = read(observation, layout, lines);
-    if (asking) return asks(shape, asking);
+    if (asking) return asks(shape, withoutFlushedInput(observation, asking));
   }
   if (isViewer) return { status: 'idle', summary: command, why: { rule: 'program: a pager or an editor' } };
 
@@ -75,6 +75,11 @@ function lastWords({ screen, command }: Observation, layout: Layout, lines: read
 
 function asks(shape: string, asking: Asking): Omit<Reading, 'agent'> {
   return { ...waitingOn(asking), why: { rule: `program: ${shape}`, rows: asking.question.rows } };
+}
+
+/** In line mode a key that sends a signal is echoed, and throws away all that was typed before it. */
+function withoutFlushedInput({ tty }: Observation, asking: Asking): Asking {
+  return tty.canonical ? { ...asking, draft: asking.draft?.replace(/^.*\^[CZ\\]\s*/s, '') } : asking;
 }
 
 function isAtPrompt(observation: Observation, current: string): boolean {

@@ -182,3 +182,8 @@ describe('invalid answers', () => {
     expect(() => plan(observation, 'cd')).toThrow(refusal('invalid', 'single keys'));
   });
 });
+
+test('a draft in line mode is cleared only by the key that the terminal itself takes', () => {
+  const [clear] = plan(printed('Continue? [y/N] no'), true, { replace_draft: 'no' }).steps;
+  expect(clear.keystrokes).toEqual([{ key: 'C-u' }]);
+});

@@ -31,7 +31,7 @@ export function planAnswer(reading: Reading, request: AnswerRequest, tty: TtySta
 
   checkDraft(reading, request.replace_draft);
   const isSame = (now: Reading): boolean => now.question?.fingerprint === question.fingerprint;
-  const before = [...takeFocus(question), ...(draft ? [moveDraftAway(reading, isSame)] : [])];
+  const before = [...takeFocus(question), ...(draft ? [moveDraftAway(reading, isSame, tty)] : [])];
   const [first, ...rest] = planSteps(reading, question, answer, tty);
   if (!first) return { steps: [], said };
   // Someone may start typing at the desk between this reading and the first key.
@@ -48,7 +48,13 @@ function takeFocus({ focusKey }: Question): Step[] {
 }
 
 /** A draft that only holds a dialog back is put aside, where the agent can do that. */
-function moveDraftAway({ question, composer }: Reading, isSame: (now: Reading) => boolean): Step {
+function moveDraftAway(
+  { question, composer }: Reading,
+  isSame: (now: Reading) => boolean,
+  tty: TtyState,
+): Step {
+  // A terminal in line mode has no other way to edit, and would pass any other key on as text.
+  if (tty.canonical) return { ...clearDraft(isSame), keystrokes: [{ key: 'C-u' }] };
   const stashKey = question?.entry.kind === 'list' ? composer?.stashKey : undefined;
   return stashKey ? { keystrokes: [{ key: stashKey }] } : clearDraft(isSame);
 }
