@@ -141,7 +141,7 @@ test('an end that no relay saw is told to the next, and no secret waits on the d
 test('a suspended session is detached and refuses, and comes back with its question', async ({ world }) => {
   await world.start();
   const tab = new Tab(world, ['bash', '--norc', '-i']);
-  const script = world.write('inner', `stty -echo; ${DEPLOY}${sh.take}${sh.drain}`);
+  const script = world.write('inner', `printf 'Go? [y/N] '; ${sh.take}${sh.drain}`);
   tab.type(`${beckonRun(world, 'bash', script).join(' ')}\r`);
   const pane = await newestSession(world);
   const question = await pane.waiting();
@@ -154,7 +154,37 @@ test('a suspended session is detached and refuses, and comes back with its quest
 
   tab.type('fg\r');
   expect((await yes(pane, await pane.waiting())).status).toBe(200);
-  await expect.poll(() => world.read('got')).toBe('yes\n');
+  await expect.poll(() => world.read('got')).toBe('y\n');
+});
+
+test('a question behind a pipe is noticed, and only once in a watched pane', async ({ world }) => {
+  await world.start();
+  const inner = world.write('inner', `printf 'Go? [y/N] '; ${sh.take}`);
+  const pipeline = `${beckonRun(world, 'bash', inner).join(' ')} | cat`;
+  const tab = new Tab(world, ['bash', '--norc', '-i']);
+  tab.type(`${pipeline}\r`);
+  const piped = await newestSession(world);
+  const question = await piped.waiting(({ prompt }) => prompt === 'Go? [y/N]');
+  expect((await yes(piped, question)).body.error.code).toBe('input_disabled');
+  tab.type('n\r');
+  await hasStatus(piped, 'exited');
+
+  const outer = await world.open(`${pipeline}\n${sh.drain}`);
+  await outer.waiting();
+  const isAsking = async () => {
+    const panes = (await world.api('GET', '/panes')).body.filter(({ status }) => status !== 'exited');
+    return panes
+      .filter(({ summary }) => summary === 'Go? [y/N]')
+      .map(({ source, status }) => [source, status]);
+  };
+  await expect
+    .poll(async () => (await isAsking()).sort())
+    .toEqual([
+      ['local', 'waiting_input'],
+      ['terminal', 'running'],
+    ]);
+  await yes(outer, await outer.waiting());
+  await expect.poll(() => world.read('got')).toBe('n\ny\n');
 });
 
 test('inside a watched pane a question has one card, and the pane is itself again afterwards', async ({

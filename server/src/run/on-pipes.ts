@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, constants, fstatSync, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
+import { isInWatchedTmux } from '../shim/watched-sockets.ts';
 import { type Launch, type Outcome, signalled } from './job.ts';
 import { Reporter } from './reporter.ts';
 
@@ -22,7 +23,7 @@ interface Tap {
 /** Runs a program whose input or output is no terminal. What it writes to a pipe or a file is copied to the relay. */
 export async function runOnPipes(launch: Launch): Promise<Outcome> {
   const [program = '', ...words] = launch.command;
-  const reporter = new Reporter(launch, SIZE);
+  const reporter = new Reporter(launch, SIZE, { deskTty: terminalToWatch(launch.home) });
   const tapInto = (stream: NodeJS.WriteStream): Tap | undefined => {
     const tap = stream.isTTY ? undefined : openTap();
     tap?.reader
@@ -52,6 +53,13 @@ export async function runOnPipes(launch: Launch): Promise<Outcome> {
   for (const stream of [process.stdout, process.stderr])
     await new Promise((flushed) => stream.write('', flushed));
   return outcome;
+}
+
+/** The program may still ask on the terminal that it reads from. In watched tmux the pane shows that. */
+function terminalToWatch(home: string): string | undefined {
+  if (!isatty(0) || isInWatchedTmux(home, process.env)) return undefined;
+  const { status, stdout } = spawnSync('tty', { stdio: [0, 'pipe', 'ignore'], encoding: 'utf8' });
+  return status === 0 ? stdout.trim() : undefined;
 }
 
 /** A real pipe: Node's own are sockets, on which a script's `>/dev/stderr` fails. Without one, nothing is copied. */

@@ -67,6 +67,13 @@ export function probeForeground(pid: number, tty: string): Foreground {
   return { group, input: stronger(input, pending.length > 0 || input === undefined ? 'unknown' : 'none') };
 }
 
+/** For a job that shares its terminal with a shell, which reads from it while the job is in the background. */
+export function inputOfJob(pid: number, tty: string): 'read' | 'none' | 'unknown' {
+  const stat = statOf(pid);
+  if (!stat) return 'unknown';
+  return stat.group === stat.foregroundGroup && probeForeground(pid, tty).input === 'read' ? 'read' : 'none';
+}
+
 /** The script that a job runs, if its program is an interpreter: `codex` for `node /usr/bin/codex`. */
 export function scriptOf(group: number): string | undefined {
   const [program = '', ...rest] = read(`/proc/${group}/cmdline`)?.split('\0') ?? [];

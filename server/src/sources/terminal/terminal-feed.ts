@@ -1,4 +1,5 @@
 import type { Keystroke } from '../../replies/plans/step.ts';
+import { inputOfJob } from '../foreground.ts';
 import { bytesOfKey } from '../key-bytes.ts';
 import type { Shell } from '../shell.ts';
 import type { Feed, Glance, PaneFacts, Position, Sight, Sink } from '../source.ts';
@@ -9,8 +10,12 @@ import type { Parting, ProxyMessage, Session, Status } from './messages.ts';
 
 const OVERFLOWED = 'The program printed more than `beckon run` holds while the relay was away.';
 const ENDED_UNSEEN = 'The program ended while the relay was away.';
-const NO_TERMINAL = 'This program was started without a terminal, so it takes no keys.';
-const UNWATCHED: Glance = { job: '', tty: { input: 'none' } };
+const NO_TERMINAL = 'Its input or output is redirected, so it takes no keys from here. Answer at the desk.';
+const ON_PIPES = {
+  read: { job: '', tty: { input: 'read' } },
+  none: { job: '', tty: { input: 'none' } },
+  unknown: { job: '', tty: { input: 'unknown' } },
+} satisfies Record<string, Glance>;
 
 export interface FeedContext {
   shell(): Shell;
@@ -84,8 +89,9 @@ export class TerminalFeed implements Feed {
   consumed(): void {}
 
   glance(): Glance {
-    const { pty } = this.session;
-    return pty ? this.#tty.glance({ ...pty, command: this.facts.command }) : UNWATCHED;
+    const { pty, pid, deskTty } = this.session;
+    if (pty) return this.#tty.glance({ ...pty, command: this.facts.command });
+    return ON_PIPES[deskTty ? inputOfJob(pid, deskTty) : 'none'];
   }
 
   async inspect(): Promise<Sight | undefined> {
@@ -99,7 +105,7 @@ export class TerminalFeed implements Feed {
     this.#printed = looked.stand.output;
     this.#learn(looked.status);
     return {
-      ...(tty ?? { ...UNWATCHED, canKillLine: false }),
+      ...(tty ?? { ...this.glance(), canKillLine: false }),
       facts: this.facts,
       streamed: true,
       inputDisabled: pty ? undefined : NO_TERMINAL,
