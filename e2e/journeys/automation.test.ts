@@ -67,3 +67,21 @@ test('Settings saves a threshold, and shows the adapters and their faults', asyn
   world.write('state/adapters.yaml', 'adapters: [oops');
   await see(detection, 'line 1: not valid YAML');
 });
+
+test("a rule for a script's yes or no is written by hand", async ({ world, visit }) => {
+  await world.start({ tmux: false });
+  const phone = await visit();
+  const form = phone.getByRole('dialog');
+  await goTo(phone, '#/settings');
+  await phone.getByLabel('Use rules').tap();
+  await button(phone, 'Add a rule').tap();
+  const fields = { 'Agent or program': 'script', Folder: world.dir, Question: 'Deploy?' };
+  for (const [label, value] of Object.entries(fields)) await form.getByLabel(label).fill(value);
+  await form.getByLabel('It asks').selectOption('gateway');
+  await form.getByLabel('It takes').selectOption('Yes or no');
+  await form.locator('select[name=answer]').selectOption('Cancel');
+  await form.getByLabel('Give it after').check();
+  await form.getByLabel('Countdown, in').fill('3');
+  await button(form, 'Save the rule').tap();
+  expect((await world.beckon(['ask', 'Deploy?', '--confirm'], { cwd: world.dir })).stdout).toBe('no');
+});

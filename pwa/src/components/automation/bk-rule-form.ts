@@ -10,6 +10,7 @@ import { attempt } from '../../toasts.ts';
 import { confirmWords, ruleQuestion, ruleQuestionStyles } from './rule-question.ts';
 
 const TYPES = { choice: 'One of its options', confirm: 'Yes or no', text: 'A line of text' } as const;
+const SOURCES = { local: 'In tmux or a terminal', gateway: 'Through beckon ask, MCP or the SDK' } as const;
 
 /** Opens the form for a pane's question, or an empty one. Resolves once it has closed. */
 export async function openRuleForm(pane?: Pane): Promise<void> {
@@ -25,21 +26,25 @@ export async function openRuleForm(pane?: Pane): Promise<void> {
 class RuleForm extends LitElement {
   draft: RuleDraft | undefined;
   resolve?: () => void;
+  @state() private inputType: RuleDraft['input_type'] = 'choice';
   @state() private answersItself = false;
   @state() private saving = false;
   @state() private fault = '';
   @query('dialog') private dialog!: HTMLDialogElement;
 
   protected override render(): TemplateResult {
-    const { draft, answersItself } = this;
+    const { draft, inputType, answersItself } = this;
+    const pickType = ({ target }: Event) => {
+      this.inputType = (target as HTMLSelectElement).value as RuleDraft['input_type'];
+    };
     const pickMode = ({ target }: Event) => {
       this.answersItself = (target as HTMLInputElement).value === 'answer';
     };
     return html`<dialog aria-labelledby="title" @close=${this.finish}>
       <form class="stack" @submit=${this.save}>
         <h2 id="title">New rule</h2>
-        ${draft ? ruleQuestion(draft) : renderQuestionFields()}
-        ${renderAnswer(draft)}
+        ${draft ? ruleQuestion(draft) : renderQuestionFields(pickType)}
+        ${renderAnswer(draft ?? { input_type: inputType, answers: inputType === 'confirm' ? ['yes', 'no'] : [] })}
         <div role="radiogroup" aria-label="What the rule does" @change=${pickMode}>
           <label class="row"><input type="radio" name="mode" value="suggest" checked />Suggest it, and wait for my tap</label>
           <label class="row"><input type="radio" name="mode" value="answer" />Give it after a countdown</label>
@@ -97,25 +102,30 @@ class RuleForm extends LitElement {
       h2 { font-size: var(--size-l); }
       label:not(.row) { display: grid; gap: 4px; color: var(--secondary); font-size: var(--size-s); }
       label.row { gap: 12px; min-height: var(--tap); }
+      form > .row { position: sticky; bottom: -20px; margin-block: -8px -20px; padding-block: 8px 20px; background: var(--surface); }
       textarea { font-family: var(--mono); resize: vertical; }
     `,
   ];
 }
 
-function renderQuestionFields(): TemplateResult {
+function renderQuestionFields(pickType: (event: Event) => void): TemplateResult {
   return html`
     ${literalField('Agent or program', 'agent', 'claude')}
+    <label>It asks<select name="source">${renderOptions(SOURCES)}</select></label>
     ${literalField('Folder', 'folder', '~/src/web-app')}
     ${literalField('Question', 'prompt', 'Do you want to proceed?')}
     <label>Command, or all else that it shows
       <textarea name="subject" rows="2" placeholder="npm test" autocapitalize="off" autocorrect="off" spellcheck="false"></textarea></label>
-    <label>It takes<select name="input_type">
-      ${Object.entries(TYPES).map(([type, words]) => html`<option value=${type}>${words}</option>`)}
-    </select></label>`;
+    <label>It takes<select name="input_type" @change=${pickType}>${renderOptions(TYPES)}</select></label>`;
 }
 
-function renderAnswer(draft: RuleDraft | undefined): TemplateResult {
-  if (!draft?.answers.length) return literalField('Answer', 'answer', draft ? '' : 'Yes');
+function renderOptions(wordsByValue: Record<string, string>): TemplateResult[] {
+  return Object.entries(wordsByValue).map(([value, words]) => html`<option value=${value}>${words}</option>`);
+}
+
+function renderAnswer(draft: Pick<RuleDraft, 'input_type' | 'answers'>): TemplateResult {
+  if (draft.answers.length === 0)
+    return literalField('Answer', 'answer', draft.input_type === 'choice' ? 'Yes' : '');
   return html`<label>Answer<select name="answer">
     ${draft.answers.map((answer) => html`<option value=${answer}>${confirmWords(draft, answer)}</option>`)}
   </select></label>`;

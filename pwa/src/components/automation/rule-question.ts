@@ -17,7 +17,7 @@ export function ruleQuestion({ agent, source, folder, prompt, subject }: RuleQue
 }
 
 /** An answer as the card's buttons have it. */
-export function confirmWords({ input_type }: RuleQuestion, answer: string): string {
+export function confirmWords({ input_type }: Pick<RuleQuestion, 'input_type'>, answer: string): string {
   if (input_type !== 'confirm') return revealHidden(answer);
   return answer === 'yes' ? 'Approve' : 'Cancel';
 }
