@@ -2,6 +2,7 @@ import { hostname, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
+import { asking } from '../support/asking.ts';
 import { attachClient, shownPanes, standIn } from '../support/desk.ts';
 import { beckonRun, newestSession, runInTab, Tab } from '../support/terminal.ts';
 import { test } from '../support/test.ts';
@@ -64,6 +65,14 @@ test('a pane is selected in the client that was used last, and nothing else in t
   await world.tmux('kill-pane', '-t', pane.id);
   await pane.when('it to close', ({ status }) => status === 'exited');
   expect(await open(pane)).toMatchObject({ opened: false, command: `cd ${world.dir}` });
+});
+
+test("a script's question leads to the pane that the script runs in", async ({ world }) => {
+  await world.start();
+  const { id } = await world.open(`${process.execPath} ${world.bin} ask 'Where?'`, { session: 'work' });
+  await attachClient(world);
+  expect((await opener(world, 'terminal')(await asking(world, 'Where?'))).opened).toBe(true);
+  expect(await shownPanes(world)).toEqual([id]);
 });
 
 test('the tab of `beckon run` is found by its device, or by the editor window that has its shell', async ({

@@ -34,6 +34,8 @@ describe.concurrent('beckon ask', () => {
   test.for([
     [['Soon?', '--timeout', '0.2'], {}, 124, 'in time'],
     [['Soon?', '--timeout', 'never'], {}, 2, '--timeout: expected'],
+    [['Which?', '--choice', ' '], {}, 2, 'An option is empty'],
+    [['Which?', '--choice', 'a', '--choice', 'a'], {}, 2, 'given twice'],
     [['Both?', '--confirm', '--choice', 'a'], {}, 2, 'cannot be used with'],
     [['Anyone?', '--timeout', '0.2'], { BECKON_HOME: join(world.dir, 'none') }, 3, 'No relay is running'],
   ])('%j fails', async ([args, env, exitCode, words]) => {
@@ -49,7 +51,7 @@ describe.concurrent('beckon ask', () => {
     const pane = await asking(world, 'Interrupted?');
     running.kill('SIGINT');
     expect((await running).signal).toBe('SIGINT');
-    expect((await pane.get()).status).toBe('exited');
+    expect(await pane.get()).toMatchObject({ status: 'exited', summary: 'Withdrawn: Interrupted?' });
   });
 });
 
@@ -57,13 +59,24 @@ test("the manual's curl example works", async () => {
   const [, script] = /## The routes\s+```sh\n([^`]+)```/.exec(
     readFileSync(join(ROOT, 'docs/gateway.md'), 'utf8'),
   );
-  const { token } = await world.pair({ scope: 'report' });
+  const { token, headers } = await world.pair({ scope: 'report' });
   const env = { ...world.env, BECKON_URL: `${world.url}/`, BECKON_REPORTER_TOKEN: token };
-  const running = execa('bash', ['-c', script], { env, extendEnv: false, timeout: 60_000 });
+  const run = () => execa('bash', ['-c', script], { env, extendEnv: false, timeout: 60_000, reject: false });
+  const running = run();
   const pane = await asking(world, 'Deploy to production?');
   await pane.answer({ type: 'confirm', value: true });
   expect(script).toContain(`# ${(await running).stdout}\n`);
   expect(await pane.get()).toMatchObject({ session: 'shop', status: 'exited', detail: 'complete' });
+  expect((await pane.get()).summary).toBe('Answered: Deploy to production?');
+
+  const refused = run();
+  const { path } = await asking(world, 'Deploy to production?');
+  const { session_id } = (await world.api('GET', path)).body;
+  await world.api('POST', '/v1/tasks/done', { taskId: session_id }, headers);
+  expect(await refused).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('This session has ended'),
+  });
 });
 
 test('beckon mcp asks through a crash of the relay, and withdraws what is given up', async () => {

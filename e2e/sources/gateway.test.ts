@@ -130,5 +130,5 @@ test('what is reported while the relay is away reaches it afterwards, in order',
   await pane.answer({ type: 'confirm', value: false });
   expect(await answer).toBe(false);
   await session.end();
-  expect(await pane.log()).toEqual(['Before', 'Meanwhile', 'Back?']);
+  expect(await pane.log()).toEqual(['Before', 'Meanwhile', 'Back?', 'Answered: Back?']);
 });

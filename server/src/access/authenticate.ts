@@ -15,7 +15,10 @@ export function authenticate(
   return async function authenticate(c, next) {
     const caller = identify(c, access, settings);
     if (caller.scope === 'report' && !c.req.path.startsWith('/v1/'))
-      throw new RelayError('report_only', "A reporter's token can use the /v1 routes, and nothing else.");
+      throw new RelayError(
+        'report_only',
+        `A reporter's token can use the /v1 routes, and not ${c.req.path.slice(0, 200)}.`,
+      );
     if (c.req.method !== 'GET' && c.req.method !== 'HEAD') access.countChange(caller);
     c.set('caller', caller);
     c.set('sender', { device: caller.name, mayWrite: caller.scope === 'write' && !settings.readOnly });

@@ -50,7 +50,7 @@ function readTimeout(given: string): number {
   const [, count, unit = ''] = /^(\d*\.?\d+) ?([smhd]?)$/.exec(given.trim()) ?? [];
   const seconds = Number(count) * (SECONDS_IN[unit] ?? 0);
   if (!(seconds > 0))
-    throw new Error(`--timeout: expected seconds, or a time such as 10m or 2h, but got "${given}".`);
+    throw new Error(`--timeout: expected a time above 0, such as 30, 10m or 2h, but got "${given}".`);
   return seconds * 1000;
 }
 

@@ -110,7 +110,7 @@ program
   .option('--secret', 'hide the text as it is typed, and never store it')
   .option('--context <text>', 'what is being approved; "-" reads it from standard input')
   .option('--timeout <time>', 'give up after so many seconds, or a time such as 10m or 2h')
-  .option('--title <text>', "the pane's title")
+  .option('--title <text>', 'a line that tells its card from others')
   .addHelpText(
     'after',
     '\nExits with 0 on an answer or yes, 1 on no, 2 on a fault, 3 with no relay, and 124 on a time-out.',

@@ -43,9 +43,7 @@ export async function openEditor(
   }));
   return {
     opened: false,
-    message: isHere
-      ? 'The relay could start neither Cursor nor VS Code.'
-      : `The relay finds no folder ${root}.`,
+    message: isHere ? whyNoEditor(env) : `The relay finds no folder ${root}.`,
     // Through an SSH tunnel, another machine's browser has a loopback address too.
     links: isHere ? [...links, ...linksOverSsh(hostname(), root)] : links,
     command: `code ${shellWord(root)}`,
@@ -65,6 +63,12 @@ async function launch(root: string, env: NodeJS.ProcessEnv): Promise<string | un
     }
   }
   return undefined;
+}
+
+function whyNoEditor(env: NodeJS.ProcessEnv): string {
+  return hasScreen(env)
+    ? 'The relay could start neither `cursor` nor `code` from its PATH.'
+    : 'The relay runs without a desktop, so it cannot start an editor.';
 }
 
 /** Without one, the editor's command reports success and shows nothing. */

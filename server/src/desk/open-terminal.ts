@@ -39,6 +39,7 @@ export class TerminalOpener {
   async #open(pane: Pane, desk: Desk | undefined): Promise<Opened> {
     if (!desk) return notOpened('This session has not said which terminal it runs in.');
     if (desk.kind === 'terminal') return this.#openTab(pane, desk);
+    if (desk.kind === 'process') return this.#openAround(pane, desk.pid);
     if (desk.kind !== 'tmux') return this.#openInEditor(pane, desk);
     // tmux may have given the id of a closed pane to another.
     if (pane.attach) return this.#openInTmux(desk);
@@ -74,6 +75,18 @@ export class TerminalOpener {
     const where = program ? `${tty}, in ${program}` : tty;
     const cause = complaint ? ` osascript said: ${complaint}` : '';
     return notOpened(`Beckon cannot bring its terminal forward. It is ${where}.${cause}${resume}`);
+  }
+
+  async #openAround(pane: Pane, pid: number): Promise<Opened> {
+    if (hasEnded(pane)) return notOpened('This session has ended.');
+    const { env, servers } = this.#options;
+    const processes = await Processes.read(env);
+    // Behind `beckon run` the nearest terminal is the proxy's own, and the outermost is the one at the desk.
+    const tty = processes.ttysOf(processes.lineOf(pid)).at(-1);
+    const sockets = servers.map(({ socket }) => socket);
+    const place = tty && (await findPane(tty, sockets, env));
+    if (place) return this.#openInTmux(place);
+    return this.#openTab(pane, { kind: 'terminal', tty, program: undefined, pid });
   }
 
   async #openInEditor(pane: Pane, { pid, program }: { pid: number; program?: string }): Promise<Opened> {

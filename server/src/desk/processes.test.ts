@@ -19,6 +19,10 @@ test('a line of ancestors ends below init, and also in a ring', () => {
   expect(processes.lineOf(700)).toEqual([700, 701]);
 });
 
+test('a process without a terminal adds none', () => {
+  expect(processes.ttysOf([520, 510, 500, 700, 999, 600])).toEqual(['/dev/ttys003', '/dev/pts/4']);
+});
+
 test('a tab that was opened later on the same device is another tab', () => {
   expect(processes.on('/dev/ttys003', NOW - HOUR)).toEqual([510]);
   expect(processes.on('/dev/pts/4', NOW - HOUR)).toEqual([]);

@@ -32,6 +32,12 @@ export class Processes {
     return [...line];
   }
 
+  /** The terminals of these processes, each once, in their order. */
+  ttysOf(pids: readonly number[]): string[] {
+    const ttys = pids.flatMap((pid) => this.#all.get(pid)?.tty ?? []);
+    return [...new Set(ttys)].filter((tty) => !tty.endsWith('?'));
+  }
+
   /** A closed tab's device goes to the next new one, in which nothing is as old as `since`. */
   on(tty: string, since: number): number[] {
     const isThere = (process: Process) => process.tty === tty && process.startedAt <= since + AGE_ERROR_MS;

@@ -70,7 +70,9 @@ export type Desk =
       /** The shell of one of its terminals, and the editor's name. Both are a reporter's word. */
       readonly pid: number;
       readonly program: string | undefined;
-    };
+    }
+  /** A reporter on this machine. It or one of its ancestors may have a terminal. */
+  | { readonly kind: 'process'; readonly pid: number };
 
 /** One pane of a source. */
 export interface Feed {

@@ -40,12 +40,20 @@ export function promptOf(question: Question, id: string): object {
     case 'confirm':
       return { ...common, kind: 'yn' };
     case 'choice': {
+      checkOptions(question.options);
       const choices = question.options.map((label, index) => ({ key: String(index + 1), label }));
       return { ...common, kind: 'menu', choices };
     }
     default:
       throw new TypeError('A question\'s type must be "text", "confirm" or "choice".');
   }
+}
+
+function checkOptions(options: readonly string[]): void {
+  const labels = options.map((option) => option.trim());
+  if (labels.includes('')) throw new TypeError('An option is empty.');
+  const repeated = labels.find((label, index) => labels.indexOf(label) !== index);
+  if (repeated) throw new TypeError(`The option "${repeated}" is given twice.`);
 }
 
 export function answerOf<Asked extends Question>(question: Asked, selection: string): AnswerTo<Asked> {

@@ -51,19 +51,26 @@ export function readingOf(session: Session): Reading {
 }
 
 /** What the log gains between two states of a session. */
-export function newLines(before: Session, { details, prompt }: Session): string[] {
+export function newLines(before: Session, { details, prompt, isJustAcknowledged }: Session): string[] {
   const said = details !== before.lastDetails && details !== prompt?.text ? [details] : [];
-  const isNew = prompt && prompt.occurrence !== before.prompt?.occurrence;
+  const isNew = prompt?.occurrence !== before.prompt?.occurrence;
+  const closing = isNew ? closingLines(before, isJustAcknowledged) : [];
   const options = prompt?.labels.map((label, index) => `  ${index + 1}) ${label}`) ?? [];
-  return [...said, ...(isNew ? [prompt.context, prompt.text, ...options] : [])].filter(Boolean);
+  const asked = prompt && isNew ? [prompt.context, prompt.text, ...options] : [];
+  return [...closing, ...said, ...asked].filter(Boolean);
+}
+
+/** A log that ended with its question would look as if that still stood. */
+export function closingLines({ prompt, answer }: Session, isAcknowledged = false): string[] {
+  if (!prompt) return [];
+  return [`${isAcknowledged || answer?.wasFetched ? 'Answered' : 'Withdrawn'}: ${oneLine(prompt.text)}`];
 }
 
 function agentOf({ meta, source }: Session): string {
   return meta.agent || source;
 }
 
-function deskOf({ meta: { deskPid = '', editor } }: Session): Desk | undefined {
-  return /^[1-9]\d{0,8}$/.test(deskPid)
-    ? { kind: 'editor', pid: Number(deskPid), program: editor }
-    : undefined;
+function deskOf({ pid, meta: { deskPid = '', editor } }: Session): Desk | undefined {
+  if (/^[1-9]\d{0,8}$/.test(deskPid)) return { kind: 'editor', pid: Number(deskPid), program: editor };
+  return pid === undefined ? undefined : { kind: 'process', pid };
 }

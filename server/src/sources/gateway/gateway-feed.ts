@@ -4,7 +4,7 @@ import { RelayError } from '../../relay-error.ts';
 import { redactText } from '../../terminal/redact.ts';
 import { isRunning } from '../is-running.ts';
 import type { Ending, Feed, Glance, PaneFacts, Sight, Sink, SourceListener } from '../source.ts';
-import { factsOf, newLines, readingOf } from './facts.ts';
+import { closingLines, factsOf, newLines, readingOf } from './facts.ts';
 import { advanced, described, isEcho, isLate, type Report, type Session } from './session.ts';
 import type { SessionStore } from './session-store.ts';
 import { type Wait, Waiters } from './waiters.ts';
@@ -123,7 +123,8 @@ export class GatewayFeed implements Feed {
     if (this.isSilent) this.#context.abandon(this);
   }
 
-  close(ending?: Ending): void {
+  close(ending?: Ending, lastLines: readonly string[] = []): void {
+    this.log([...closingLines(this.session), ...lastLines]);
     this.#waiters.release(new RelayError('not_waiting', SESSION_ENDED));
     this.#sink?.closed(ending);
     this.#sink = undefined;

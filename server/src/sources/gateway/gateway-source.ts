@@ -110,9 +110,8 @@ export class GatewaySource implements Source, CoreGateway {
     const feed = this.#feeds.get(key) ?? this.#open(reporter, { sessionId: taskId });
     const text = [lastLines ?? []].flat().join('\n');
     const tail = cleanText(text, text.length).slice(-MAX_DETAILS_LENGTH);
-    feed.log(tail ? [tail] : []);
     const news = exitCode ? 'failed' : 'finished';
-    feed.close({ exitCode: exitCode ?? 0, news: quiet ? undefined : news });
+    feed.close({ exitCode: exitCode ?? 0, news: quiet ? undefined : news }, tail ? [tail] : []);
     this.#feeds.delete(key);
     this.#remember(ended(feed.session));
     return receipt(feed.session, true);
