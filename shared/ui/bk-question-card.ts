@@ -16,10 +16,15 @@ import { labelOf, revealHidden } from './pane-words.ts';
 import { PressHold } from './press-hold.ts';
 import { TapGuard } from './tap-guard.ts';
 
+const TYPED_WORDS: Record<string, string> = {
+  unknown: 'may have been typed, but',
+  incomplete: 'was stopped midway, and',
+};
+
 /**
  * An open question and the means to answer it. It sends and stores nothing: its owner handles
  * `bk-answer` and `bk-draft`. Both name the pane as it was drawn, which may be older than `pane`.
- * A child in the slot `rule` is shown above the answers.
+ * Its children are shown below the answers, that of the slot `rule` first.
  */
 @customElement('bk-question-card')
 export class QuestionCard extends LitElement {
@@ -82,7 +87,7 @@ export class QuestionCard extends LitElement {
     const { pane } = this;
     return html`<article class="stack" aria-label="Question from ${labelOf(pane)}" aria-busy=${this.sending}>
       ${this.bare ? nothing : paneHeading(pane, this.href)} ${keyed(pane.prompt_id, this.renderQuestion(pane))}
-      <slot name="rule"></slot>
+      <slot name="rule"></slot><slot></slot>
     </article>`;
   }
 
@@ -99,7 +104,6 @@ export class QuestionCard extends LitElement {
       ${hidesText ? this.renderWarning('Part of this is hidden on the screen.', link(this.logHref, 'Read the log')) : nothing}
       ${pane.draft ? this.renderDeskDraft(pane, this.disabled || spent) : nothing}
       ${pane.reveal ? this.renderMore(pane, pane.reveal.label, spent) : nothing}
-      <slot></slot>
       <bk-answer-form .pane=${pane} .draft=${this.draft} ?disabled=${this.disabled || spent} ?sending=${this.sending || this.queued}
         ?hidden=${this.bare && this.queued}
         @bk-form-answer=${(event: CustomEvent<Answer>) => this.answer(pane, event.detail)}
@@ -169,13 +173,13 @@ export class QuestionCard extends LitElement {
     const what = lastAnswer
       ? `“${answerInWords(pane, lastAnswer)}”`
       : `An answer from ${pane.answered?.device}`;
-    const verb = pane.answered?.state === 'unknown' ? 'may have been' : 'was';
+    const outcome = TYPED_WORDS[pane.answered?.state ?? 'unknown'] ?? 'was typed, but';
     const reopen = () => {
       this.replacing = pane.answered?.reply_id;
     };
     const resend = lastAnswer ? () => this.answer(pane, lastAnswer) : reopen;
     return html`
-      <p class="note"><strong class="warn">${label}.</strong> ${what} ${verb} typed, but the question still stands.</p>
+      <p class="note"><strong class="warn">${label}.</strong> ${what} ${outcome} the question still stands.</p>
       <div class="actions">
         <button ?disabled=${disabled} @click=${resend}>Resend</button>
         ${lastAnswer ? html`<button class="quiet" ?disabled=${disabled} @click=${reopen}>Change the answer</button>` : nothing}
@@ -204,7 +208,7 @@ export class QuestionCard extends LitElement {
         background: var(--surface);
       }
       .prompt { font-size: var(--size-l); font-weight: 600; line-height: 1.35; white-space: pre-wrap; overflow-wrap: anywhere; }
-      ::slotted(bk-desk-buttons) { margin: -4px 0 -12px -10px; }
+      ::slotted(bk-desk-buttons) { margin: -6px 0 -10px -10px; }
       q { color: var(--text); }
       button.more, .queued button { flex: none; font-size: var(--size-s); }
       .asks { display: flex; align-items: start; gap: 4px; }

@@ -103,7 +103,7 @@ export function joinDistinct(
 
 /** What tells apart several agents in one repository. */
 export function placeOf(pane: Pane): string {
-  const source = pane.source === 'local' ? null : pane.source;
+  const source = pane.source === 'local' ? null : pane.source === 'gateway' ? pane.command : pane.source;
   const numbered = projectOf(pane) === pane.session ? null : `tmux ${pane.session}:${pane.window_index}`;
   const parts = [source, folderOf(pane), windowOf(pane), pane.branch, numbered];
   return joinDistinct(parts, [nameOf(pane), programOf(pane)]);

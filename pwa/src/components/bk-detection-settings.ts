@@ -77,7 +77,7 @@ export class DetectionSettings extends LitElement {
     return html`<label class="row">
       <span class="grow">${title}<span class="note detail">${detail} <span class="range"><code>${name}</code>, ${least} to ${most}</span></span></span>
       <input inputmode="numeric" autocomplete="off" .value=${asShown(this.edits[name] ?? String(saved))}
-        ?disabled=${Boolean(access.readOnly)} @input=${edit} />
+        aria-invalid=${this.fault.split(/\W/).includes(name)} ?disabled=${Boolean(access.readOnly)} @input=${edit} />
       <span class="note unit">ms</span>
     </label>`;
   }
@@ -125,6 +125,7 @@ export class DetectionSettings extends LitElement {
       code { font-size: var(--size-xs); }
       .detail { display: block; }
       .range { display: inline-block; }
+      input[aria-invalid='true'] { border-color: var(--error); }
       .unit { flex: none; }
       label.row input[inputmode] { flex: none; width: 80px; text-align: right; }
     `,

@@ -69,7 +69,7 @@ export class Nav extends LitElement {
         text-align: center;
       }
       .queued { background: var(--border-strong); color: var(--text); }
-      :host([rail]) { flex: none; width: 84px; border-right: 1px solid var(--border); background: var(--surface); }
+      :host([rail]) { flex: none; width: 92px; border-right: 1px solid var(--border); background: var(--surface); }
       :host([rail]) nav { padding: 0 5px; }
       :host([rail]) .brand { justify-content: center; }
       :host([rail]) a { flex-direction: column; justify-content: center; gap: 2px; min-height: 58px; padding: 0; font-size: var(--size-xs); }

@@ -5,6 +5,7 @@ import { icon } from '@beckon/shared/ui/icons';
 import { paneHeading, paneHeadingStyles } from '@beckon/shared/ui/pane-heading';
 import {
   absenceOf,
+  canBeDismissed,
   hasEnded,
   isAgentAtHand,
   joinDistinct,
@@ -58,7 +59,7 @@ export class PaneRow extends LitElement {
       ${words ? html`<p>${words}</p>` : nothing} ${showsLines ? lastLines(pane) : nothing} ${usageLimit(pane)}
       ${state === 'done' && isAgentAtHand(pane) ? html`<div class="quick">${quickRepliesFor(pane)}</div>` : nothing}
       <div class="actions ends">
-        ${this.renderWrite({ compact: false })} ${this.renderDismiss()} ${this.renderSeen()} ${deskButtons(pane, { compact: true })}
+        ${this.renderWrite({ compact: false })} ${this.renderSeen()} ${deskButtons(pane, { compact: true })}
       </div>`;
   }
 
@@ -71,9 +72,7 @@ export class PaneRow extends LitElement {
 
   private renderDismiss(): TemplateResult | typeof nothing {
     const { pane } = this;
-    const isDismissable =
-      pane.status === 'detached' ? pane.source === 'gateway' : pane.status === 'error' && hasEnded(pane);
-    if (access.readOnly || !isDismissable) return nothing;
+    if (access.readOnly || !canBeDismissed(pane)) return nothing;
     return html`<button aria-label="Dismiss ${labelOf(pane)}" @click=${() => dismiss(pane)}>Dismiss</button>`;
   }
 

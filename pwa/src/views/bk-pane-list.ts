@@ -120,7 +120,8 @@ export class PaneList extends LitElement {
     const program = joinDistinct([programOf(pane)], [name]);
     const folder = folderOf(pane) === pane.session ? '' : folderOf(pane);
     const exit = pane.exit_code ? `exit code ${pane.exit_code}` : '';
-    const about = joinDistinct([exit, program, folder, pane.branch, titleOf(pane)], [name]);
+    const lastWords = pane.source === 'gateway' && hasEnded(pane) ? pane.summary : '';
+    const about = joinDistinct([exit, lastWords, program, folder, pane.branch, titleOf(pane)], [name]);
     return html`<li>
       <a class="pane" href=${paneHref(pane.uid)} aria-current=${pane.uid === this.current ? 'page' : nothing}>
         <span aria-hidden="true">${stateMark(state)}</span>
@@ -188,6 +189,8 @@ function wordsOf(pane: Pane): string {
 function byPlace(a: Pane, b: Pane): number {
   return (
     Number(b.source === 'local') - Number(a.source === 'local') ||
+    // Each question of a script leaves a closed row, and those must not bury the others.
+    Number(a.source === 'gateway') - Number(b.source === 'gateway') ||
     naturally(a.source, b.source) ||
     naturally(a.session, b.session) ||
     a.window_index - b.window_index ||

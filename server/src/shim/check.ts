@@ -50,7 +50,7 @@ export async function checkShims(shims: Shims, env: NodeJS.ProcessEnv): Promise<
     const shim = shims.pathOf(name);
     const cure = `Have it call plain \`${name}\`, or remove it.`;
     if (alias && !calls(alias.replace(new RegExp(`^.*?${name}[= ]`), ''), name, shim))
-      return failure(`In ${shell}, an alias bypasses the shim: ${alias}`, cure);
+      return failure(`In ${shell}, the alias \`${alias}\` bypasses the shim.`, cure);
     if (definition && !calls(bodyOf(definition), name, shim))
       return failure(`In ${shell}, the function ${name} bypasses the shim.`, cure);
     if (!isSameFile(file, shim)) {

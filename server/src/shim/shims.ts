@@ -49,6 +49,7 @@ export class Shims {
 
   install(name: string): void {
     if (!NAME.test(name)) throw new Error(`${JSON.stringify(name)} is not the name of a command.`);
+    if (name === 'beckon') throw new Error('Beckon needs no shim of its own. Name an agent.');
     if (this.folder.includes(delimiter))
       throw new Error(
         `${this.folder} cannot be on PATH, as it has a "${delimiter}". Choose another BECKON_HOME.`,
