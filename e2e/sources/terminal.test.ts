@@ -76,6 +76,17 @@ test('a relay that stalls holds nothing up, and what it missed is marked', async
   expect(gaps).toMatchObject([{ reason: expect.stringContaining('while the relay was away') }]);
 });
 
+test('a program that ends well while the relay stalls still leaves its last lines', async ({ world }) => {
+  await world.start();
+  const { tab, pane } = runInTab(world, 'read -r; seq 200000');
+  await pane.listed();
+  tab.terminal.write = () => {};
+  world.relay.kill('SIGSTOP');
+  tab.type('\r');
+  expect((await tab.ended.finally(() => world.relay.kill('SIGCONT'))).exitCode).toBe(0);
+  expect((await hasStatus(pane, 'exited')).lines.at(-1)).toBe('200000');
+});
+
 test('only a tail is stored, unless logs.terminals is on; then no line is lost over a crash', async ({
   world,
 }) => {

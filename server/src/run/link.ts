@@ -5,8 +5,8 @@ import type { Backlog, Size } from './backlog.ts';
 
 const RETRY_MS = 500;
 const FRAME_BYTES = 32 * 1024;
-/** The user's prompt waits for this, so a relay that stalls is soon given up. */
-const FAREWELL_MS = 400;
+/** The user's prompt waits this long for a relay that stalls. One on a busy machine must not pass for that. */
+const FAREWELL_MS = 2000;
 
 export type Request = Extract<RelayMessage, { id: number }>;
 
@@ -35,6 +35,10 @@ export class Link {
     this.#session = session;
     this.#backlog = backlog;
     this.#listener = listener;
+  }
+
+  get isOpen(): boolean {
+    return this.#socket !== undefined;
   }
 
   open(): void {

@@ -15,11 +15,11 @@ const TAIL_BYTES = 64 * 1024;
 export async function leaveParting(
   home: string,
   word: Omit<Parting, 'lines'>,
-  backlog: Backlog,
+  backlog: Backlog | undefined,
 ): Promise<void> {
   if (!existsSync(home)) return;
   const { session, exit } = word;
-  const lines = exit.exitCode === 0 || exit.wasStopped ? [] : await lastLines(backlog);
+  const lines = backlog ? await lastLines(backlog) : [];
   const folder = partingsFolder(home);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   for (const name of readdirSync(folder)
@@ -29,7 +29,7 @@ export async function leaveParting(
   writePrivateFile(join(folder, `${exit.at}-${session.pid}.json`), JSON.stringify({ ...word, lines }));
 }
 
-/** Redacted. The terminal model is slow to load, so only an error gets them. */
+/** Redacted. The terminal model is slow to load, so most partings go without. */
 async function lastLines(backlog: Backlog): Promise<string[]> {
   const [{ Transcript }, { renderLine }] = await Promise.all([
     import('../terminal/transcript.ts'),

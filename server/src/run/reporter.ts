@@ -91,10 +91,16 @@ export class Reporter {
     const wasStopped = signal === 'SIGHUP' || exitCode === 130;
     const exit: Exit = { exitCode, wasStopped, at: Date.now(), deskActiveAt: this.#deskActiveAt };
     if (await this.#link.leave(exit)) return;
+    const hasRelayStalled = this.#link.isOpen;
     this.#link.close();
     try {
       const { leaveParting } = await import('./parting.ts');
-      await leaveParting(this.#home, { session: this.#session, exit }, this.#backlog);
+      const needsLines = hasRelayStalled || (exitCode !== 0 && !wasStopped);
+      await leaveParting(
+        this.#home,
+        { session: this.#session, exit },
+        needsLines ? this.#backlog : undefined,
+      );
     } catch {
       // A full disk, or an upgrade that took the file away, must not change how the program ends.
     }
