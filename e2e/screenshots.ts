@@ -2,15 +2,19 @@
 //   node -e "import('vite').then((vite) => vite.runnerImport('./e2e/screenshots.ts'))"
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import { button, card, DESKTOP, goTo, launchBrowser, openApp, PHONE, see } from './support/app.ts';
+import {
+  answerCard,
+  button,
+  card,
+  DESKTOP,
+  goTo,
+  launchBrowser,
+  openApp,
+  PHONE,
+  see,
+} from './support/app.ts';
 import { Extension } from './support/extension.ts';
 import { ROOT, World } from './support/world.ts';
-
-/** Waits for the card to go, since the others ignore a tap while they move into its place. */
-async function answer(page: Page, question: string, option: string): Promise<void> {
-  await button(card(page, question), option).tap();
-  await card(page, question).waitFor({ state: 'detached' });
-}
 
 async function capture(page: Page, name: string): Promise<void> {
   // A server's system font is seldom like a phone's. Inter is, where it is installed.
@@ -35,9 +39,9 @@ try {
   await card(wide, 'rm -rf build').getByText('Do you want').click();
   await capture(wide, 'dashboard.png');
 
-  await answer(phone, 'staging database', 'Cancel');
-  await answer(phone, 'Where should', 'Staging');
-  await answer(phone, 'to Staging?', 'Cancel');
+  await answerCard(phone, 'staging database', 'Cancel');
+  await answerCard(phone, 'Where should', 'Staging');
+  await answerCard(phone, 'to Staging?', 'Cancel');
   await extension.pair(world);
   const popup = await extension.open('popup');
   await capture(popup, 'popup.png');

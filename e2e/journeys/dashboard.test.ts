@@ -142,6 +142,7 @@ test('ten tabs on plain http count, answer and sound once, and take only the out
   await expect.poll(allSignals).toEqual(['2 waiting']);
   await button(card(tabs[0], 'Muted?'), 'Cancel').click();
   await expect.poll(allSignals).toEqual(['1 waiting']);
+  await card(tabs[5], 'Muted?').waitFor({ state: 'detached' });
   await button(card(tabs[5], 'The first?'), 'Approve').click();
   await expect.poll(allSignals).toEqual(['none well']);
   expect(world.read('got')).toBe('no\nyes\n');

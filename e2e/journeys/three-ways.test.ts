@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { Session } from '../../shared/src/sdk/index.ts';
-import { button, card, see, workerlessTest as test } from '../support/browser.ts';
+import { answerCard, card, see, workerlessTest as test } from '../support/browser.ts';
 import { Tab } from '../support/terminal.ts';
 import { ROOT } from '../support/world.ts';
 
@@ -40,17 +40,22 @@ test('agents in tmux, behind a shim and at the gateway share one inbox, over a c
   await expect.poll(() => page.title()).toBe('(3) Inbox · Beckon');
   const cards = { shop: 'npm test', blog: 'hugo --minify', api: 'Migrate which region?' };
   for (const [repository, words] of Object.entries(cards)) await see(card(page, words), repository);
-  await button(card(page, 'hugo --minify'), 'Yes').tap();
+  await answerCard(page, 'hugo --minify', 'Yes');
   await card(page, 'rm -rf public').waitFor();
 
   await world.stop('SIGKILL');
   await see(page, /Offline|Reconnecting/);
   await world.start();
   await page.getByText('Live', { exact: true }).waitFor();
-  await button(card(page, 'Migrate which region?'), 'Asia').tap();
+  // The proxy and the reporter find the relay a moment later, and their cards then move the others.
+  await expect
+    .poll(async () => (await world.api('GET', '/panes')).body.filter(({ prompt_id }) => prompt_id))
+    .toHaveLength(3);
+  await expect.poll(() => page.title()).toBe('(3) Inbox · Beckon');
+  await answerCard(page, 'Migrate which region?', 'Asia');
   expect(await region).toBe('Asia');
-  await button(card(page, 'npm test'), 'Yes').tap();
-  await button(card(page, 'rm -rf public'), 'No').tap();
+  await answerCard(page, 'npm test', 'Yes');
+  await answerCard(page, 'rm -rf public', 'No');
   await see(page, 'No open questions');
 
   const acts = (repository) =>

@@ -22,9 +22,11 @@ export interface Program {
   answers(): string[];
 }
 
-const OBEDIENT = `for ((next = 0; ; )); do
-  [ -e order$next ] && . ./order$((next++))
-  IFS= read -r -t 0.05 answer && printf '%s\\n' "$answer" >> got && echo taken
+/** It reads in a process of its own, since `read -t` loses what it has read when its time is up. */
+const OBEDIENT = `while IFS= read -r answer; do printf '%s\\n' "$answer" >> got; echo taken; done <&0 &
+trap "kill $!" EXIT
+for ((next = 0; ; next++)); do
+  ${sh.await('order$next')}. ./order$next
 done`;
 
 function scripted(world: World, pane: PaneHandle): Program {

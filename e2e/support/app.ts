@@ -107,3 +107,9 @@ export function setHidden(page: Page, hidden: boolean): Promise<void> {
     document.dispatchEvent(new Event('visibilitychange'));
   }, hidden);
 }
+
+/** Waits for the card to go, since the others ignore a tap while they move into its place. */
+export async function answerCard(page: Page, question: string, option: string): Promise<void> {
+  await button(card(page, question), option).tap();
+  await card(page, question).waitFor({ state: 'detached' });
+}
