@@ -25,6 +25,11 @@ export class JsonLines {
     this.#events = events;
   }
 
+  /** A line that may be an event has begun, and its end has not come. */
+  get isWithinObject(): boolean {
+    return this.#kind === 'json' || this.#kind === 'overlong';
+  }
+
   take(output: string): void {
     const isPlain = this.#kind !== 'json' && !output.includes('{') && !this.#events.wantsOther();
     // Of most output only the last line matters, for whether the next piece starts a line.

@@ -93,6 +93,21 @@ test.for(['', says('On it')])(
   },
 );
 
+test('half an event is no prompt, though the shell already has the terminal', () => {
+  const { after } = pane('codex');
+  after(says('All green.'));
+  after(DONE.trimEnd(), SHELL);
+  expect(after('\nme@box:~$ ', SHELL)).toMatchObject({ agent: 'codex', summary: 'All green.' });
+});
+
+test('an agent that died within an event leaves nothing at the prompt behind it', () => {
+  const { after, look, signals } = pane('codex');
+  after(says('On it'));
+  after('{"type":"item.me@box:~$ ', SHELL);
+  vi.advanceTimersByTime(signals.dueAt - Date.now());
+  expect(look(SHELL).agent).toBeNull();
+});
+
 test('an agent that was stopped midway leaves nothing at the prompt', () => {
   const { after } = pane('codex');
   after(says('On it'));

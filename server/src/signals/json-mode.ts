@@ -45,6 +45,7 @@ export class JsonMode {
   });
   /** The agent that the foreground was last seen to be, without a composer. */
   #foreground: { agent: string; leftAt?: number } | undefined;
+  #heardAt = 0;
   #isShown = false;
   #mustReadScreen = false;
 
@@ -63,11 +64,13 @@ export class JsonMode {
     if (!this.run || this.run.isAtPrompt) return [];
     const { at, isLive, leftAt } = this.run;
     if (leftAt !== undefined) return [leftAt + PROMPT_WAIT_MS];
-    return isLive ? [] : [at + LIVE_PAUSE_MS];
+    const lineEnd = this.#lines.isWithinObject ? [this.#heardAt + PROMPT_WAIT_MS] : [];
+    return isLive ? lineEnd : [at + LIVE_PAUSE_MS, ...lineEnd];
   }
 
   hear(output: string): void {
     if (this.run?.isAtPrompt && output.includes('\n')) this.run = undefined;
+    this.#heardAt = Date.now();
     this.#lines.take(output);
   }
 
@@ -82,7 +85,10 @@ export class JsonMode {
     this.#foreground = undefined;
   }
 
-  see(seen: Reading, observation: Observation, job: string, showsPrompt: () => boolean): void {
+  see(seen: Reading, observation: Observation, job: string, looksLikePrompt: () => boolean): void {
+    // The shell may have the terminal back before the last line is read, and half of that line is no prompt.
+    const awaitsLineEnd = this.#lines.isWithinObject && Date.now() - this.#heardAt < PROMPT_WAIT_MS;
+    const showsPrompt = (): boolean => !awaitsLineEnd && looksLikePrompt();
     if (this.#mustReadScreen) this.#readScreen(observation);
     this.#followForeground(seen, showsPrompt);
     if (seen.composer || observation.screen.alternate || VIEWER.test(observation.command))
