@@ -18,7 +18,17 @@ export const answerFormStyles = css`
   :is(button, .button).lasting { border: 1px dashed var(--lasting); background: none; }
   .tag { display: flex; flex: none; align-items: center; gap: 4px; color: var(--lasting); font-size: var(--size-xs); }
   /* Shown where digits answer: see card-keys.ts. */
-  [data-key]::before { content: attr(data-key) / ''; display: var(--key-hints, none); flex: none; min-width: 18px; border: 1px solid; border-radius: 4px; font: 11px / 16px var(--mono); text-align: center; opacity: 0.75; }
+  [data-key]::before {
+    content: attr(data-key) / '';
+    display: var(--key-hints, none);
+    flex: none;
+    min-width: 18px;
+    border: 1px solid;
+    border-radius: 4px;
+    font: 11px / 16px var(--mono);
+    text-align: center;
+    opacity: 0.75;
+  }
   label:has(:checked) { border-color: var(--waiting); }
   label:has(:disabled) { opacity: 0.5; cursor: default; }
 `;

@@ -36,8 +36,9 @@ export class Context extends LitElement {
     // The button takes the room of two lines, so hiding fewer gains nothing.
     const foldable = !this.scrolls && lines.length > FOLDED_LINES + 2;
     const shown = foldable && !this.unfolded ? lines.slice(0, FOLDED_LINES) : lines;
+    const rows = shown.map((line, index) => html`<span class=${kinds[index] ?? 'plain'}>${line}\n</span>`);
     return html`
-      <pre tabindex=${this.scrolls ? 0 : nothing} @scroll=${this.measure}>${shown.map((line, index) => html`<span class=${kinds[index] ?? 'plain'}>${line}\n</span>`)}</pre>
+      <pre tabindex=${this.scrolls ? 0 : nothing} @scroll=${this.measure}>${rows}</pre>
       ${foldable ? this.renderFold(lines.length - FOLDED_LINES) : nothing}
       ${this.moreBelow ? html`<p class="more row warn">${icon('down')} More below</p>` : nothing}
     `;

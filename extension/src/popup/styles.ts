@@ -4,13 +4,32 @@ export const popupStyles = css`
   :host { --tap: 38px; display: flex; flex-direction: column; width: 420px; margin: 0 auto; }
   header.row { flex: none; gap: 4px; height: 44px; padding: 0 4px 0 14px; border-bottom: 1px solid var(--border); }
   h1 { margin-right: 8px; font-size: var(--size-m); font-weight: 700; }
-  .count { min-width: 20px; padding: 0 6px; border-radius: 10px; background: var(--waiting-fill); color: var(--on-waiting); font-size: var(--size-s); line-height: 20px; text-align: center; }
+  .count {
+    min-width: 20px;
+    padding: 0 6px;
+    border-radius: 10px;
+    background: var(--waiting-fill);
+    color: var(--on-waiting);
+    font-size: var(--size-s);
+    line-height: 20px;
+    text-align: center;
+  }
   .count.old { background: var(--border-strong); color: var(--text); }
   .live::before { content: ''; display: inline-block; width: 7px; height: 7px; margin: 0 6px 1px 0; border-radius: 50%; background: var(--success); }
   nav.actions { flex: none; gap: 0 12px; padding: 6px 14px; border-bottom: 1px solid var(--border); }
   :is(button, .button).small { --tap: 28px; flex: none; gap: 4px; padding: 0 8px; font-size: var(--size-s); font-weight: 400; }
 
-  main { display: grid; grid-template-columns: minmax(0, 1fr); align-content: start; gap: 8px; min-height: 0; padding: 8px; overflow-y: auto; scroll-padding: 8px; scrollbar-width: thin; }
+  main {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
+    gap: 8px;
+    min-height: 0;
+    padding: 8px;
+    overflow-y: auto;
+    scroll-padding: 8px;
+    scrollbar-width: thin;
+  }
   /* A popup is as tall as its content, to which a dialog adds nothing. */
   main:has(~ bk-desk-ways) { min-height: 320px; }
   h2.section { margin: 4px 6px -2px; color: var(--secondary); font-size: var(--size-s); }

@@ -239,7 +239,14 @@ export class Terminal extends LitElement {
       :host(:not([wrap])) :is(.gap, .edge) { position: sticky; left: 12px; max-width: calc(100vw - 24px); }
       .failure { position: absolute; inset: 0 0 auto; padding: 6px 12px; background: var(--surface); text-align: center; }
       .ways { position: absolute; right: 12px; bottom: 12px; flex-wrap: wrap; justify-content: end; max-width: calc(100% - 24px); }
-      .ways button { padding: 0 12px; border-radius: 22px; box-shadow: var(--shadow); font-size: var(--size-s); font-variant-numeric: tabular-nums; white-space: nowrap; }
+      .ways button {
+        padding: 0 12px;
+        border-radius: 22px;
+        box-shadow: var(--shadow);
+        font-size: var(--size-s);
+        font-variant-numeric: tabular-nums;
+        white-space: nowrap;
+      }
       @media (min-width: 768px) {
         .lines > div { padding: 0 20px; }
       }

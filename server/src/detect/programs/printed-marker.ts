@@ -10,9 +10,14 @@ import { isRemote, isShellSign, listeningOf } from './listening.ts';
 import { outputAbove } from './output-above.ts';
 
 const SIGN_CUE = /^\s*(?:[>❯›»?:]{1,3}|#\?)(?: |$)/;
+const CUE_WORDS =
+  /(?:(?:enter|type|your|an?) ){0,3}(?:answer|choice|input|number|option|reply|response|select(?:ion)?)/;
+const CUE_KEYS = /[([][\w/|-]{1,20}[)\]]/;
 /** "Your choice [1-3]:" or "(yes/no):" only says where to type. Any other words ask something else. */
-const WORDED_CUE =
-  /^\s*(?:(?:(?:enter|type|your|an?) ){0,3}(?:answer|choice|input|number|option|reply|response|select(?:ion)?)(?: [([][^)\]]{1,20}[)\]])?|[([][\w/|-]{1,20}[)\]]) ?[:>?](?: |$)/i;
+const WORDED_CUE = new RegExp(
+  String.raw`^\s*(?:${CUE_WORDS.source}(?: [([][^)\]]{1,20}[)\]])?|${CUE_KEYS.source}) ?[:>?](?: |$)`,
+  'i',
+);
 const BLANK_OR_FENCE = /^\s*(?:```\s*)?$/;
 
 /** A marker with nothing after it but an input cue and what is being typed. */

@@ -36,8 +36,13 @@ const PAUSE_OR_TEXT =
 const ENDING = /(?:[?:>](?= |$)|[？：›»])(?: ?[([][^()[\]]{0,80}[)\]][:?]?(?= |$))?/g;
 const REQUEST = /(?:^|[.:!] )(?:please|enter|type|paste|choose|select|pick|provide|specify)\b/i;
 const OPEN_QUESTION = /^(?:who|whom|whose|where|when|why|how)\b|\b(?:what|which)\b|(?:^| )or /i;
-const CLOSED_QUESTION =
-  /^(?:do|does|did|is|are|was|will|would|shall|should|can|could|may|have|has|ok|okay|really|ready|sure|continue|proceed|confirm|accept|allow|apply|overwrite|override|replace|remove|delete|descend|install|update|upgrade|save|retry|try|restart|run|create|use|keep|discard|deploy|enable|quit|exit)\b/i;
+const CLOSED_OPENERS = [
+  'do|does|did|is|are|was|will|would|shall|should|can|could|may|have|has',
+  'ok|okay|really|ready|sure|continue|proceed|confirm|accept|allow',
+  'apply|overwrite|override|replace|remove|delete|descend|install|update|upgrade',
+  'save|retry|try|restart|run|create|use|keep|discard|deploy|enable|quit|exit',
+];
+const CLOSED_QUESTION = new RegExp(String.raw`^(?:${CLOSED_OPENERS.join('|')})\b`, 'i');
 
 /** Reads the text before the cursor as a prompt and whatever was typed after it. */
 export function readLinePrompt(line: string): LinePrompt | undefined {

@@ -8,8 +8,15 @@ const SHELL = [
 /** A line editor puts this in place of its prompt, or under it, while it searches the history. */
 const HISTORY_SEARCH = /^\(?(?:fail(?:ed|ing) )?(?:reverse-|bck-|fwd-)?i-search[):]/;
 /** Prompts of REPLs and debuggers. */
-const REPL =
-  /^(?:>>>|\.\.\.|In \[\d+\]:|\((?:Pdb\+*|gdb|lldb)\)|irb\S{0,40}[>*]|\w{1,64}[=-][#>]|(?:sqlite|mysql|ghci|julia|scala|ipdb|s?ftp|iex\S{0,20})>|[\d.]{7,15}:\d+>)(?: |$)/;
+const REPL_PROMPTS = [
+  />>>|\.\.\.|In \[\d+\]:/,
+  /\((?:Pdb\+*|gdb|lldb)\)/,
+  /irb\S{0,40}[>*]/,
+  /\w{1,64}[=-][#>]/,
+  /(?:sqlite|mysql|ghci|julia|scala|ipdb|s?ftp|iex\S{0,20})>/,
+  /[\d.]{7,15}:\d+>/,
+];
+const REPL = new RegExp(`^(?:${REPL_PROMPTS.map(({ source }) => source).join('|')})(?: |$)`);
 /** A sign that shells, REPLs, menus and questions all use. */
 const SIGN = /^[>❯›λ»→▶](?: |$)/;
 
