@@ -28,6 +28,28 @@ const CONSUMER = {
     });`,
 };
 
+/** A list to tick, redrawn in place, which writes down what was ticked. */
+const CHECKLIST = `names=(lint test build) marks=(◯ ◯ ◯) at=0
+stty -icanon -echo
+while :; do
+  frame=$back$'\\e[?25l? Which steps? (Press <space> to select, <enter> to proceed)'
+  for i in 0 1 2; do
+    [ $i = $at ] && cursor=❯ || cursor=' '
+    frame+=$'\\n'"$cursor\${marks[i]} \${names[i]}"
+  done
+  printf %s "$frame"
+  back=$'\\r\\e[3A'
+  IFS= read -rn1 key
+  case $key in
+    A) at=$((at - 1)) ;;
+    B) at=$((at + 1)) ;;
+    ' ') [ \${marks[at]} = ◯ ] && marks[at]=◉ || marks[at]=◯ ;;
+    '') break ;;
+  esac
+done
+echo "\${marks[*]}" > ticked
+`;
+
 const world = new World();
 const confirm = (prompt) => sh.ask('TYPE: confirm', `PROMPT: ${prompt}`) + sh.take;
 const repository = (name) => dirname(dirname(world.write(`${name}/.git/HEAD`, 'ref: refs/heads/main\n')));
@@ -97,6 +119,18 @@ test('it finds the relay, counts the questions, and answers each kind or says wh
   await editor.page.keyboard.press('Enter');
   await editor.page.getByText('“A secret”').waitFor();
   expect(world.read('got')).toBe('fix-auth\nno\nyes\nhunter2\n');
+  await expectCount('Beckon');
+});
+
+test('several options are ticked', async () => {
+  await world.open(CHECKLIST);
+  await expectCount('1 waiting');
+  await editor.count.click();
+  await editor.row('Tick the options').click();
+  await editor.row('1. lint').click();
+  await editor.row('3. build').click();
+  await editor.picker.getByRole('button', { name: 'OK' }).click();
+  await expect.poll(() => world.read('ticked')).toBe('◉ ◯ ◉\n');
   await expectCount('Beckon');
 });
 

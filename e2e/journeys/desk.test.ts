@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { button, card, goTo, PLAIN_HOST, see, workerlessTest as test } from '../support/browser.ts';
-import { attachClient, shownPanes } from '../support/desk.ts';
+import { button, card, DESKTOP, goTo, PLAIN_HOST, see, workerlessTest as test } from '../support/browser.ts';
+import { attachClient, shownPanes, standIn } from '../support/desk.ts';
 import { beckonRun, runInTab, Tab } from '../support/terminal.ts';
 import { sh } from '../support/world.ts';
 
@@ -47,4 +47,19 @@ test('a card leads back to the desk, and sessions outside tmux say what became o
   await expect
     .poll(async () => (await world.api('GET', '/panes')).body.some(({ exit_code }) => exit_code))
     .toBe(false);
+});
+
+test("the dashboard's t and v lead to the selected pane's terminal and editor", async ({ world, visit }) => {
+  const editorArguments = standIn(world, 'cursor');
+  await world.start({ env: { DISPLAY: ':none' } });
+  const pane = await world.open(sh.ask('TYPE: confirm', 'PROMPT: Deploy?') + sh.drain);
+  await attachClient(world);
+  const page = await visit({ device: DESKTOP });
+  await goTo(page, '#/dashboard');
+  await button(card(page, 'Deploy?'), 'Approve').click({ trial: true });
+  await page.keyboard.press('j');
+  await page.keyboard.press('t');
+  await expect.poll(() => shownPanes(world)).toEqual([pane.id]);
+  await page.keyboard.press('v');
+  await expect.poll(editorArguments).toContain(world.dir);
 });

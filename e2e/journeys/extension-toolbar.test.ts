@@ -2,6 +2,7 @@ import { expect, onTestFinished } from 'vitest';
 import { openAgent } from '../fixtures/scripted-agent.ts';
 import { violations } from '../support/accessibility.ts';
 import { button, goTo, PLAIN_HOST, see } from '../support/app.ts';
+import { attachClient, shownPanes, standIn } from '../support/desk.ts';
 import { test } from '../support/extension-test.ts';
 import { openProxy } from '../support/proxy.ts';
 import { startPushService } from '../support/push-service.ts';
@@ -140,6 +141,30 @@ test('a question notifies once, takes an answer, and leaves that to an app that 
   expect(await messages()).toEqual([]);
   expect(await extension.worker.evaluate(() => self.created.length)).toBe(3);
   expect(world.read('got')).toBe('no\nyes\nyes\n');
+});
+
+test('a notification with no answer buttons leads to the terminal and the editor', async ({
+  world,
+  extension,
+}) => {
+  const editorArguments = standIn(world, 'cursor');
+  await world.start({ env: { DISPLAY: ':none' } });
+  await extension.pair(world);
+  await attachClient(world);
+  const askAndPress = async (prompt, index) => {
+    const pane = await world.open(sh.ask('TYPE: text', `PROMPT: ${prompt}`) + sh.drain);
+    const find = async () =>
+      (await extension.notifications()).find(({ message }) => message.includes(prompt));
+    const { id, buttons } = await until('its notification', find);
+    expect(buttons).toEqual(['Open terminal', 'Open editor']);
+    await extension.press(id, index);
+    return pane;
+  };
+
+  const pane = await askAndPress('Branch?', 0);
+  await expect.poll(() => shownPanes(world)).toEqual([pane.id]);
+  await askAndPress('Title?', 1);
+  await expect.poll(editorArguments).toContain(world.dir);
 });
 
 /** Runs in a page of the extension. The questions that the worker has dealt with. */
