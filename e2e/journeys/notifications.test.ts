@@ -53,9 +53,9 @@ async function turnOn(world, visit) {
     await worker.push(data);
     await until('the notification', async () => (await shownCount()) > before);
   }
-  /** Hands the next push to the browser, and gives its notification. */
-  async function deliver() {
-    const message = await mailbox.next();
+  /** Hands this push or the next to the browser, and gives its notification. */
+  async function deliver(given) {
+    const message = given ?? (await mailbox.next());
     await push(JSON.stringify(message));
     return (await worker.notifications()).find(
       ({ data }) => data?.at === message.at && data.kind === message.kind,
@@ -69,7 +69,7 @@ test('a push is answered from its button with the app closed, and a stale one sa
   world,
   visit,
 }) => {
-  const { page, proxy, worker, push, deliver, titles } = await turnOn(world, visit);
+  const { page, proxy, worker, mailbox, push, deliver, titles } = await turnOn(world, visit);
   await setHidden(page, true);
   const script = ['Deploy to staging?', 'Drop the cache?', 'Tag it?', 'Publish?'].map(asks).join('');
   const pane = await world.open(script + sh.drain, { session: 'web-app' });
@@ -95,7 +95,10 @@ test('a push is answered from its button with the app closed, and a stale one sa
   expect(await titles()).toContain('Not sent');
   expect(world.read('got')).toBe('yes\nno\n');
 
-  const third = [await deliver(), await deliver()].find(({ data }) => data.kind === 'question');
+  // The second's "Answered" is withheld: its timer would clear the late push below.
+  const third = await deliver(
+    [await mailbox.next(), await mailbox.next()].find(({ kind }) => kind === 'question'),
+  );
   const app = await openTab(page, `${proxy.url}#/settings`);
   await expect.poll(() => app.evaluate(() => window.badge)).toBe(1);
   await worker.click(third.tag);
