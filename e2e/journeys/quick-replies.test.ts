@@ -40,6 +40,10 @@ test("quick replies are edited in Settings, on top of another device's change", 
 
   await button(page, 'Move up: run the tests').tap();
   await expect.poll(saved).toEqual(['run the tests', 'continue']);
+  // A button that is found before the page has the new order is another reply's by the time of the tap.
+  await expect
+    .poll(() => page.locator('bk-quick-reply-settings li p').allTextContents())
+    .toEqual(['run the tests', 'continue']);
   await button(page, 'Edit: continue').tap();
   await page.getByLabel('New wording').fill('go on');
   await button(page, 'Save').tap();
