@@ -21,13 +21,12 @@ test('the settings of config.yaml reach the relay', async ({ world }) => {
   const settings = [
     'input: answers_only',
     'ignore: [private-*]',
-    `sources: [{ name: lab, socket: ${lab.socket} }]`,
-    'telegram: { chat_id: 42 }',
+    `sources: [{ name: lab, socket: ${lab.socket} }, { name: far, exec: [ssh, far] }]`,
   ];
   world.write('state/config.yaml', settings.join('\n'));
   await world.start();
 
-  expect(world.relayLog).toContain('line 4: telegram has no effect in this version');
+  expect(world.relayLog).toContain('line 3: sources[1].exec has no effect in this version');
   const sessions = (await world.api('GET', '/panes')).body.map(
     ({ source, session }) => `${source}/${session}`,
   );

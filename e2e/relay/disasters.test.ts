@@ -102,9 +102,11 @@ test('a database from a newer release is refused untouched', async ({ world }) =
   await world.start();
   await world.stop();
   const stored = withDatabase(world, (database) => database.prepare('SELECT * FROM schema_versions').all());
-  expect(Object.fromEntries(stored.map(({ subject, version }) => [subject, version]))).toEqual(
-    SCHEMA_VERSIONS,
-  );
+  // A feature that is off has no tables.
+  const { chats, conductor, api_proxy, usage, bulletins, ...always } = SCHEMA_VERSIONS;
+  const versions = Object.fromEntries(stored.map(({ subject, version }) => [subject, version]));
+  expect(versions).toMatchObject(always);
+  expect(SCHEMA_VERSIONS).toMatchObject(versions);
 
   withDatabase(world, (database) =>
     database.exec(

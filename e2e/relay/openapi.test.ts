@@ -28,7 +28,8 @@ function operations() {
 }
 
 test('the description has every route that the manual names, and no other', () => {
-  const manual = readFileSync(join(ROOT, 'docs/api.md'), 'utf8');
+  const pages = ['api', 'api-proxy', 'chats', 'conductor', 'usage'];
+  const manual = pages.map((page) => readFileSync(join(ROOT, `docs/${page}.md`), 'utf8')).join('\n');
   const named = [...manual.matchAll(/^\| `((?:GET|POST|PUT|PATCH|DELETE) [^`?]+)/gm)].map(
     ([, route]) => route,
   );

@@ -34,9 +34,11 @@ const TITLES: Record<Route['view'], string> = {
   brainstorm: 'Brainstorm',
   projects: 'Projects',
   sessions: 'Agents',
+  conductor: 'Conductor',
+  usage: 'Usage',
 };
 
-const FULL_WIDTH: Route['view'][] = ['dashboard', 'tasks', 'board', 'new-task', 'brainstorm'];
+const FULL_WIDTH: Route['view'][] = ['dashboard', 'tasks', 'board', 'new-task', 'brainstorm', 'usage'];
 
 /** The frame around every view. Narrow: one panel and a menu. Wide: a rail, the panes and the view. */
 @customElement('bk-app')
@@ -170,6 +172,10 @@ export class App extends LitElement {
         return this.lazy.render('sessions', html`<bk-sessions></bk-sessions>`);
       case 'projects':
         return this.lazy.render('projects', html`<bk-projects></bk-projects>`);
+      case 'conductor':
+        return this.lazy.render('conductor', html`<bk-conductor></bk-conductor>`);
+      case 'usage':
+        return this.lazy.render('usage', html`<bk-usage .params=${params}></bk-usage>`);
       case 'settings':
         return this.lazy.render('settings', html`<bk-settings></bk-settings>`);
       default:

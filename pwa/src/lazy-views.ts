@@ -18,6 +18,8 @@ const LOADERS = {
   tasks: () => import('./tasks/views.ts'),
   task: () => import('./tasks/detail/bk-task.ts'),
   taskInbox: () => import('./tasks/bk-task-inbox.ts'),
+  conductor: () => import('./conductor/bk-conductor.ts'),
+  usage: () => import('./usage/bk-usage.ts'),
   settings: () => import('./views/bk-settings.ts'),
 };
 

@@ -16,6 +16,8 @@ const VIEWS = [
   'brainstorm',
   'projects',
   'sessions',
+  'conductor',
+  'usage',
 ] as const;
 
 export interface Route {

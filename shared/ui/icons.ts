@@ -15,6 +15,7 @@ const PATHS = {
   check: 'm5 12.5 4.5 4.5L19 7.5',
   close: 'M6 6l12 12M18 6 6 18',
   closed: `${RING}M8.5 12h7`,
+  conductor: 'M12 3v6M5 15v-3h14v3M12 9v6M3 15h4v4H3zM10 15h4v4h-4zM17 15h4v4h-4zM9.5 3h5',
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
   dashboard: 'M3 5h18v14H3zM12 5v14M3 12h18',
   detached: `${RING}M6 18 18 6`,
@@ -42,6 +43,7 @@ const PATHS = {
   stop: 'M7 7h10v10H7z',
   tasks: 'm4 7 2 2 3-4M4 17l2 2 3-4M13 7h7m-7 10h7',
   up: 'M12 19V5m-6 6 6-6 6 6',
+  usage: 'M4 20h16M7 16v-5m5 5V5m5 11V9',
   wrap: 'M4 6h16M4 12h13a3 3 0 0 1 0 6h-5m2-2.5L11.5 18l2.5 2.5M4 18h4',
 } as const;
 

@@ -11,10 +11,12 @@ const DESTINATIONS = [
   { view: 'tasks', label: 'Tasks', href: '#/tasks' },
   { view: 'board', label: 'Board', href: '#/board' },
   { view: 'brainstorm', label: 'Brainstorm', href: '#/brainstorm' },
+  { view: 'conductor', label: 'Conductor', href: '#/conductor' },
   { view: 'projects', label: 'Projects', href: '#/projects' },
   { view: 'sessions', label: 'Agents', href: '#/sessions' },
   { view: 'outbox', label: 'Outbox', href: '#/outbox' },
   { view: 'search', label: 'Search', href: '#/search' },
+  { view: 'usage', label: 'Usage', href: '#/usage' },
   { view: 'audit', label: 'Audit', href: '#/audit' },
   { view: 'settings', label: 'Settings', href: '#/settings' },
 ] as const;
@@ -79,7 +81,7 @@ export class Nav extends LitElement {
       :host([rail]) { flex: none; width: 92px; overflow-y: auto; border-right: 1px solid var(--border); background: var(--surface); }
       :host([rail]) nav { padding: 0 5px; }
       :host([rail]) .brand { justify-content: center; }
-      :host([rail]) a { flex-direction: column; justify-content: center; gap: 2px; min-height: 52px; padding: 0; font-size: var(--size-xs); }
+      :host([rail]) a { flex-direction: column; justify-content: center; gap: 0; min-height: 44px; padding: 0; font-size: var(--size-xs); }
       :host([rail]) .count { position: absolute; top: 2px; right: 5px; }
     `,
   ];

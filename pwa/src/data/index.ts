@@ -55,6 +55,9 @@ export const auditNews = new Signal();
 /** Changes whenever the conversation of a watched pane may have. */
 export const conversationNews = new Signal();
 
+/** Each changes whenever its view must ask the relay again. */
+export const featureNews = { chats: new Signal(), conductor: new Signal(), usage: new Signal() };
+
 export const live: Live = new Live({
   event(event) {
     keeper.hear(event);
@@ -64,6 +67,8 @@ export const live: Live = new Live({
     if (event.event === 'conversation' || event.event === 'snapshot') conversationNews.raise();
     if (event.event === 'snapshot') void access.loadSession();
     if (event.event === 'quick_replies_update' || event.event === 'snapshot') refreshQuickReplies();
+    for (const [name, news] of Object.entries(featureNews))
+      if (event.event === `${name}_update` || event.event === 'snapshot') news.raise();
     if (event.event === 'heartbeat') replies.prune(live.panes);
   },
   unauthorized: () => access.forgetToken({ revoked: true }),

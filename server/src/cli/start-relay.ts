@@ -4,11 +4,14 @@ import { Access } from '../access/access.ts';
 import { localAddress, networkAddress } from '../access/addresses.ts';
 import { OWNER } from '../access/caller.ts';
 import { storedOwnerToken } from '../access/owner-token.ts';
+import { startApiProxy } from '../api-proxy/feature.ts';
 import { startAutomation } from '../automation/feature.ts';
 import { Offers } from '../automation/offers.ts';
 import { scheduleBackups } from '../backup/schedule.ts';
 import { changeRoutes } from '../changes/routes.ts';
+import { startChats } from '../chats/feature.ts';
 import { commandRoutes } from '../commands/routes.ts';
+import { ConductorFeature } from '../conductor/feature.ts';
 import { readCertificate } from '../config/certificate.ts';
 import { databasePath, prepareHome } from '../config/home.ts';
 import type { Settings } from '../config/settings.ts';
@@ -33,6 +36,7 @@ import { limitRoutes } from '../limits/routes.ts';
 import { openMemoryWatch } from '../memory/feature.ts';
 import { memoryRoutes } from '../memory/routes.ts';
 import { metricRoutes } from '../metrics/routes.ts';
+import { BulletinBoard } from '../notify/bulletin-board.ts';
 import { openSnoozes, startNotifications } from '../notify/feature.ts';
 import { Pictures } from '../pictures/pictures.ts';
 import { pictureRoutes } from '../pictures/routes.ts';
@@ -49,12 +53,14 @@ import { resumeForTask, taskAgentRoutes } from '../tasks/agent-routes.ts';
 import { TaskFeature } from '../tasks/feature.ts';
 import { taskRoutes } from '../tasks/routes.ts';
 import { startTriggers } from '../triggers/feature.ts';
+import { UsageFeature } from '../usage/feature.ts';
 import { coreOptions } from './core-options.ts';
 import { lockHome } from './home-lock.ts';
 import type { Log } from './log.ts';
 import { logEvents, logMemoryAlert } from './logged-events.ts';
 import { warn } from './output.ts';
 import { removeRelayFile, writeRelayFile } from './relay-file.ts';
+import type { RelayParts } from './relay-parts.ts';
 
 export interface Relay {
   readonly core: Core;
@@ -103,7 +109,9 @@ export async function startRelay(
     logMemoryAlert(log, core, uid, alert),
   );
   const tasks = new TaskFeature();
-  const decorators = [offers, limitView, snoozes, memory, tasks];
+  const usage = new UsageFeature();
+  const conductor = new ConductorFeature();
+  const decorators = [offers, limitView, snoozes, memory, tasks, usage, conductor];
   const core: Core = await startCore({
     ...options,
     decorate: (pane) => decorators.reduce((decorated, feature) => feature.decorate(decorated), pane),
@@ -120,8 +128,19 @@ export async function startRelay(
   const changed = () => streams.publish({ event: 'projects_update' });
   const projects = new Projects({ home, env: options.env, changed, warn });
   const launch = startLaunching({ core, database, settings, env: options.env, warn });
-  await tasks.start({ database, launch, projects, warn });
-  const notifications = startNotifications({ core, tasks, access, database, snoozes, settings, warn });
+  const bulletins = new BulletinBoard(database, warn);
+  const parts: RelayParts = {
+    ...{ core, access, database, settings, launch, projects, tasks, bulletins, url, appUrl, warn },
+    env: options.env,
+    publish: (event) => streams.publish(event),
+    hide: (secret) => log.hide(secret),
+  };
+  await usage.start(parts);
+  const apiProxy = await startApiProxy(parts, usage);
+  await tasks.start(parts);
+  const notifications = startNotifications({ ...parts, snoozes, bulletins });
+  await conductor.start(parts);
+  const chats = await startChats(parts, notifications, conductor);
   const triggers = startTriggers({ projects, tasks, database, settings, appUrl, changed, warn });
   const automation = startAutomation({ core, access, database, offers, readOnly: settings.readOnly, warn });
   const pictures = new Pictures(database, warn);
@@ -141,8 +160,11 @@ export async function startRelay(
 
   const counts = () => ({ streams: streams.count, warnings: log.warnings, kills: memory.kills });
   const features = [
+    apiProxy.routes,
     automation.routes,
     changeRoutes(core.panes, options.env),
+    chats.routes,
+    conductor.routes,
     commandRoutes({ panes: core.panes, projects, launch, env: options.env }),
     conversation.routes,
     demoRoutes(demo),
@@ -161,8 +183,9 @@ export async function startRelay(
     taskRoutes(tasks, settings),
     taskAgentRoutes(tasks, core, streams),
     triggers.routes,
+    usage.routes,
   ];
-  const routes = { features, signed: [triggers.openRoutes] };
+  const routes = { features, signed: [triggers.openRoutes, conductor.openRoutes, apiProxy.openRoutes] };
   listener.serve(createApp({ settings: site, core, access, streams, ...routes, appFolder, appUrl, warn }));
 
   const homeWatch = new HomeWatch(home, () => troubled('deleted'));
@@ -192,14 +215,18 @@ export async function startRelay(
       memory.stop();
       streams.closeAll();
       core.gateway.releaseRequests();
+      await apiProxy.stop();
       await listener.close();
       await demo.stop().catch((error: Error) => warn(`Could not end the demo: ${error.message}`));
       pictures.stop();
       await automationStopped;
       await triggersStopped;
+      await conductor.stop();
       await tasks.stop();
       await continuations.stop();
       await notifications.stop();
+      await chats.stop();
+      await usage.stop();
       await core.stop({ release }).catch((error: Error) => warn(`Could not stop cleanly: ${error.message}`));
       if (homeWatch.hasVanished) warn(homeWatch.writeBack(database));
       database.close();

@@ -1,9 +1,12 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
+import { apiProxyFields } from './api-proxy.ts';
+import { chatsFields } from './chats.ts';
 import { amount, byName, count, list, onOrOff, section, text, value } from './fields.ts';
 import { agentsSchema, mcpServerSchema } from './launch.ts';
 import { readLogFormat } from './monitoring.ts';
 import { readContact, readOrigin } from './notify.ts';
+import { usageFields } from './usage.ts';
 
 const RESERVED_SOURCE_NAMES = ['local', 'terminal', 'gateway', 'demo'];
 const MIN_TOKEN_LENGTH = 16;
@@ -126,7 +129,9 @@ export const configSchema = section({
       value('an address with no path, such as https://push.lan:8443', readOrigin),
     ).optional(),
   }).optional(),
-  telegram: notBuiltYet,
+  ...chatsFields,
+  ...usageFields,
+  ...apiProxyFields,
   tasks: section({
     agent: text.optional(),
     source: text.optional(),

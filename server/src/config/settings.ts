@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CoreOptions, LogLimits, TmuxServer } from '../core.ts';
+import { type ApiProxySettings, apiProxySettings } from './api-proxy.ts';
 import { type BackupSettings, backupSettings } from './backup.ts';
 import type { TlsFiles } from './certificate.ts';
+import { type ChatSettings, chatsSettings } from './chats.ts';
 import { type ConfigFile, decodeText, readConfigFile } from './config-file.ts';
 import { expandPath, findHome } from './home.ts';
 import { type LaunchSettings, launchSettings } from './launch.ts';
@@ -11,6 +13,7 @@ import { type NotifySettings, notifySettings } from './notify.ts';
 import { type ProxyLogin, proxyLogin } from './proxy-login.ts';
 import { type Config, configSchema, tokenSchema } from './schema.ts';
 import { chooseServers } from './servers.ts';
+import { type UsageSettings, usageSettings } from './usage.ts';
 
 const MEGABYTE = 1024 * 1024;
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -59,6 +62,9 @@ export interface Settings {
   readonly backup: BackupSettings;
   readonly notify: NotifySettings;
   readonly launch: LaunchSettings;
+  readonly chats: ChatSettings;
+  readonly usage: UsageSettings;
+  readonly apiProxy: ApiProxySettings;
   readonly servers: readonly TmuxServer[];
   readonly demo: boolean;
   readonly warnings: readonly string[];
@@ -92,6 +98,9 @@ export function loadSettings(flags: ServeFlags, env: NodeJS.ProcessEnv = process
     backup: backupSettings(config.backup, home),
     notify: notifySettings(config.notify),
     launch: launchSettings(config),
+    chats: chatsSettings(file, home),
+    usage: usageSettings(file, home),
+    apiProxy: apiProxySettings(file, home),
     servers: chooseServers({ socketFlags: flags.tmuxSocket ?? [], demo, file, home }),
     demo,
     warnings: keysWithoutEffect(file),
@@ -157,8 +166,7 @@ function logLimits({ keep = 14 * DAY_MS, terminals = false, ...sizes }: Config['
 
 function keysWithoutEffect({ config, where }: ConfigFile): string[] {
   const noEffect = (...field: PropertyKey[]) => `${where(field)} has no effect in this version of Beckon`;
-  const sections = (['telegram'] as const).filter((key) => config[key] !== undefined);
-  const warnings = sections.map((key) => `${noEffect(key)}.`);
+  const warnings: string[] = [];
   for (const [index, { name, exec }] of (config.sources ?? []).entries()) {
     if (exec !== undefined)
       warnings.push(`${noEffect('sources', index, 'exec')}, so "${name}" is not watched.`);

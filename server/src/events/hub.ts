@@ -7,7 +7,12 @@ const MAX_KEPT = 2000;
 
 export type FeatureEvent = Extract<
   RelayEvent,
-  { event: 'quick_replies_update' | 'task_update' | 'task_removed' | 'projects_update' }
+  {
+    event:
+      | 'task_update'
+      | 'task_removed'
+      | `${'quick_replies' | 'projects' | 'chats' | 'conductor' | 'usage'}_update`;
+  }
 >;
 
 /** What features add to a snapshot. */

@@ -5,6 +5,7 @@ import type { Core } from '../core.ts';
 import type { Router } from '../http/router.ts';
 import type { Database } from '../store/database.ts';
 import type { TaskApi } from '../tasks/api.ts';
+import type { BulletinBoard } from './bulletin-board.ts';
 import { Notifier } from './notifier.ts';
 import { Presence } from './presence.ts';
 import { type PushDevice, PushDevices } from './push/push-devices.ts';
@@ -19,6 +20,7 @@ interface Parts {
   readonly access: Access;
   readonly database: Database;
   readonly snoozes: Snoozes;
+  readonly bulletins: BulletinBoard;
   readonly settings: Settings;
   readonly warn: (message: string) => void;
 }
@@ -28,7 +30,7 @@ export function openSnoozes(database: Database, warn: Parts['warn']): Snoozes {
   return new Snoozes(new Table(database, 'notify_snoozes', warn));
 }
 
-interface Notifications {
+export interface Notifications {
   readonly routes: Router;
   pushStatus(deviceId: string): PushStatus;
   stop(): Promise<void>;

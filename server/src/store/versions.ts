@@ -2,7 +2,11 @@
 export const SCHEMA_VERSIONS = {
   access: 1,
   agents: 1,
+  api_proxy: 1,
   automation: 1,
+  bulletins: 1,
+  chats: 1,
+  conductor: 1,
   gateway: 1,
   limits: 1,
   logs: 1,
@@ -14,6 +18,7 @@ export const SCHEMA_VERSIONS = {
   replies: 1,
   tasks: 1,
   triggers: 1,
+  usage: 1,
 } as const;
 
 export type Subject = keyof typeof SCHEMA_VERSIONS;
