@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { type Api, type Model, openStream, sendJson, wordIn } from './model.ts';
 import {
@@ -71,7 +72,7 @@ const typedIn = (message: Body['messages'][number]) =>
 export const anthropicApi: Api<Body> = ({ path, body }, response, model) => {
   if (path !== '/v1/messages') return sendJson(response, 200, { input_tokens: 1200 });
   // A request without tools is one of the agent's own errands, such as naming the session.
-  if (!body.tools?.length) return stream(openStream(response), body, say('{"title":"Demo task"}'), response);
+  if (!body.tools?.length) return stream(say('{"title":"Demo task"}'), body, response, model);
 
   const turns = body.messages.filter(({ role }) => role !== 'system');
   const start = turns.findLastIndex((message) => message.role === 'user' && typedIn(message));
@@ -89,20 +90,23 @@ export const anthropicApi: Api<Body> = ({ path, body }, response, model) => {
     const error = { type: 'invalid_request_error', message: 'The request was not valid.' };
     return sendJson(response, 400, { type: 'error', error });
   }
-  const send = openStream(response);
-  if (word !== 'hang') stream(send, body, script(word, body, model)[step] ?? say(DONE), response);
+  if (word === 'hang') openStream(response);
+  else stream(script(word, body, model)[step] ?? say(DONE), body, response, model);
 };
 
-function stream(
-  send: ReturnType<typeof openStream>,
-  { model }: Body,
-  block: Block,
-  response: { end(): void },
-) {
+function stream(block: Block, { model, tools }: Body, response: ServerResponse, { tally }: Model) {
+  const send = openStream(response);
   const emit = (type: string, data = {}) => send({ type, ...data }, type);
   const id = randomUUID().replaceAll('-', '');
   const isCall = block.type === 'tool_use';
-  const usage = { input_tokens: 1200, cache_read_input_tokens: 4000, output_tokens: 1 };
+  const tokens = tally.report({ id: `msg_${id}`, model, isErrand: !tools?.length });
+  const usage = {
+    input_tokens: tokens.input,
+    cache_read_input_tokens: tokens.cacheRead,
+    cache_creation_input_tokens: tokens.cacheWrite,
+    cache_creation: { ephemeral_5m_input_tokens: tokens.cacheWrite, ephemeral_1h_input_tokens: 0 },
+    output_tokens: 1,
+  };
   emit('message_start', {
     message: { id: `msg_${id}`, type: 'message', role: 'assistant', model, content: [], usage },
   });
@@ -117,7 +121,7 @@ function stream(
   emit('content_block_stop', { index: 0 });
   emit('message_delta', {
     delta: { stop_reason: isCall ? 'tool_use' : 'end_turn' },
-    usage: { output_tokens: 42 },
+    usage: { output_tokens: tokens.output },
   });
   emit('message_stop');
   response.end();

@@ -14,6 +14,7 @@ import {
 } from './scripts.ts';
 
 interface Body {
+  model: string;
   tools?: unknown[];
   messages: { role: string; content: string | { text?: string }[] }[];
 }
@@ -57,6 +58,13 @@ export const chatApi: Api<Body> = ({ body }, response, model) => {
   const saying = isErrand ? 'Demo task' : role === 'tool' ? DONE : (SAYINGS[word] ?? GREETING);
   const calls = [{ index: 0, id: `call_${id}`, type: 'function', function: tool }];
   chunk({ role: 'assistant', ...(tool ? { tool_calls: calls } : { content: saying }) });
-  chunk({}, tool ? 'tool_calls' : 'stop', { prompt_tokens: 1200, completion_tokens: 40, total_tokens: 1240 });
+  const tokens = model.tally.report({ id, model: body.model, isErrand }, { writesCache: false });
+  const prompt_tokens = tokens.input + tokens.cacheRead;
+  chunk({}, tool ? 'tool_calls' : 'stop', {
+    prompt_tokens,
+    prompt_tokens_details: { cached_tokens: tokens.cacheRead },
+    completion_tokens: tokens.output,
+    total_tokens: prompt_tokens + tokens.output,
+  });
   response.end('data: [DONE]\n\n');
 };

@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { type Api, openStream, sendJson, wordIn } from './model.ts';
+import { type Api, type Model, openStream, sendJson, wordIn } from './model.ts';
 import {
   BLANK_LINES_COMMAND,
   COMMAND,
@@ -41,13 +42,28 @@ const SCRIPTS: Record<string, object[]> = {
   text: [ask({ header: 'Name', type: 'text', question: 'What is it called?', placeholder: 'A name' })],
 };
 
-const answer = (parts: object[]) => ({
-  candidates: [{ index: 0, content: { role: 'model', parts }, finishReason: 'STOP' }],
-  usageMetadata: { promptTokenCount: 1200, candidatesTokenCount: 40, totalTokenCount: 1240 },
-});
+function reply(parts: object[], path: string, { tally }: Model): object {
+  const responseId = randomUUID();
+  const modelVersion = /models\/([^:]+)/.exec(path)?.[1] ?? '';
+  const isErrand = !path.endsWith(':streamGenerateContent');
+  const tokens = tally.report({ id: responseId, model: modelVersion, isErrand }, { writesCache: false });
+  const promptTokenCount = tokens.input + tokens.cacheRead;
+  return {
+    responseId,
+    modelVersion,
+    candidates: [{ index: 0, content: { role: 'model', parts }, finishReason: 'STOP' }],
+    usageMetadata: {
+      promptTokenCount,
+      cachedContentTokenCount: tokens.cacheRead,
+      candidatesTokenCount: tokens.output,
+      totalTokenCount: promptTokenCount + tokens.output,
+    },
+  };
+}
 
 /** The Gemini API, for Gemini CLI. */
 export const geminiApi: Api<Body> = ({ path, body }, response, model) => {
+  const answer = (parts: object[]) => reply(parts, path, model);
   if (path.endsWith(':countTokens')) return sendJson(response, 200, { totalTokens: 1200 });
   if (!path.endsWith(':streamGenerateContent')) return sendJson(response, 200, answer([{ text: '{}' }]));
 

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { Tally } from './tally.ts';
 
 /** Answers one request of a model API, and notes in `model` what the agent told it. */
 export type Api<Body> = (
@@ -17,6 +18,7 @@ export class Model {
   readonly results: string[] = [];
   /** The body of each request, which holds the conversation so far. */
   readonly requests: string[] = [];
+  readonly tally = new Tally();
   url = '';
   readonly #server;
 

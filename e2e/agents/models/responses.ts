@@ -13,8 +13,10 @@ import {
   SAYINGS,
   SPACES_COMMAND,
 } from './scripts.ts';
+import type { Tokens } from './tally.ts';
 
 interface Body {
+  model: string;
   text?: { format?: { schema?: { properties?: { title?: unknown } } } };
   tools?: unknown[];
   input: { type?: string; role?: string; output?: unknown; content?: { text?: string }[] }[];
@@ -64,20 +66,31 @@ function script(word: string, { tools, input }: Body): object {
   return scripts[word] ?? say(SAYINGS[word] ?? GREETING);
 }
 
+/** Here the input includes what was cached, and the output what was reasoned. */
+function usageOf({ input, cacheRead, cacheWrite, output }: Tokens): object {
+  const input_tokens = input + cacheRead + cacheWrite;
+  return {
+    input_tokens,
+    input_tokens_details: { cached_tokens: cacheRead, cache_write_tokens: cacheWrite },
+    output_tokens: output,
+    output_tokens_details: { reasoning_tokens: 16 },
+    total_tokens: input_tokens + output,
+  };
+}
+
 /** The Responses API, for Codex. */
 export const responsesApi: Api<Body> = ({ body }, response, model) => {
-  const reply = (item: object): void => {
+  const reply = (item: object, isErrand = false): void => {
     const send = openStream(response);
     const emit = (type: string, fields: object) => send({ type, ...fields }, type);
-    const id = randomUUID();
-    emit('response.created', { response: { id } });
+    const id = `resp_${randomUUID().replaceAll('-', '')}`;
+    const usage = usageOf(model.tally.report({ id, model: body.model, isErrand }));
+    emit('response.created', { response: { id, model: body.model, usage: null } });
     emit('response.output_item.done', { item: { id: `item_${id}`, call_id: `call_${id}`, ...item } });
-    emit('response.completed', {
-      response: { id, usage: { input_tokens: 1200, output_tokens: 40, total_tokens: 1240 } },
-    });
+    emit('response.completed', { response: { id, model: body.model, usage } });
     response.end();
   };
-  if (body.text?.format?.schema?.properties?.title) return reply(say('{"title":"Demo task"}'));
+  if (body.text?.format?.schema?.properties?.title) return reply(say('{"title":"Demo task"}'), true);
 
   const last = body.input.findLast(({ role, type }) => role === 'user' || type?.endsWith('_output'));
   if (last?.role !== 'user') {
