@@ -9,13 +9,15 @@ import { follow, live } from '../data/index.ts';
 import { push } from '../data/push.ts';
 import { OBSTACLES } from '../views/push-check.ts';
 
-const KINDS: readonly [NoticeKind, string, string][] = [
+const KINDS: readonly [NoticeKind | 'need' | 'budget', string, string][] = [
   ['question', 'Questions', 'With one reminder.'],
   ['error', 'Errors', 'Once, however many panes share one.'],
   ['turn', 'Finished turns', "With the agent's last words."],
   ['task', 'Tasks', 'Ready for review, or failed.'],
   ['possibly', 'Possibly waiting', 'After a minute.'],
   ['memory', 'Memory', 'A pane above the limit, or an out-of-memory kill.'],
+  ['need', 'Conductor', 'When it needs you.'],
+  ['budget', 'Budgets', 'At 80% and at 100%.'],
 ];
 const NIGHT: QuietHours = { from: '22:00', to: '07:00' };
 

@@ -23,8 +23,9 @@ export async function closeShown(
   }
 }
 
+/** News that belongs to no state stays until it is tapped or dismissed. */
 export function isOver({ kind, subjects }: Shown, open: readonly string[]): boolean {
-  return kind !== 'test' && !subjects.some((subject) => open.includes(subject));
+  return !['test', 'need', 'budget'].includes(kind) && !subjects.some((subject) => open.includes(subject));
 }
 
 /** Many systems have no badge, or show one only for an installed app. */

@@ -50,7 +50,9 @@ async function openDesk(uid: string, target: DeskTarget): Promise<boolean> {
   return client !== undefined && (await openAtDesk(client, uid, target)).opened;
 }
 
-async function open({ uid, prompt_id, task }: PushMessage): Promise<void> {
+async function open({ kind, uid, prompt_id, task }: PushMessage): Promise<void> {
+  if (kind === 'budget') return openApp('#/usage');
+  if (kind === 'need') return openApp('#/conductor');
   if (task) return openApp(`#/tasks/${encodeURIComponent(task)}`);
   const asked = prompt_id ? `?asked=${encodeURIComponent(prompt_id)}` : '';
   await openApp(uid ? `#/panes/${encodeURIComponent(uid)}${asked}` : '#/');

@@ -68,7 +68,7 @@ function show(message: PushMessage): Promise<void> {
     actions: actionsFor(message),
     silent: kind === 'settled',
     renotify: kind !== 'settled',
-    requireInteraction: kind === 'question',
+    requireInteraction: kind === 'question' || kind === 'need',
     timestamp: at || Date.now(),
     ...ICONS,
   };

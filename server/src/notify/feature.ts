@@ -10,6 +10,7 @@ import { Notifier } from './notifier.ts';
 import { Presence } from './presence.ts';
 import { type PushDevice, PushDevices } from './push/push-devices.ts';
 import { pushRoutes } from './push/routes.ts';
+import type { Recipient } from './recipient.ts';
 import { notifyRoutes } from './routes.ts';
 import { Snoozes } from './snoozes.ts';
 import { Table } from './table.ts';
@@ -33,6 +34,11 @@ export function openSnoozes(database: Database, warn: Parts['warn']): Snoozes {
 export interface Notifications {
   readonly routes: Router;
   pushStatus(deviceId: string): PushStatus;
+  /** Adds an end beside Web Push. Call `refresh` whenever its recipients or their wishes have changed. */
+  addEnd(recipients: () => readonly Recipient[]): void;
+  refresh(): void;
+  /** Its open questions are told again, should it come back. */
+  forgetRecipient(id: string): void;
   stop(): Promise<void>;
 }
 
@@ -42,13 +48,15 @@ export function startNotifications(parts: Parts): Notifications {
   const table = new Table<PushDevice>(database, 'notify_devices', warn);
   const devices = new PushDevices({ core, tasks, table, settings, warn });
   const presence = new Presence(() => core.sources.deskActiveAt(), settings.notify.deskMs);
+  const ends: (() => readonly Recipient[])[] = [() => devices.recipients()];
   const notifier = new Notifier({
     panes: core.panes,
     tasks,
     table: new Table(database, 'notify_matters', warn),
+    bulletins: parts.bulletins,
     presence,
     settings: settings.notify,
-    recipients: () => devices.recipients(),
+    recipients: () => ends.flatMap((recipients) => recipients()),
     warn,
   });
 
@@ -71,6 +79,9 @@ export function startNotifications(parts: Parts): Notifications {
   return {
     routes: routes.route('/', pushRoutes(devices, notifier)),
     pushStatus: (id) => devices.status(id),
+    addEnd: (recipients) => void ends.push(recipients),
+    refresh: () => notifier.refresh(),
+    forgetRecipient: (id) => notifier.forgetRecipient(id),
     stop: () => notifier.stop(),
   };
 }

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Database, IN_MEMORY } from '../store/database.ts';
+import { BulletinBoard } from './bulletin-board.ts';
 import { Notifier } from './notifier.ts';
 import { Presence } from './presence.ts';
 import { Table } from './table.ts';
@@ -36,6 +37,7 @@ function setUp() {
       panes: { list: () => [...panes.values()], session: () => ({}) },
       tasks: () => [],
       table: new Table(database, 'notify_matters', warn),
+      bulletins: new BulletinBoard(database, warn),
       presence,
       settings: { holdMs: 10 * SECOND, remindMs: 15 * MINUTE },
       recipients: () => recipients,

@@ -3,6 +3,8 @@ import type { Task } from '@beckon/shared/protocol/tasks';
 import type { NotifySettings } from '../config/notify.ts';
 import type { CoreEvent, CorePanes } from '../core.ts';
 import type { TaskEvent } from '../tasks/api.ts';
+import type { Bulletin } from './bulletin.ts';
+import type { BulletinBoard } from './bulletin-board.ts';
 import { type Matter, Matters } from './matters.ts';
 import type { Presence } from './presence.ts';
 import { isQuiet } from './quiet-hours.ts';
@@ -28,6 +30,7 @@ export interface NotifierParts {
   readonly panes: Pick<CorePanes, 'list' | 'session'>;
   readonly tasks: () => readonly Task[];
   readonly table: Table<Matter>;
+  readonly bulletins: BulletinBoard;
   readonly presence: Presence;
   readonly settings: Pick<NotifySettings, 'holdMs' | 'remindMs'>;
   readonly recipients: () => readonly Recipient[];
@@ -58,6 +61,7 @@ export class Notifier {
       lastMessage: (uid) => parts.panes.session(uid).lastMessage,
       closed: (matter) => this.#withdraw(matter),
     });
+    parts.bulletins.onPost(() => this.#review());
   }
 
   /** Reads every pane and task anew: at the start, and whenever the recipients or their wishes have changed. */
@@ -163,18 +167,27 @@ export class Notifier {
       .filter(({ dueAt }) => dueAt !== NEVER)
       .sort((a, b) => a.dueAt - b.dueAt);
     const [first] = untold;
-    if (!first) {
+    const bulletin = this.#parts.bulletins.nextFor(recipient);
+    if (!first && !bulletin) {
       this.#retries.delete(id);
       return NEVER;
     }
-    const dueAt = Math.max(first.dueAt, this.#retries.get(id)?.at ?? 0);
+    const matterAt = first?.dueAt ?? NEVER;
+    const dueAt = Math.max(bulletin ? now : matterAt, this.#retries.get(id)?.at ?? 0);
     if (dueAt > now) return dueAt;
     if (isQuiet(preferences.quiet, timeZone, now)) return now + QUIET_POLL_MS;
-    if (this.#parts.presence.holds(id)) return now + DESK_POLL_MS;
 
-    const alike = untold.filter((other) => other !== first && isSameError(other.matter, first.matter));
-    this.#busy.add(id);
-    const told = this.#tell(recipient, first, alike).finally(() => this.#busy.delete(id));
+    if (first && matterAt <= now && !this.#parts.presence.holds(id)) {
+      const alike = untold.filter((other) => other !== first && isSameError(other.matter, first.matter));
+      return this.#occupy(id, () => this.#tell(recipient, first, alike));
+    }
+    // No pane shows a bulletin, so being at the desk does not hold it.
+    return bulletin ? this.#occupy(id, () => this.#tellBulletin(recipient, bulletin)) : now + DESK_POLL_MS;
+  }
+
+  #occupy(recipientId: string, tell: () => Promise<void>): number {
+    this.#busy.add(recipientId);
+    const told = tell().finally(() => this.#busy.delete(recipientId));
     this.#track(told.then(() => this.#review()));
     return NEVER;
   }
@@ -204,10 +217,7 @@ export class Notifier {
     const count = (matter.told[id]?.count ?? 0) + 1;
     const sameErrorAt = this.#sameErrorToldAt(matter, id);
     if (sameErrorAt === undefined) {
-      const delivery = await deliver(recipient, item, alike, count > 1).catch((error: Error): Delivery => {
-        this.#parts.warn(`a notification could not be sent: ${error.message}`);
-        return { state: 'later' };
-      });
+      const delivery = await this.#settled(deliver(recipient, item, alike, count > 1));
       if (this.#willRetry(id, delivery)) return;
     }
     const told = { at: sameErrorAt ?? Date.now(), count };
@@ -215,6 +225,18 @@ export class Notifier {
     const isStillOpen = this.#matters.markTold(matter, id, told);
     const isWithdrawn = matter.kind === 'question' || matter.kind === 'task';
     if (!isStillOpen && isWithdrawn) this.#withdraw({ ...matter, told: { [id]: told } });
+  }
+
+  async #tellBulletin(recipient: Recipient, bulletin: Bulletin): Promise<void> {
+    const delivery = await this.#settled(recipient.tellBulletin(bulletin));
+    if (!this.#willRetry(recipient.id, delivery)) this.#parts.bulletins.markTold(bulletin.id, recipient.id);
+  }
+
+  #settled(delivery: Promise<Delivery>): Promise<Delivery> {
+    return delivery.catch((error: Error) => {
+      this.#parts.warn(`a notification could not be sent: ${error.message}`);
+      return { state: 'later' };
+    });
   }
 
   #sameErrorToldAt(matter: Matter, recipientId: string): number | undefined {

@@ -1,6 +1,7 @@
 import type { NoticeKind, NotifyPreferences } from '@beckon/shared/protocol/notify';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Task } from '@beckon/shared/protocol/tasks';
+import type { Bulletin } from './bulletin.ts';
 
 /** Something to tell. How it is worded and carried is up to the recipient. */
 export interface Notice {
@@ -19,8 +20,9 @@ export interface Recipient {
   readonly id: string;
   readonly preferences: NotifyPreferences;
   readonly timeZone: string | undefined;
-  /** When it began to listen. Turns, errors and alerts from before are no news to it. */
+  /** When it began to listen. Turns, errors, alerts and bulletins from before are no news to it. */
   readonly since: number;
+  readonly bulletinKinds: readonly Bulletin['kind'][];
   tell(notice: Notice): Promise<Delivery>;
   /** A question that it was told of has closed. */
   withdraw(question: { uid: string; promptId: string }): Promise<void>;
@@ -28,4 +30,5 @@ export interface Recipient {
   tellTask(task: Task): Promise<Delivery>;
   /** A task that it was told of waits no longer. */
   withdrawTask(id: string): Promise<void>;
+  tellBulletin(bulletin: Bulletin): Promise<Delivery>;
 }

@@ -1,9 +1,14 @@
 import type { Database } from '../store/database.ts';
 
-const TABLES = ['notify_matters', 'notify_snoozes', 'notify_devices'] as const;
-const MIGRATIONS = [
-  TABLES.map((name) => `CREATE TABLE ${name} (key TEXT PRIMARY KEY, json TEXT NOT NULL);`).join('\n'),
-];
+/** Each subject's tables, as its first migration step makes them. */
+const TABLES = {
+  notify: ['notify_matters', 'notify_snoozes', 'notify_devices'],
+  bulletins: ['bulletins'],
+  chats: ['chat_links', 'chat_cards', 'chat_updates'],
+} as const;
+
+type Subject = keyof typeof TABLES;
+type Name = (typeof TABLES)[Subject][number];
 
 /** A few records, all held in memory and written through. */
 export class Table<Value> {
@@ -12,11 +17,11 @@ export class Table<Value> {
   readonly #warn: (message: string) => void;
   readonly #values = new Map<string, Value>();
 
-  constructor(database: Database, name: (typeof TABLES)[number], warn: (message: string) => void) {
+  constructor(database: Database, name: Name, warn: (message: string) => void) {
     this.#database = database;
     this.#name = name;
     this.#warn = warn;
-    database.migrate('notify', MIGRATIONS);
+    migrate(database, name);
     for (const { key, json } of database.all<{ key: string; json: string }>(`SELECT * FROM ${name}`)) {
       this.#values.set(key, JSON.parse(json));
     }
@@ -46,5 +51,13 @@ export class Table<Value> {
       // A full disk must not keep a question from buzzing.
       this.#warn(`the state of notifications could not be stored: ${(error as Error).message}`);
     }
+  }
+}
+
+function migrate(database: Database, name: Name): void {
+  for (const [subject, names] of Object.entries<readonly Name[]>(TABLES)) {
+    if (!names.includes(name)) continue;
+    const creations = names.map((one) => `CREATE TABLE ${one} (key TEXT PRIMARY KEY, json TEXT NOT NULL);`);
+    database.migrate(subject as Subject, [creations.join('\n')]);
   }
 }

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Database, IN_MEMORY } from '../store/database.ts';
+import { BulletinBoard } from './bulletin-board.ts';
 import { Notifier } from './notifier.ts';
 import { Presence } from './presence.ts';
 import { payloadOf } from './push/message.ts';
@@ -35,6 +36,7 @@ function setUp(wishes = {}) {
       panes: { list: () => panes, session: () => ({}) },
       tasks: () => tasks,
       table: new Table(database, 'notify_matters', warn),
+      bulletins: new BulletinBoard(database, warn),
       presence: new Presence(() => desk.at, MINUTE * 5),
       settings: { holdMs: 0, remindMs: MINUTE },
       recipients: () => [phone],

@@ -1,9 +1,11 @@
 import { cut, MAX_BODY_LENGTH, MAX_NAME_LENGTH, questionWords } from '@beckon/shared/notify/question';
 import type { Task } from '@beckon/shared/protocol/tasks';
 import { labelOf, revealHidden } from '@beckon/shared/ui/pane-words';
+import type { Bulletin } from './bulletin.ts';
 import type { Notice } from './recipient.ts';
 
 const MAX_LAST_WORDS_LENGTH = 240;
+const MAX_TITLE_LENGTH = 100;
 const DISCREET_BODY = 'Open Beckon to see it.';
 
 export interface Words {
@@ -42,6 +44,14 @@ export function taskWordsOf(task: Task, hidesText: boolean): Words {
   if (hidesText) return { title: heading, body: DISCREET_BODY };
   const title = `${heading}: ${cut(task.project ?? task.id, MAX_NAME_LENGTH)}`;
   return { title, body: cut(revealHidden(`${task.title}\n${detailOf(task)}`.trim()), MAX_BODY_LENGTH) };
+}
+
+export function bulletinWordsOf({ kind, title, text }: Bulletin, hidesText: boolean): Words {
+  if (hidesText) return { title: kind === 'budget' ? 'Budget' : 'Conductor', body: DISCREET_BODY };
+  return {
+    title: cut(revealHidden(title), MAX_TITLE_LENGTH),
+    body: cut(revealHidden(text), MAX_BODY_LENGTH),
+  };
 }
 
 function detailOf({ outcome, problem, status, phase, diff, tests }: Task): string {

@@ -17,6 +17,8 @@ export const notifyPreferencesSchema = z.strictObject({
   possibly: z.boolean().describe('A pane that has been possibly waiting for a minute.'),
   memory: z.boolean().describe('A pane above the memory limit, or an out-of-memory kill.'),
   task: z.boolean().describe('A task that is ready for review, or has failed.'),
+  need: z.boolean().describe('The conductor needs the user.'),
+  budget: z.boolean().describe('A budget is nearly or wholly spent.'),
   hide_text: z.boolean().describe('No word of a pane is sent, and so no buttons.'),
   quiet: quietHoursSchema
     .nullable()
@@ -92,7 +94,7 @@ export interface QuickAnswers {
 /** What a push holds, once decrypted. */
 export interface PushMessage {
   /** settled: a question that was told of has closed, or a task was decided. */
-  readonly kind: NoticeKind | 'settled' | 'test';
+  readonly kind: NoticeKind | 'need' | 'budget' | 'settled' | 'test';
   readonly title: string;
   readonly body: string;
   /** By the relay's clock. Pushes may overtake each other. */

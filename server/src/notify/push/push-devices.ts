@@ -1,4 +1,4 @@
-import { ECDH } from 'node:crypto';
+import { createHash, ECDH } from 'node:crypto';
 import { questionSubject } from '@beckon/shared/notify/subject';
 import { taskSubject } from '@beckon/shared/notify/task-subject';
 import type { NotifyPreferences, PushStatus, SubscribeRequest } from '@beckon/shared/protocol/notify';
@@ -6,9 +6,10 @@ import type { Task } from '@beckon/shared/protocol/tasks';
 import type { Settings } from '../../config/settings.ts';
 import type { Core } from '../../core.ts';
 import { RelayError } from '../../relay-error.ts';
+import type { Bulletin } from '../bulletin.ts';
 import type { Delivery, Notice, Recipient } from '../recipient.ts';
 import type { Table } from '../table.ts';
-import { taskWordsOf } from '../wording.ts';
+import { bulletinWordsOf, taskWordsOf } from '../wording.ts';
 import { endpointFault } from './endpoint.ts';
 import { type Content, contentOf, payloadOf } from './message.ts';
 import type { Outcome, Sender } from './sender.ts';
@@ -21,9 +22,12 @@ const DEFAULTS: NotifyPreferences = {
   possibly: true,
   memory: true,
   task: true,
+  need: true,
+  budget: true,
   hide_text: false,
   quiet: null,
 };
+const BULLETIN_KINDS = ['need', 'budget'] as const;
 const AUTH_BYTES = 16;
 
 export interface PushDevice {
@@ -62,10 +66,12 @@ export class PushDevices {
         preferences,
         timeZone: subscription.time_zone,
         since: subscription.since,
+        bulletinKinds: BULLETIN_KINDS.filter((kind) => preferences[kind]),
         tell: (notice) => this.#tell(id, notice),
         withdraw: (question) => this.#withdraw(id, question),
         tellTask: (task) => this.#tellTask(id, task),
         withdrawTask: (taskId) => this.#withdrawTask(id, taskId),
+        tellBulletin: (bulletin) => this.#tellBulletin(id, bulletin),
       };
       return [recipient];
     });
@@ -158,6 +164,14 @@ export class PushDevices {
     if (!subscription || isApple(subscription)) return;
     const words = { title: 'No longer waiting', body: '' };
     await this.#send(id, { kind: 'settled', ...words, subjects: [taskSubject(task)], task });
+  }
+
+  #tellBulletin(id: string, bulletin: Bulletin): Promise<Delivery> {
+    const { uid, task } = bulletin;
+    const kind = bulletin.kind === 'need' ? 'need' : 'budget';
+    const words = bulletinWordsOf(bulletin, this.#get(id).preferences.hide_text);
+    const subject = createHash('sha256').update(bulletin.id).digest('base64url');
+    return this.#send(id, { kind, ...words, subjects: [`${kind}:${subject}`], uid, task });
   }
 
   async #send(id: string, content: Content): Promise<Delivery> {
