@@ -17,6 +17,7 @@ export function stateOf(task: Task): string {
   if (held_by.length > 0) return `held by ${held_by.join(', ')}`;
   if (waits_for === 'tasks') return `after ${after.join(', ')}`;
   if (waits_for === 'reply') return 'your turn';
+  if (waits_for === 'budget') return 'waits for room in a budget';
   if (waits_for === 'place') return 'waits for a place';
   if (agentStatus === 'waiting') return 'has a question';
   return ready && status === 'planning' ? `${phase} ready` : status;

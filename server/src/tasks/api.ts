@@ -1,4 +1,23 @@
 import type { NewChain, NewTask, Task } from '@beckon/shared/protocol/tasks';
+import type { Budget, Spend } from '@beckon/shared/protocol/usage';
+
+/** What tasks need to know of usage. Both must be quick. */
+export interface Spending {
+  usageOf(id: string): Spend | undefined;
+  /** The narrowest budget that is used up and covers the task. */
+  spentBudgetOf(task: Pick<Task, 'id' | 'project'>): Budget | undefined;
+}
+
+/** A task without all that a view costs. */
+export interface TaskBrief extends Pick<Task, 'id' | 'project' | 'title'> {
+  readonly createdAt: number;
+}
+
+/** What usage needs to know of tasks. */
+export interface TaskBriefs {
+  brief(id: string): TaskBrief | undefined;
+  unfinished(): TaskBrief[];
+}
 
 export type TaskEvent = ({ event: 'task_update' } & Task) | { event: 'task_removed'; id: string };
 

@@ -43,6 +43,7 @@ export async function decide(
   device: string,
 ): Promise<Change> {
   requireAction(shop, task, action);
+  if (action === 'reject' || action === 'retry' || action === 'resume') requireOwnBudget(shop, task);
   switch (action) {
     case 'start':
       return () => ({ isWanted: true });
@@ -83,6 +84,13 @@ export function requireAction(shop: Workshop, task: TaskRecord, action: Task['ac
   if (possible.includes(action)) return;
   const others = possible.length > 0 ? ` Possible now: ${possible.join(', ')}.` : '';
   throw new RelayError('wrong_state', `Cannot ${action} ${task.id}: ${stateInWords(task)}.${others}`);
+}
+
+/** A day's budget comes back, and the task can wait for it. Its own does not, and its work would be shut away. */
+function requireOwnBudget({ spending }: Workshop, task: TaskRecord): void {
+  const budget = spending.spentBudgetOf(task);
+  if (budget?.kind !== 'task') return;
+  throw new RelayError('over_budget', `${budget.text} To go on, raise budgets.task in config.yaml.`);
 }
 
 /** Looks at the files again, and refuses if they are not what the user saw. Gives the task as it is then. */

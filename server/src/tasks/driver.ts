@@ -58,12 +58,16 @@ export class Driver {
 
   /** Gives the free places to those that wait: first to work that has begun, then by age. */
   admit(): void {
-    const { store, settings } = this.#shop;
+    const { store, settings, spending } = this.#shop;
     if (!this.#isActive) return;
     const all = store.all();
     const free = settings.launch.maxAgents - all.filter(isAtWork).length;
     const waiting = all.filter(
-      (task) => task.status === 'backlog' && task.isWanted && !this.waitsForTasks(task),
+      (task) =>
+        task.status === 'backlog' &&
+        task.isWanted &&
+        !this.waitsForTasks(task) &&
+        !spending.spentBudgetOf(task),
     );
     waiting.sort((a, b) => Number(b.runs.length > 0) - Number(a.runs.length > 0));
     const admitted = waiting.slice(0, Math.max(0, free));

@@ -3,7 +3,7 @@ import type { NewChain, NewTask, Task } from '@beckon/shared/protocol/tasks';
 import type { LaunchFeature } from '../launch/feature.ts';
 import type { Projects } from '../projects/projects.ts';
 import type { Database } from '../store/database.ts';
-import type { TaskApi, TaskEvent } from './api.ts';
+import type { Spending, TaskApi, TaskBrief, TaskBriefs, TaskEvent } from './api.ts';
 import { hasStoredTasks } from './store.ts';
 import type { Tasks } from './tasks.ts';
 
@@ -15,15 +15,27 @@ interface Parts {
 }
 
 /** Stands for the tasks, whose code is loaded once there is one. It exists before the core, to decorate panes. */
-export class TaskFeature implements TaskApi {
+export class TaskFeature implements TaskApi, TaskBriefs {
+  /** Resolves once the stored tasks are known. */
+  readonly started: Promise<void>;
+  /** Set before the start, so that no task slips past a budget. */
+  spending: Spending = { usageOf: () => undefined, spentBudgetOf: () => undefined };
   readonly #listeners = new Set<(event: TaskEvent) => void>();
   #parts: Parts | undefined;
   #loading: Promise<Tasks> | undefined;
   #tasks: Tasks | undefined;
+  #markStarted = (): void => {};
+
+  constructor() {
+    this.started = new Promise((resolve) => {
+      this.#markStarted = resolve;
+    });
+  }
 
   async start(parts: Parts): Promise<void> {
     this.#parts = parts;
     if (hasStoredTasks(parts.database)) await this.load();
+    this.#markStarted();
   }
 
   get count(): number {
@@ -42,6 +54,19 @@ export class TaskFeature implements TaskApi {
 
   list(): Task[] {
     return this.#tasks?.list() ?? [];
+  }
+
+  brief(id: string): TaskBrief | undefined {
+    return this.#tasks?.brief(id);
+  }
+
+  unfinished(): TaskBrief[] {
+    return this.#tasks?.unfinished() ?? [];
+  }
+
+  /** Call it when these tasks have spent more, or a budget has changed its state. */
+  spendingChanged(ids: Iterable<string>): void {
+    this.#tasks?.spendingChanged(ids);
   }
 
   async create(request: NewTask, device: string): Promise<Task> {
@@ -69,7 +94,7 @@ export class TaskFeature implements TaskApi {
     const emit = (event: TaskEvent): void => {
       for (const listener of this.#listeners) listener(event);
     };
-    this.#tasks = new Tasks({ launching, projects, emit, warn });
+    this.#tasks = new Tasks({ launching, projects, spending: this.spending, emit, warn });
     this.#tasks.start();
     return this.#tasks;
   }

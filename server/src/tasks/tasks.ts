@@ -14,7 +14,7 @@ import { readDiff } from '../changes/read-diff.ts';
 import type { Launching } from '../launch/launching.ts';
 import type { Projects } from '../projects/projects.ts';
 import { RelayError } from '../relay-error.ts';
-import type { TaskEvent } from './api.ts';
+import type { Spending, TaskBrief, TaskEvent } from './api.ts';
 import { isUnderWay } from './approval/steps.ts';
 import { decide, type Patch, proposedMessage, refreshOffer, requireAction } from './decisions.ts';
 import { Driver } from './driver.ts';
@@ -25,7 +25,7 @@ import type { TaskRecord } from './record.ts';
 import { pruneFinished, removeTask } from './removal.ts';
 import { type Change, TaskStore } from './store.ts';
 import { Templates } from './templates.ts';
-import { viewOf } from './view.ts';
+import { briefOf, viewOf } from './view.ts';
 import { readChanges } from './work.ts';
 import type { Workshop } from './workshop.ts';
 
@@ -35,6 +35,7 @@ const EFFECT_WAIT_MS = 8000;
 export interface TasksOptions {
   readonly launching: Launching;
   readonly projects: Projects;
+  readonly spending: Spending;
   readonly emit: (event: TaskEvent) => void;
   readonly warn: (message: string) => void;
 }
@@ -47,15 +48,18 @@ export class Tasks {
   readonly #emit: TasksOptions['emit'];
   /** By the `uid` of each pane that a task has had. */
   readonly #owners = new Map<string, string>();
+  /** By task in the backlog: the words of the budget that it was last said to wait for. */
+  #budgetsTold = new Map<string, string | undefined>();
   readonly #unsubscribe: () => void;
 
-  constructor({ launching, projects, emit, warn }: TasksOptions) {
+  constructor({ launching, projects, spending, emit, warn }: TasksOptions) {
     const { core, database, settings, env, stopping } = launching;
     this.#emit = emit;
     this.templates = new Templates(settings.home);
     this.#shop = {
       ...launching,
       projects,
+      spending,
       warn,
       templates: this.templates,
       store: new TaskStore(database, (change) => this.#changed(change)),
@@ -90,6 +94,27 @@ export class Tasks {
   list(): Task[] {
     const newestFirst = this.#shop.store.all().reverse();
     return newestFirst.map((task) => viewOf(this.#shop, task, { isWhole: false }));
+  }
+
+  brief(id: string): TaskBrief | undefined {
+    const task = this.#shop.store.find(id);
+    return task && briefOf(task);
+  }
+
+  unfinished(): TaskBrief[] {
+    return this.#shop.store.all().flatMap((task) => (task.status === 'done' ? [] : briefOf(task)));
+  }
+
+  /** Spending is no part of a task's record, so this tells of it and stores nothing. */
+  spendingChanged(ids: Iterable<string>): void {
+    const { store, spending } = this.#shop;
+    this.#admit();
+    const waiting = store.all().filter(({ status }) => status === 'backlog');
+    const budgets = new Map(waiting.map((task) => [task.id, spending.spentBudgetOf(task)?.text]));
+    const withNews = [...budgets.keys()].filter((id) => budgets.get(id) !== this.#budgetsTold.get(id));
+    this.#budgetsTold = budgets;
+    for (const task of [...new Set([...ids, ...withNews])].flatMap((id) => store.find(id) ?? []))
+      this.#emit({ event: 'task_update', ...viewOf(this.#shop, task, { isWhole: false }) });
   }
 
   find(id: string): Task | undefined {
@@ -208,7 +233,9 @@ export class Tasks {
     const latest = now && store.find(now.id);
     if (latest) {
       this.#notePanes(latest);
-      this.#emit({ event: 'task_update', ...viewOf(this.#shop, latest, { isWhole: false }) });
+      const view = viewOf(this.#shop, latest, { isWhole: false });
+      if (view.budget) this.#budgetsTold.set(view.id, view.budget);
+      this.#emit({ event: 'task_update', ...view });
     } else if (before) {
       for (const { uid } of before.runs) this.#owners.delete(uid ?? '');
       this.#emit({ event: 'task_removed', id: before.id });

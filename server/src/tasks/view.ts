@@ -1,5 +1,6 @@
 import type { Phase, Task, TaskSession } from '@beckon/shared/protocol/tasks';
 import { diffIdOf } from '../changes/snapshot.ts';
+import type { TaskBrief } from './api.ts';
 import { isUnderWay } from './approval/steps.ts';
 import {
   artifactOf,
@@ -42,6 +43,7 @@ export function viewOf(shop: Workshop, task: TaskRecord, { isWhole }: { isWhole:
     parentTask: task.parent?.id ?? null,
     after,
     ...waitOf(shop, task, after),
+    usage: shop.spending.usageOf(id),
     ready: task.offer?.isReady === true && !isUnderWay(task),
     diff: changes?.counts ?? null,
     diff_id: task.offer?.id ?? null,
@@ -67,6 +69,10 @@ export function viewOf(shop: Workshop, task: TaskRecord, { isWhole }: { isWhole:
   };
 }
 
+export function briefOf({ id, project, msg, time }: TaskRecord): TaskBrief {
+  return { id, project, title: titleOf(msg), createdAt: Date.parse(time) };
+}
+
 export function actionsOf({ launchers, projects }: Workshop, task: TaskRecord): Task['actions'] {
   const { status, offer, approval, project, runs } = task;
   if (isUnderWay(task)) return [];
@@ -90,11 +96,17 @@ export function actionsOf({ launchers, projects }: Workshop, task: TaskRecord): 
   return (Object.keys(possible) as Task['actions']).filter((action) => possible[action]);
 }
 
-function waitOf({ store }: Workshop, task: TaskRecord, after: string[]): Pick<Task, 'waits_for' | 'held_by'> {
+function waitOf(
+  { store, spending }: Workshop,
+  task: TaskRecord,
+  after: string[],
+): Pick<Task, 'waits_for' | 'held_by' | 'budget'> {
   if (task.status !== 'backlog') return { waits_for: waitsForReply(task) ? 'reply' : null, held_by: [] };
   const isBehind = after.some((id) => !hasSucceeded(store.get(id)));
   const held_by = isBehind ? store.allEarlier(task.id).filter((id) => hasFailed(store.get(id))) : [];
-  return { waits_for: task.isWanted ? (isBehind ? 'tasks' : 'place') : 'start', held_by };
+  if (!task.isWanted || isBehind) return { waits_for: task.isWanted ? 'tasks' : 'start', held_by };
+  const budget = spending.spentBudgetOf(task)?.text;
+  return { waits_for: budget ? 'budget' : 'place', budget, held_by };
 }
 
 function sessionViewOf(run: Run, length: number): TaskSession {

@@ -3,6 +3,7 @@ import type { Problem } from '@beckon/shared/protocol/tasks';
 import type { Git } from '../changes/git.ts';
 import type { Launching } from '../launch/launching.ts';
 import type { Projects } from '../projects/projects.ts';
+import type { Spending } from './api.ts';
 import type { Jobs } from './jobs.ts';
 import type { Queues } from './queues.ts';
 import type { TaskStore } from './store.ts';
@@ -12,6 +13,7 @@ import type { Templates } from './templates.ts';
 export interface Workshop extends Launching {
   readonly store: TaskStore;
   readonly projects: Projects;
+  readonly spending: Spending;
   readonly templates: Templates;
   readonly jobs: Jobs;
   /** One change at a time to a repository's branches and worktrees. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { spendSchema } from './usage.ts';
 
 export const paneStatusSchema = z.enum(['running', 'waiting_input', 'idle', 'error', 'exited', 'detached']);
 export type PaneStatus = z.infer<typeof paneStatusSchema>;
@@ -76,6 +77,7 @@ export const paneSchema = z
     session_id: z.string().optional().describe("The agent's own id for its session, where it reported one."),
     task: z.string().optional().describe('The id of the task that its agent works on.'),
     model: z.string().optional(),
+    usage: spendSchema.optional().describe('What its agents have used, once they have made a call.'),
     permission_mode: z.string().optional(),
     muted: z.boolean(),
     snoozed_until: z.string().optional().describe('Its notifications are put off until then.'),

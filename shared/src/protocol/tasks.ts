@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { diffCountsSchema, diffSchema, lineCommentSchema } from './diff.ts';
 import { onApproveSchema } from './projects.ts';
+import { spendSchema } from './usage.ts';
 
 /** A prompt is one argument of the agent's command, and Linux allows that 128 KiB. */
 const MAX_PROMPT_BYTES = 100_000;
@@ -111,7 +112,7 @@ export type Decision = z.infer<typeof decisionSchema>;
 export const taskSchema = z
   .object({
     id: z.string().describe('Such as `t-007`. Never reused.'),
-    revision: z.number().describe('Rises with every change.'),
+    revision: z.number().describe('Rises with every change, but for those that spending makes.'),
     project: z.string().nullable().describe('Null for a brainstorm before any project.'),
     msg: z.string(),
     title: z.string().describe('The start of the message, on one line.'),
@@ -134,11 +135,13 @@ export const taskSchema = z
     parentTask: z.string().nullable(),
     after: z.array(z.string()),
     waits_for: z
-      .enum(['start', 'tasks', 'place', 'reply'])
+      .enum(['start', 'tasks', 'budget', 'place', 'reply'])
       .nullable()
       .describe(
-        'In the backlog: the user, those in `after`, or a free place. reply: a turn ended with nothing ready.',
+        'In the backlog: the user, those in `after`, room in a budget, or a free place. reply: a turn ended with nothing ready.',
       ),
+    budget: z.string().optional().describe('In words: the budget that it waits for.'),
+    usage: spendSchema.optional().describe('What its agents have used, once they have made a call.'),
     held_by: z.array(z.string()).describe('The failed or cancelled tasks before it, at any distance.'),
     ready: z.boolean().describe("A diff, a document or a held push waits for the user's decision."),
     diff: diffCountsSchema.nullable(),
