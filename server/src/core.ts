@@ -29,6 +29,8 @@ export interface Core {
   readonly rules: CoreRules;
   /** Audits an answer that was announced and then called off. Its reply id is spent, so it is never typed. */
   withhold(id: string, request: NamedAnswer, sender: Sender, why: string): void;
+  /** Audits an act on tasks, which types nothing itself. `act` is not called for one who may not write. */
+  account<Result>(entry: TaskAct, sender: Sender, act: () => Promise<Result>): Promise<Result>;
   /** Listens until the returned function is called. */
   subscribe(listener: (event: CoreEvent) => void): () => void;
   /** Without `release` the pipes stay, so that the next start has lost nothing. Gives the number removed. */
@@ -190,6 +192,16 @@ export interface CoreLogs {
 export interface Sender {
   readonly device: string;
   readonly mayWrite: boolean;
+  /** Why it may not, where that is something other than being read-only. */
+  readonly denied?: string;
+}
+
+export interface TaskAct {
+  /** It shares its entry with a repeat. */
+  readonly id: string;
+  /** A task's id, or a project's name. */
+  readonly subject: string;
+  readonly words: string;
 }
 
 export type NamedAnswer = AnswerRequest & { readonly prompt_id: string; readonly reply_id: string };

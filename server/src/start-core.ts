@@ -7,6 +7,7 @@ import { LogStore } from './logs/log-store.ts';
 import { Logs } from './logs/logs.ts';
 import { PaneStore } from './panes/pane-store.ts';
 import { Panes } from './panes/panes.ts';
+import { accountant } from './replies/accounted-act.ts';
 import { Ledger } from './replies/ledger.ts';
 import { RecentQuestions } from './replies/recent-questions.ts';
 import { Replies } from './replies/replies.ts';
@@ -103,6 +104,7 @@ function assemble(given: CoreOptions): { core: Core; sources: Sources; tidy: () 
       setThresholds: (values) => rules.setThresholds(values),
       explain: async (id) => explain(panes.find(id)),
     },
+    account: accountant(ledger),
     withhold: withholder({ panes, ledger, questions, digest }),
     subscribe(listener) {
       listeners.add(listener);

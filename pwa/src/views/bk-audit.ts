@@ -27,7 +27,7 @@ const FILTERS: Record<string, Pick<AuditQuery, 'action' | 'state'>> = {
   Stops: { action: 'interrupt' },
 };
 
-const ACTION_WORDS = { answer: 'Answer', message: 'Message', keys: 'Keys', interrupt: 'Stop' };
+const ACTION_WORDS = { answer: 'Answer', message: 'Message', keys: 'Keys', interrupt: 'Stop', task: 'Task' };
 
 /** Who sent what to which pane, and how it ended. The filters are in the address. */
 @customElement('bk-audit')
@@ -130,14 +130,21 @@ export class AuditView extends LitElement {
   ];
 }
 
+function taskFate(state: AuditEntry['state']): { label: string; tone: string } {
+  if (state === 'confirmed') return { label: 'Done', tone: 'good' };
+  if (state === 'refused') return { label: 'Refused', tone: 'bad' };
+  return { label: state === 'sending' ? 'Under way' : 'Unknown', tone: 'warn' };
+}
+
 function renderEntry(entry: AuditEntry): TemplateResult {
   const { action, state, reason, message, context } = entry;
-  const { label, tone } = fateWords(action, { state });
+  const { label, tone } = action === 'task' ? taskFate(state) : fateWords(action, { state });
+  const href = action === 'task' ? hrefOf('conductor') : paneHref(entry.uid);
   const hidden =
     action === 'interrupt' ? '' : html`<em class="note">not recorded, as it may be a secret</em>`;
   return html`<li class="stack">
     <div class="row">
-      <p class="grow clip"><a href=${paneHref(entry.uid)}>${entry.pane_name}</a></p>
+      <p class="grow clip"><a href=${href}>${entry.pane_name}</a></p>
       <strong class="outcome ${tone}">${label}</strong>
     </div>
     ${entry.prompt ? html`<p class="asked">${entry.prompt}</p>` : nothing}

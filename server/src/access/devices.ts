@@ -7,6 +7,9 @@ import { hashSecret, newToken } from './secrets.ts';
 
 const MAX_DEVICES = 100;
 
+/** The names under which the relay's own features act. */
+const RELAY_SENDERS = ['automation', 'conductor', 'heartbeat'].map((name) => ({ name }));
+
 /** "Last seen" is written this seldom, so that reading costs no write. */
 const SEEN_STEP_MS = 60_000;
 
@@ -49,7 +52,7 @@ export class Devices {
     }
     const token = newToken();
     const id = randomBytes(6).toString('hex');
-    const name = distinctName(wantedName, [OWNER, COMMAND_LINE, ...paired]);
+    const name = distinctName(wantedName, [OWNER, COMMAND_LINE, ...RELAY_SENDERS, ...paired]);
     const pairedAt = new Date().toISOString();
     const insert = 'INSERT INTO devices (id, token_hash, name, scope, paired_at) VALUES (?, ?, ?, ?, ?)';
     this.#database.durably(() => this.#database.run(insert, id, hashSecret(token), name, scope, pairedAt));

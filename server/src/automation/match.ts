@@ -5,10 +5,11 @@ import type { NewRule, RuleDraft, RuleQuestion } from '@beckon/shared/protocol/a
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { programOf } from '@beckon/shared/ui/pane-words';
 import type { Asked } from '../core.ts';
-import { asksForSecret, meaningOf } from '../detect/text/wording.ts';
+import { asksForSecret } from '../detect/text/wording.ts';
 import { cellWidth, mustHaveWrapped } from '../detect/text/wrapping.ts';
 import { RelayError } from '../relay-error.ts';
 import { redactText } from '../terminal/redact.ts';
+import { lasts, optionLasts } from './lasting.ts';
 
 /** A card shows twelve lines of an ordinary program's output, and does not say whether there were more. */
 const MAX_SUBJECT_LINES = 10;
@@ -16,7 +17,6 @@ const MAX_SUBJECT_LINES = 10;
 const FRAME_COLUMNS = 10;
 /** The masks of secrets, and what stands in for a character that cannot be shown. */
 const MASKED = /[•░\ufffd]/;
-const GRANTS_TRUST = /\b(?:trust|remember|permanently|from now on|for ?ever)\b/i;
 const LOCAL = 'local';
 
 const QUESTION_FIELDS = ['agent', 'source', 'folder', 'input_type', 'prompt', 'subject'] as const;
@@ -83,21 +83,15 @@ function faultOf({ input_type, prompt, subject }: RuleQuestion): string | undefi
   return undefined;
 }
 
-function answersOf({ input_type, prompt = '', options = [], option_details = [], pause }: Pane): string[] {
+function answersOf(pane: Pane): string[] {
+  const { input_type, prompt = '', options = [], option_details = [], pause } = pane;
   if (input_type === 'confirm') {
     return [...(lasts(prompt) ? [] : ['yes']), ...(pause?.cancel === false ? [] : ['no'])];
   }
   return options.filter((label, index) => {
-    const { lasting, needs_text, refuses, description = '' } = option_details[index] ?? {};
-    const grants = lasting || lasts(label) || lasts(description) || (lasts(prompt) && !refuses);
     const isPlain = options.indexOf(label) === options.lastIndexOf(label) && !MASKED.test(label);
-    return isPlain && !grants && !needs_text;
+    return isPlain && !optionLasts(pane, index) && !option_details[index]?.needs_text;
   });
-}
-
-/** Stricter than a card's own marking, since nobody reads what a rule picks. */
-function lasts(words: string): boolean {
-  return meaningOf(words).lasting === true || GRANTS_TRUST.test(words);
 }
 
 /** On a screen, a line that its program wrapped looks just like two lines. */
@@ -117,7 +111,7 @@ function sourceOf(name: string): string {
 }
 
 /** The kernel's word comes first: `beckon run` knows only where its program started. */
-function localFolder(cwd: string, pid: number | undefined): string {
+export function localFolder(cwd: string, pid: number | undefined): string {
   try {
     return readlinkSync(`/proc/${pid}/cwd`);
   } catch {
@@ -125,7 +119,7 @@ function localFolder(cwd: string, pid: number | undefined): string {
   }
 }
 
-function realFolder(path: string): string {
+export function realFolder(path: string): string {
   try {
     return realpathSync(path);
   } catch {

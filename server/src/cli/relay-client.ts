@@ -9,16 +9,21 @@ interface Call {
   readonly method?: string;
   readonly body?: unknown;
   readonly timeoutMs?: number;
+  /** In place of the command's own. */
+  readonly token?: string;
 }
 
 /** The request may have arrived, but no answer came back. */
 export class NoAnswerError extends Error {}
 
+/** The request has not arrived. */
+export class NoRelayError extends Error {}
+
 /** Calls the relay of this state folder. It uses node:http, which loads much faster than fetch. */
 export async function callRelay<Result>(path: string, call: Call = {}): Promise<Result> {
-  const { method = 'GET', body, timeoutMs = 30_000 } = call;
+  const { method = 'GET', body, timeoutMs = 30_000, token } = call;
   const home = findHome();
-  const notRunning = new Error(`No relay is running on ${home}. Start one with \`beckon serve\`.`);
+  const notRunning = new NoRelayError(`No relay is running on ${home}. Start one with \`beckon serve\`.`);
   const relay = readRelayFile(home);
   if (!relay || !isAlive(relay.pid)) throw notRunning;
 
@@ -27,7 +32,7 @@ export async function callRelay<Result>(path: string, call: Call = {}): Promise<
   try {
     const options = {
       method,
-      headers: { 'beckon-token': relay.token },
+      headers: { 'beckon-token': token ?? relay.token },
       signal: AbortSignal.timeout(timeoutMs),
       // The address is this machine's own, and the certificate is for the name that phones use.
       rejectUnauthorized: false,
@@ -43,7 +48,7 @@ export async function callRelay<Result>(path: string, call: Call = {}): Promise<
     if ((error as NodeJS.ErrnoException).code === 'ECONNREFUSED') throw notRunning;
     throw new NoAnswerError(`The relay at ${relay.url} did not answer: ${(error as Error).message}.`);
   }
-  if (status === 401) throw notRunning;
+  if (status === 401 && !token) throw notRunning;
   if (status >= 400) throw new Error((answer as ErrorBody).error.message);
   return answer as Result;
 }

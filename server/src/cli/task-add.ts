@@ -1,7 +1,9 @@
 import { createInterface } from 'node:readline';
+import type { Pane } from '@beckon/shared/protocol/pane';
 import type { ProjectList } from '@beckon/shared/protocol/projects';
 import type { AgentPhase, Task } from '@beckon/shared/protocol/tasks';
 import { type ChainStep, parseChain, route } from '@beckon/shared/tasks/routing';
+import { sendToConductor } from './conductor.ts';
 import { confirm } from './confirm.ts';
 import { printable, printJson } from './output.ts';
 import { callRelay } from './relay-client.ts';
@@ -32,7 +34,22 @@ export async function addTask(words: string[], flags: AddFlags): Promise<void> {
   if (routed.project === null && flags.phase === 'brainstorm') return addOne(msg, null, flags);
   if (projects.length === 0)
     throw new Error(['There is no project. Add one in the app, or to projects.yaml.', ...faults].join('\n'));
+  if (routed.project === null && isPlain(flags) && (await isConductorRunning())) return handToConductor(msg);
   await addOne(msg, await projectOf({ msg, ...routed }, flags, 'Name one with --project.'), flags);
+}
+
+/** The conductor is handed the words alone, and a script that asks for JSON expects a task. */
+function isPlain({ agent, phase, skill, mcp, branch, after, start, json }: AddFlags): boolean {
+  return start && !json && [agent, phase, skill, mcp, branch, after].every((flag) => flag === undefined);
+}
+
+async function isConductorRunning(): Promise<boolean> {
+  return (await callRelay<Pane[]>('panes')).some(({ role }) => role === 'conductor');
+}
+
+async function handToConductor(msg: string): Promise<void> {
+  await sendToConductor(msg, true);
+  console.log('No keyword names a project, so it has gone to the conductor. See `beckon conductor log`.');
 }
 
 async function addOne(msg: string, project: string | null, flags: AddFlags): Promise<void> {

@@ -2,6 +2,7 @@ import { isIP } from 'node:net';
 import * as z from 'zod';
 import { apiProxyFields } from './api-proxy.ts';
 import { chatsFields } from './chats.ts';
+import { conductorSchema } from './conductor.ts';
 import { amount, byName, count, list, onOrOff, section, text, value } from './fields.ts';
 import { agentsSchema, mcpServerSchema } from './launch.ts';
 import { readLogFormat } from './monitoring.ts';
@@ -129,6 +130,7 @@ export const configSchema = section({
       value('an address with no path, such as https://push.lan:8443', readOrigin),
     ).optional(),
   }).optional(),
+  conductor: conductorSchema.optional(),
   ...chatsFields,
   ...usageFields,
   ...apiProxyFields,

@@ -12,6 +12,8 @@ const KEPT = [
   'push-keys.json',
   'hooks',
   'templates',
+  'conductor/policy.md',
+  'conductor/notes.md',
 ];
 
 export interface StateFile {

@@ -78,6 +78,8 @@ export class FreeAgents {
     const pane = core.panes.get(id);
     const desk = core.panes.desk(pane.uid);
     const pid = core.panes.processes().find(({ uid }) => uid === pane.uid)?.pid;
+    if (pane.role === 'conductor')
+      throw new RelayError('wrong_state', 'The conductor would come back. Stop it in the Conductor view.');
     if (!pane.agent && !pane.task)
       throw new RelayError('wrong_state', 'Only an agent can be closed from here.');
     if (desk?.kind !== 'tmux')

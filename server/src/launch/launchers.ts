@@ -25,6 +25,8 @@ export interface LaunchWish {
   readonly prompt?: string;
   readonly skipPermissions?: boolean;
   readonly mcps?: readonly string[];
+  /** For a built-in agent: flags in place of those in the user's settings. */
+  readonly args?: readonly string[];
 }
 
 export interface AgentCommand {
@@ -161,7 +163,7 @@ export class Launchers {
       ...program,
       ...(recipe[wish.way] ?? []),
       ...(await this.#offered(program, recipe.wanted ?? [])),
-      ...(own.args ?? []),
+      ...(wish.args ?? own.args ?? []),
       ...(wish.skipPermissions ? recipe.skipPermissions : []),
       ...(mcp.words ?? []),
       ...(wish.prompt ? recipe.prompt : []),

@@ -29,7 +29,8 @@ export class Tally {
 
   /** Read from the audit log, which alone has the refusals. One that is being sent holds up those after it. */
   replies(): Readonly<Record<Outcome, number>> {
-    for (const { id, state } of this.#uncounted().reverse()) {
+    for (const { id, state, action } of this.#uncounted().reverse()) {
+      if (action === 'task') continue;
       if (state === 'sending') break;
       this.#replies[state === 'confirmed' || state === 'delivered' ? 'typed' : state]++;
       this.#countedTo = id;
@@ -37,12 +38,12 @@ export class Tally {
     return this.#replies;
   }
 
-  #uncounted(): Pick<AuditEntry, 'id' | 'state'>[] {
-    const entries: Pick<AuditEntry, 'id' | 'state'>[] = [];
+  #uncounted(): Pick<AuditEntry, 'id' | 'state' | 'action'>[] {
+    const entries: Pick<AuditEntry, 'id' | 'state' | 'action'>[] = [];
     for (;;) {
       const page = this.#core.replies.audit({ limit: PAGE_ENTRIES, before: entries.at(-1)?.id });
       const fresh = page.filter(({ id }) => id > this.#countedTo);
-      entries.push(...fresh.map(({ id, state }) => ({ id, state })));
+      entries.push(...fresh.map(({ id, state, action }) => ({ id, state, action })));
       if (fresh.length < PAGE_ENTRIES) return entries;
     }
   }

@@ -15,6 +15,7 @@ import type { KnownPane } from '../panes/known-pane.ts';
 import type { Moment } from '../panes/pane-state.ts';
 import { normalisePaneId, type Panes } from '../panes/panes.ts';
 import { RelayError } from '../relay-error.ts';
+import { refusalOfWriting } from './accounted-act.ts';
 import { type Attempt, entryFor } from './audit-entry.ts';
 import { deliver } from './deliver.ts';
 import { watchForEffect } from './effect.ts';
@@ -122,12 +123,7 @@ export class Replies implements CoreReplies {
     const digest = this.#options.digest(intent.action, request);
     const attemptOn = (pane: KnownPane): Attempt => ({ replyId, digest, sender, pane, intent });
 
-    if (!sender.mayWrite) {
-      this.#refuseAside(
-        attemptOn(panes.find(id)),
-        new RelayError('read_only', 'This device, or the relay, may only read.'),
-      );
-    }
+    if (!sender.mayWrite) this.#refuseAside(attemptOn(panes.find(id)), refusalOfWriting(sender.denied));
     while (this.#underWay.has(replyId)) await this.#underWay.get(replyId);
     const known = ledger.find(replyId);
     if (known) {

@@ -91,7 +91,11 @@ export const auditEntrySchema = z
     id: z.number().describe('Pass the last one as `before` to get the next page.'),
     at: z.string(),
     device: z.string(),
-    action: inputActionSchema,
+    action: z
+      .enum([...inputActionSchema.options, 'task'])
+      .describe(
+        'task: an act of the conductor on tasks. It has no pane, and `pane_name` is its task or project.',
+      ),
     uid: z.string(),
     pane_id: z.string(),
     pane_name: z.string().describe('What the pane was called at the time.'),

@@ -78,6 +78,7 @@ export const paneSchema = z
     task: z.string().optional().describe('The id of the task that its agent works on.'),
     model: z.string().optional(),
     usage: spendSchema.optional().describe('What its agents have used, once they have made a call.'),
+    role: z.literal('conductor').optional().describe("It is the conductor's own pane, and is open."),
     permission_mode: z.string().optional(),
     muted: z.boolean(),
     snoozed_until: z.string().optional().describe('Its notifications are put off until then.'),

@@ -1,0 +1,62 @@
+import type { ConductorLink } from '@beckon/shared/protocol/conductor';
+import { paneOrNothing } from '../launch/pane-or-nothing.ts';
+import { cut } from '../tasks/wording.ts';
+import { redactText } from '../terminal/redact.ts';
+import { hash, type Podium } from './podium.ts';
+import { linksIn, withNames } from './subjects.ts';
+
+const HOUR_MS = 60 * 60_000;
+const MAX_LENGTH = 1000;
+export const MAX_ALERTS_AN_HOUR = 20;
+
+/** Also as a list item, a heading or in bold, as models write it. A quotation is none. */
+const NEED = /^ {0,4}(?:[-*+] |\d+[.)] |#+ )?[*_`]{0,2}NEED[*_`]{0,2}:[*_`]{0,2}\s*(\S.*)$/;
+const FENCE = /^\s*(```|~~~)/;
+
+/** What follows `NEED:` on each line that starts so, outside code. */
+export function needsIn(reply: string): string[] {
+  let fence: string | undefined;
+  return reply.split('\n').flatMap((line) => {
+    const mark = FENCE.exec(line)?.[1];
+    if (mark && (fence ?? mark) === mark) fence = fence ? undefined : mark;
+    return (!fence && NEED.exec(line.trimEnd())?.[1]) || [];
+  });
+}
+
+/** The same words about the same asking are one need, for a day. Gives false if they were told before. */
+export function raiseNeed(podium: Podium, words: string, about: readonly ConductorLink[] = []): boolean {
+  const named = linksIn(podium, words).filter(({ label }) => !about.some((link) => link.label === label));
+  const links = [...about, ...named];
+  const text = cut(redactText(withNames(words, links)), MAX_LENGTH);
+  const gist = hash(
+    JSON.stringify([text.toLowerCase().match(/[\p{L}\p{N}]+/gu), ...askingsOf(podium, links)]),
+  );
+  const keyOn = (daysAgo: number) => `need ${gist} ${Math.floor(Date.now() / (24 * HOUR_MS)) - daysAgo}`;
+  const earlier = podium.store.withKey(keyOn(0)) ?? podium.store.withKey(keyOn(1));
+  if (earlier && Date.now() - Date.parse(earlier.at) < 24 * HOUR_MS) return false;
+  raiseAlert(podium, { text, links, key: keyOn(0) });
+  return true;
+}
+
+export function raiseAlert(
+  { store, bulletins }: Podium,
+  { text, key, links = [] }: { text: string; key: string; links?: ConductorLink[] },
+): void {
+  const sent = store.since(Date.now() - HOUR_MS, ['alert']).filter(({ state }) => state === 'done');
+  if (sent.length >= MAX_ALERTS_AN_HOUR) {
+    const reason = `It was not sent to your devices, which have had ${MAX_ALERTS_AN_HOUR} alerts within an hour.`;
+    store.add({ kind: 'alert', state: 'refused', text, links, reason }, key);
+    return;
+  }
+  const [{ uid, task } = {}]: Partial<ConductorLink>[] = links;
+  // First: a repeat after a crash is dropped there by its id, while a need that is only logged would be lost.
+  bulletins.post({ id: `conductor ${key}`, kind: 'need', title: 'The conductor needs you', text, uid, task });
+  store.add({ kind: 'alert', state: 'done', text, links }, key);
+}
+
+function askingsOf({ core, tasks }: Podium, links: readonly ConductorLink[]): unknown[] {
+  return links.map((link) => {
+    const task = link.task ? tasks.list().find(({ id }) => id === link.task) : undefined;
+    return [paneOrNothing(core, link.uid ?? task?.uid ?? undefined)?.prompt_id, task?.diff_id];
+  });
+}

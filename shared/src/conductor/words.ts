@@ -1,0 +1,18 @@
+import type { ConductorEntry, ConductorStatus } from '../protocol/conductor.ts';
+
+export const CONDUCTOR_STATES: Record<ConductorStatus['state'], string> = {
+  stopped: 'Stopped',
+  starting: 'Starting',
+  idle: 'Watching',
+  working: 'Working',
+  asking: 'Its own pane has a question',
+  failed: 'Failed',
+};
+
+/** Done is the usual case, and goes without saying. */
+export const ENTRY_STATES: Record<ConductorEntry['state'], string> = {
+  queued: 'Queued',
+  done: '',
+  unsure: 'Unsure',
+  refused: 'Refused',
+};
