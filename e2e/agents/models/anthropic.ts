@@ -30,8 +30,8 @@ interface Body {
   messages: { role: string; content: string | Block[] }[];
 }
 
-const say = (text: string): Block => ({ type: 'text', text });
-const call = (name: string, input: unknown): Block => ({ type: 'tool_use', name, input });
+export const say = (text: string): Block => ({ type: 'text', text });
+export const call = (name: string, input: unknown): Block => ({ type: 'tool_use', name, input });
 const ask = (...questions: object[]) => call('AskUserQuestion', { questions });
 const [SINGLE, MULTI] = [
   { ...DATABASE, multiSelect: false },
@@ -68,8 +68,27 @@ const blocksOf = ({ content }: Body['messages'][number]) =>
 const typedIn = (message: Body['messages'][number]) =>
   blocksOf(message).findLast(({ text }) => text && !text.trimStart().startsWith('<system-reminder>'))?.text;
 
+/** Gives the next message of a turn, from its prompt and what its tools have given so far. */
+export type Mind = (prompt: string, results: string[]) => Block | undefined;
+
 /** The Messages API, for Claude Code. */
-export const anthropicApi: Api<Body> = ({ path, body }, response, model) => {
+export const anthropicApi: Api<Body> = (request, response, model) => serve(request, response, model);
+
+export function anthropicApiWith(mind: Mind): Api<Body> {
+  return (request, response, model) => serve(request, response, model, mind);
+}
+
+function resultsIn(messages: Body['messages']): string[] {
+  const results = messages.flatMap(blocksOf).filter(({ type }) => type === 'tool_result');
+  return results.map(({ content }) => (typeof content === 'string' ? content : content[0].text));
+}
+
+function serve(
+  { path, body }: Parameters<Api<Body>>[0],
+  response: ServerResponse,
+  model: Model,
+  mind?: Mind,
+) {
   if (path !== '/v1/messages') return sendJson(response, 200, { input_tokens: 1200 });
   // A request without tools is one of the agent's own errands, such as naming the session.
   if (!body.tools?.length) return stream(say('{"title":"Demo task"}'), body, response, model);
@@ -91,8 +110,9 @@ export const anthropicApi: Api<Body> = ({ path, body }, response, model) => {
     return sendJson(response, 400, { type: 'error', error });
   }
   if (word === 'hang') openStream(response);
+  else if (mind) stream(mind(text, resultsIn(turns.slice(start + 1))) ?? say(DONE), body, response, model);
   else stream(script(word, body, model)[step] ?? say(DONE), body, response, model);
-};
+}
 
 function stream(block: Block, { model, tools }: Body, response: ServerResponse, { tally }: Model) {
   const send = openStream(response);

@@ -35,8 +35,7 @@ export async function readReplies(podium: Podium, pane: Pane): Promise<void> {
   const agent = store.state.launch?.agent ?? '';
   store.together(() => {
     for (const [id, replies] of said) takeReply(podium, store.find(id), replies);
-    const isOver = (last.kind === 'assistant' || last.kind === 'error') && about === store.state.awaited?.id;
-    if (isOver) store.update({ awaited: undefined });
+    if (about !== undefined && said.get(about)?.at(-1) === last) endTurn(podium, about);
     if (SESSION_ID.test(session)) store.update({ session: { agent, id: session } });
     store.update({ read: { session, position: last.position, about } });
   });
@@ -63,13 +62,19 @@ async function unread(
   return { session: page.facts.session_id, entries };
 }
 
+/** A reply shows that the entry has arrived, whatever a crash had left of its state. */
+function endTurn({ store }: Podium, id: number): void {
+  store.amend(id, { state: 'done', reason: undefined });
+  if (store.state.awaited?.id === id) store.update({ awaited: undefined });
+}
+
 function takeReply(podium: Podium, entry: Entry | undefined, replies: readonly ConversationEntry[]): void {
   if (!entry) return;
   const { store, bulletins } = podium;
   const written = replies.map(({ text }) => text).join('\n\n');
   const text = withNames(written, linksIn(podium, written));
   const reply = cutStart([entry.reply, text].filter(Boolean).join('\n\n'), MAX_REPLY_LENGTH);
-  store.amend(entry.id, { reply, ...(entry.state === 'unsure' && { state: 'done', reason: undefined }) });
+  store.amend(entry.id, { reply });
   if (entry.kind === 'ask') {
     podium.replied({ request_ids: entry.requestId ? [entry.requestId] : [], text });
   } else if (replies.at(-1)?.kind === 'error') {

@@ -10,17 +10,26 @@ const MAX_LENGTH = 1000;
 export const MAX_ALERTS_AN_HOUR = 20;
 
 /** Also as a list item, a heading or in bold, as models write it. A quotation is none. */
-const NEED = /^ {0,4}(?:[-*+] |\d+[.)] |#+ )?[*_`]{0,2}NEED[*_`]{0,2}:[*_`]{0,2}\s*(\S.*)$/;
+const NEED = /^\s*(?:[-*+] |\d+[.)] |#+ )?[*_`]{0,2}NEED[*_`]{0,2}:[*_`]{0,2}\s*(.*)$/;
+const NO_NEED = /^(?:none|nothing|n\/a|-)?\.?$/i;
 const FENCE = /^\s*(```|~~~)/;
 
-/** What follows `NEED:` on each line that starts so, outside code. */
+/** What follows `NEED:` on each line that starts so, outside code. Where nothing does, the paragraph under it. */
 export function needsIn(reply: string): string[] {
+  const lines = reply.split('\n').map((line) => line.trimEnd());
   let fence: string | undefined;
-  return reply.split('\n').flatMap((line) => {
+  const needs = lines.flatMap((line, index) => {
     const mark = FENCE.exec(line)?.[1];
     if (mark && (fence ?? mark) === mark) fence = fence ? undefined : mark;
-    return (!fence && NEED.exec(line.trimEnd())?.[1]) || [];
+    const words = fence ? undefined : NEED.exec(line)?.[1];
+    if (words === undefined) return [];
+    return words || paragraphAt(lines.slice(index + 1));
   });
+  return needs.filter((need) => !NO_NEED.test(need));
+}
+
+function paragraphAt(lines: readonly string[]): string {
+  return lines.join('\n').trimStart().split('\n\n', 1).join('');
 }
 
 /** The same words about the same asking are one need, for a day. Gives false if they were told before. */

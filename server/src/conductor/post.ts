@@ -32,6 +32,8 @@ export async function deliver(podium: Podium, pane: Pane, entry: Entry): Promise
   const tag = `[${kind === 'check' ? 'heartbeat' : 'message'} ${id}]`;
   const text = [tag, policy !== store.state.policy && NEW_POLICY, prompt].filter(Boolean).join(' ');
   const request = { text, reply_id: `conductor-${hash(`${id} ${at}`)}-${tries}` };
+  const { session, launch } = store.state;
+  if (!session && launch?.sessionId) store.update({ session: { agent: launch.agent, id: launch.sessionId } });
   let isWhole = false;
   try {
     const { state } = await core.replies.message(pane.uid, request, { device, mayWrite: true });

@@ -19,6 +19,8 @@ export interface Launch {
   readonly agent: string;
   readonly tokenHash: string;
   readonly uid?: string;
+  /** The id of its conversation, where the agent lets that be known in advance. */
+  readonly sessionId?: string;
 }
 
 export interface State {
@@ -26,7 +28,7 @@ export interface State {
   readonly isWanted?: boolean;
   readonly launch?: Launch;
   readonly lastUid?: string;
-  /** Set once the agent has taken a turn: before that there is nothing to resume. */
+  /** Set with the first message: before that there is nothing to resume. */
   readonly session?: { readonly agent: string; readonly id: string };
   /** Ends that came soon after a launch, in a row. */
   readonly crashes?: number;

@@ -4,6 +4,7 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Task } from '@beckon/shared/protocol/tasks';
 import { labelOf } from '@beckon/shared/ui/pane-words';
 import { localFolder, realFolder } from '../automation/match.ts';
+import { isRemote } from '../detect/programs/listening.ts';
 import { isOwnPane, type Podium } from './podium.ts';
 
 /** Every pane but its own. */
@@ -15,7 +16,8 @@ export function otherPanes(podium: Podium): Pane[] {
 export function projectOfPane({ core, projects, tasks }: Podium, pane: Pane): string | undefined {
   if (pane.task) return tasks.list().find(({ id }) => id === pane.task)?.project ?? undefined;
   const { pid } = core.panes.session(pane.uid);
-  if (pid === undefined) return undefined;
+  // Behind ssh and its like, the folder here says nothing of the one there.
+  if (pid === undefined || isRemote(pane)) return undefined;
   const folder = localFolder(pane.cwd, pid) + sep;
   const around = projects
     .list()
