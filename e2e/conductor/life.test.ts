@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { ScriptedConductor } from '../support/conductor.ts';
 import { test } from '../support/test.ts';
-import { until } from '../support/world.ts';
+import { sh, until } from '../support/world.ts';
 
 const after = ({ flags }, flag) => flags[flags.indexOf(flag) + 1];
 const kill = (conductor) => process.kill(conductor.launches().at(-1).pid, 'SIGKILL');
@@ -84,6 +84,23 @@ test('after a crash it has its conversation, a new token, and the message that w
   expect(await conductor.use('read_notes')).toEqual({ notes: '' });
   expect(await conductor.bench.sessions()).toEqual(['beckon-conductor']);
   expect((await world.api('GET', '/panes')).body.filter(({ status }) => status === 'error')).toEqual([]);
+});
+
+test('an answer that a crash of the relay cuts short is not typed again, nor logged as refused', async ({
+  world,
+}) => {
+  const conductor = await new ScriptedConductor(world, { may: { web: ['answer'] } }).begin();
+  const question = sh.ask('TYPE: confirm', 'MESSAGE: Go on?');
+  const killRelay = `read -r answer; kill -9 ${world.relay.pid}; echo "$answer" >> got\n`;
+  const { uid } = await (await world.open(`cd web\n${question}${killRelay}${question}${sh.drain}`)).waiting();
+  const answered = conductor.answer(uid, true);
+  await until('the relay to die', () => world.relay.signalCode);
+  await world.start();
+  expect((await answered).error).toBeUndefined();
+  expect((await conductor.log('action')).map(({ state }) => state)).toEqual([
+    expect.stringMatching(/unsure|done/),
+  ]);
+  expect(world.read('web/got')).toBe('yes\n');
 });
 
 test('it comes back after a reboot, and begins anew only if its conversation is gone', async ({ world }) => {
@@ -185,10 +202,7 @@ test('the command starts it, talks to it and shows its log', async ({ world }) =
   expect(await run('check')).toBe('Nothing has changed.');
   expect(await run('log')).toMatch(/^ask · command line.*\n {2}Conductor: Two agents wait\.$/s);
 
-  world.write(
-    'state/projects.yaml',
-    'projects: [{ name: a, path: ~/web }, { name: b, path: ~/b }]',
-  );
+  world.write('state/projects.yaml', 'projects: [{ name: a, path: ~/web }, { name: b, path: ~/b }]');
   expect((await world.beckon(['task', 'add', 'Mend the thing'])).stdout).toContain('gone to the conductor');
   await expect.poll(() => conductor.prompts().at(-1)).toMatch(/Use route_message:\nMend the thing$/);
   expect(await run('stop')).toContain('is stopped');

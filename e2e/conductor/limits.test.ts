@@ -44,7 +44,8 @@ test('it answers where it may, once, under its name', async () => {
   expect(await audit(uid)).toMatchObject([{ state: 'refused' }, { device: 'conductor', state: 'confirmed' }]);
   expect((await conductor.log('action'))[0]).toMatchObject({
     state: 'done',
-    text: 'Answer "yes" to: Run the tests?\nIt is safe.',
+    text: 'Answer "yes" to: Run the tests?',
+    why: 'It is safe.',
     links: [{ uid }],
   });
 });

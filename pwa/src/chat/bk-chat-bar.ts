@@ -9,10 +9,11 @@ import '../components/bk-pane-dock.ts';
 import { access, drafts, follow, live } from '../data/index.ts';
 import { writeRequest } from '../data/write-request.ts';
 import { type Route, router } from '../router.ts';
+import './bk-conductor-composer.ts';
 import './bk-target-list.ts';
 import { knownTasks } from './known-tasks.ts';
 import { BY_KEYWORD, isSameTarget, placeOf, type Target, targetKeeper, targetOfView } from './target.ts';
-import { taskDrafts, waitingDrafts } from './task-drafts.ts';
+import { draftsOf, taskDrafts, waitingDrafts } from './task-drafts.ts';
 
 /** These are one large field for a new task themselves. */
 const FORMS: readonly Route['view'][] = ['new-task', 'brainstorm'];
@@ -96,6 +97,8 @@ export class ChatBar extends LitElement {
   }
 
   private renderTask({ kind, id }: Target): TemplateResult | typeof nothing {
+    if (kind === 'conductor' && !access.noFreeInput)
+      return html`<bk-conductor-composer class="composer">${this.renderButtons()}</bk-conductor-composer>`;
     if (access.noFreeInput || knownTasks.isPending || !live.loaded) return nothing;
     if (kind === 'task')
       return html`<bk-agentless-composer class="composer" .taskId=${id}>${this.renderButtons()}</bk-agentless-composer>`;
@@ -128,11 +131,11 @@ export class ChatBar extends LitElement {
     this.opener?.focus();
   }
 
-  /** A task's text follows it to another project, unless that has a draft of its own. */
+  /** A task's text follows it to another project or the conductor, unless that has a draft of its own. */
   private pick(next: Target): void {
     const { target } = this;
-    if (target.kind !== 'pane' && next.kind === 'project' && !hasText(next)) {
-      taskDrafts.write(next.id, draftsOf(target).text(target.id));
+    if (target.kind !== 'pane' && next.kind !== 'pane' && !hasText(next)) {
+      draftsOf(next).write(next.id, draftsOf(target).text(target.id));
       draftsOf(target).write(target.id, '');
     }
     this.choose(next);
@@ -176,10 +179,6 @@ export class ChatBar extends LitElement {
   ];
 }
 
-function draftsOf({ kind }: Target): typeof taskDrafts {
-  return kind === 'task' ? waitingDrafts : taskDrafts;
-}
-
 function hasText(target: Target): boolean {
   if (target.kind === 'pane') return drafts.list().some(([, { uid }]) => uid === target.id);
   return draftsOf(target).text(target.id) !== '';
@@ -187,6 +186,7 @@ function hasText(target: Target): boolean {
 
 /** What is not yet known counts, so that a choice outlives a reload. */
 function exists({ kind, id }: Target): boolean {
+  if (kind === 'conductor') return true;
   if (kind === 'project')
     return !id || knownTasks.isPending || knownTasks.projects.some(({ name }) => name === id);
   const pane = live.panes.get(id);

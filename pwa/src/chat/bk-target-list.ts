@@ -13,8 +13,8 @@ import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { drafts, live } from '../data/index.ts';
 import { knownTasks } from './known-tasks.ts';
-import { BY_KEYWORD, isSameTarget, type Target } from './target.ts';
-import { taskDrafts } from './task-drafts.ts';
+import { BY_KEYWORD, CONDUCTOR, isSameTarget, type Target } from './target.ts';
+import { draftsOf, taskDrafts } from './task-drafts.ts';
 
 interface Choice {
   readonly target: Target;
@@ -43,7 +43,7 @@ export class TargetList extends LitElement {
 
   private renderChoice({ target, label, about }: Choice): TemplateResult {
     const isCurrent = isSameTarget(target, this.current);
-    const draft = target.kind === 'pane' ? drafts.whole(target.id) : taskDrafts.text(target.id);
+    const draft = target.kind === 'pane' ? drafts.whole(target.id) : draftsOf(target).text(target.id);
     return html`<button class="quiet" aria-current=${isCurrent} @click=${() => emit(this, 'bk-target', target)}>
       <span class="grow clip">${label} <span class="note">${about}</span></span>
       ${draft ? html`<span class="note warn">Draft</span>` : nothing} ${isCurrent ? icon('check') : nothing}
@@ -79,8 +79,8 @@ function taskChoices(): Choice[] {
 
 function agentChoices(): Choice[] {
   return [...live.panes.values()].filter(isAgentAtHand).map((pane) => ({
-    target: { kind: 'pane', id: pane.uid },
-    label: labelOf(pane),
+    target: pane.role ? CONDUCTOR : { kind: 'pane', id: pane.uid },
+    label: pane.role ? 'The conductor' : labelOf(pane),
     about: joinDistinct([STATE_WORDS[stateOf(pane)], pane.task, titleOf(pane), pane.branch]),
   }));
 }

@@ -4,6 +4,7 @@ import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { iconOf } from '@beckon/shared/ui/icons';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
+import { conductorPane } from '../conductor/presence.ts';
 import { follow } from '../data/index.ts';
 import { taskOutbox, tasks } from '../tasks/data/index.ts';
 import './bk-agentless-composer.ts';
@@ -89,6 +90,8 @@ export class TaskComposer extends LitElement {
     }
     const steps = parseChain(msg, tasks.projects);
     if (steps.length === 1 && project) await this.start([{ msg, project }]);
+    else if (steps.length === 1 && !steps[0]?.project && conductorPane())
+      await this.store(() => taskOutbox.tellConductor({ text: msg, route: true }));
     else await this.propose(steps);
   }
 
@@ -115,13 +118,17 @@ export class TaskComposer extends LitElement {
   }
 
   private async start(steps: readonly PlannedStep[]): Promise<void> {
-    const { project, text } = this;
     const [first, second] = steps;
-    if (this.storing || !first) return;
+    if (second) await this.store(() => taskOutbox.createChain({ steps: [...steps] }));
+    else if (first) await this.store(() => taskOutbox.create({ ...first, skills: this.skillsOf(first) }));
+  }
+
+  private async store(add: () => Promise<unknown>): Promise<void> {
+    const { project, text } = this;
+    if (this.storing) return;
     this.storing = true;
     try {
-      if (second) await taskOutbox.createChain({ steps: [...steps] });
-      else await taskOutbox.create({ ...first, skills: this.skillsOf(first) });
+      await add();
       if (taskDrafts.text(project) === text) taskDrafts.write(project, '');
       this.fault = '';
     } catch (error) {

@@ -13,6 +13,7 @@ const OWN = {
   new: { description: 'Open the form for a new task', hint: '[message]' },
   fork: { description: 'Fork this task, with its conversation and files', hint: '[message]' },
   sessions: { description: 'Start an agent, or resume one' },
+  conductor: { description: 'Write to the conductor, or open its view', hint: '[message]' },
   status: { description: 'Say what is going on' },
   diff: { description: 'Show the changes' },
   approve: { description: 'Open the review, to approve it' },

@@ -1,6 +1,7 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Task } from '@beckon/shared/protocol/tasks';
 import { ask } from '../components/bk-dialog.ts';
+import { handOver, whyNotSend } from '../conductor/send.ts';
 import { hrefOf, paneHref, router, taskHref } from '../router.ts';
 import { hasChanges } from '../views/pane-tabs.ts';
 import { type OwnName, parseOwn } from './commands.ts';
@@ -14,7 +15,7 @@ export interface Subject {
 }
 
 /**
- * Runs one of Beckon's own commands. None decides anything: each leads to where that is done.
+ * Runs one of Beckon's own commands. But for a message to the conductor, each only leads to where a thing is done.
  * Gives the reason if it cannot be run, and the text then stays in its field.
  */
 export function runCommand(text: string, subject: Subject): string | undefined {
@@ -30,6 +31,11 @@ export function runCommand(text: string, subject: Subject): string | undefined {
     void ask({ title: 'Status', code: describeStatus(pane, task), action: 'Close', onlyTells: true });
     return undefined;
   }
+  if (name === 'conductor' && rest) {
+    const refusal = whyNotSend();
+    if (!refusal) void handOver(rest);
+    return refusal;
+  }
   const address = addressOf(name, rest, subject, task);
   if (!address) return whyNot(name, pane, task) + passOn;
   location.assign(address);
@@ -43,7 +49,7 @@ function addressOf(
   task: Task | undefined,
 ): string | undefined {
   const { pane, project = task?.project ?? projectAround(pane) } = subject;
-  if (name === 'sessions') return hrefOf('sessions');
+  if (name === 'sessions' || name === 'conductor') return hrefOf(name);
   if (name === 'new') return hrefOf('new-task', { msg: rest, project });
   if (name === 'diff') {
     if (task && (task.diff || !pane)) return taskHref(task.id, { tab: 'diff' });

@@ -2,15 +2,16 @@ import type { Task } from '@beckon/shared/protocol/tasks';
 import type { Route } from '../router.ts';
 
 /**
- * Where text goes: to a pane by its `uid`, to a task that has no agent, or into a new task.
+ * Where text goes: to a pane by its `uid`, to a task that has no agent, to the conductor, or into a new task.
  * With no project named, keywords find it.
  */
 export interface Target {
-  readonly kind: 'pane' | 'task' | 'project';
+  readonly kind: 'pane' | 'task' | 'conductor' | 'project';
   readonly id: string;
 }
 
 export const BY_KEYWORD: Target = { kind: 'project', id: '' };
+export const CONDUCTOR: Target = { kind: 'conductor', id: '' };
 
 const KEY = `beckon:chat-target:${location.pathname}`;
 
@@ -30,6 +31,7 @@ export function targetOfView(
   projects: string[],
   hasDraft: boolean,
 ): Target {
+  if (view === 'conductor') return CONDUCTOR;
   if (view === 'pane') return { kind: 'pane', id };
   if (task?.uid && task.status !== 'done') return { kind: 'pane', id: task.uid };
   if (task && (task.status !== 'done' || hasDraft)) return { kind: 'task', id: task.id };

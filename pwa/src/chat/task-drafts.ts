@@ -1,4 +1,5 @@
 import { StoredMap } from '@beckon/shared/ui/state/stored-map';
+import type { Target } from './target.ts';
 
 const MAX_DRAFTS = 200;
 
@@ -15,5 +16,13 @@ class TaskDrafts extends StoredMap<string> {
 }
 
 export const taskDrafts = new TaskDrafts('chat-task', MAX_DRAFTS);
+/** It has one, under the empty name. */
+export const conductorDrafts = new TaskDrafts('chat-conductor', 1);
 /** By task: what was written to it while it had no agent. */
 export const waitingDrafts = new TaskDrafts('chat-waiting', MAX_DRAFTS);
+
+/** For any target but a pane. */
+export function draftsOf({ kind }: Target): TaskDrafts {
+  if (kind === 'conductor') return conductorDrafts;
+  return kind === 'task' ? waitingDrafts : taskDrafts;
+}

@@ -56,9 +56,11 @@ export async function showLog({ json }: JsonFlag): Promise<void> {
   console.log(printableLines(entries.reverse().map(entryText).join('\n\n') || 'Its log is empty.'));
 }
 
-function entryText({ at, kind, state, text, reason, reply, links, device }: ConductorEntry): string {
+function entryText({ at, kind, state, text, why, reason, reply, links, device }: ConductorEntry): string {
   const head = [kind, device, ...links.map(({ label }) => label), `${age(at)} ago`, ENTRY_STATES[state]];
-  const body = [text, reason, reply && `Conductor: ${reply}`].filter(Boolean).join('\n');
+  const body = [text, why && `Its reason: ${why}`, reason, reply && `Conductor: ${reply}`]
+    .filter(Boolean)
+    .join('\n');
   return `${head.filter(Boolean).join(' · ')}\n${body.replace(/^/gm, '  ')}`;
 }
 

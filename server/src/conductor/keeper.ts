@@ -70,7 +70,14 @@ async function launch(podium: Podium): Promise<void> {
     folder.prepare();
     const command = await conductorCommand(podium, { agent, session, token, folder: panes.folderOf(id) });
     writeScript(panes.folderOf(id), { cwd: folder.path, command, env: scriptEnv });
-    const made = { id, server, agent, at: Date.now(), tokenHash: hashSecret(token), sessionId: command.sessionId };
+    const made = {
+      id,
+      server,
+      agent,
+      at: Date.now(),
+      tokenHash: hashSecret(token),
+      sessionId: command.sessionId,
+    };
     // Before the pane is opened, so that a relay that dies now finds it again.
     store.together(() =>
       store.update({ launch: made, policy: session ? store.state.policy : policyStamp(podium) }),

@@ -1,4 +1,5 @@
 import type { AgentChoices } from '../protocol/agents.ts';
+import type { ConductorEntry, ConductorMessage } from '../protocol/conductor.ts';
 import type { Project } from '../protocol/projects.ts';
 import type {
   ConvertRequest,
@@ -65,6 +66,10 @@ export class TaskClient {
 
   remove(id: string): Promise<TaskRemoval> {
     return this.slowly('DELETE', taskPath(id));
+  }
+
+  tellConductor(request: ConductorMessage): Promise<ConductorEntry> {
+    return this.client.call('POST', 'conductor/message', request);
   }
 
   private slowly<Result>(method: string, path: string, body?: object): Promise<Result> {

@@ -47,6 +47,7 @@ export const conductorEntrySchema = z
       .enum(['queued', 'done', 'unsure', 'refused'])
       .describe('Of a check or an ask, done means typed.'),
     text: z.string(),
+    why: z.string().optional().describe('Of an act: the reason that the conductor gave.'),
     reason: z.string().optional().describe('Why it was refused, or is unsure.'),
     links: z.array(conductorLinkSchema).describe('The panes and tasks that it is about.'),
     device: z.string().optional().describe('Of an ask: who wrote it.'),

@@ -7,7 +7,7 @@ import { amend, type Orders, type QueuedOrder, type TaskOrder, type TaskQueue } 
 
 export interface Delivery {
   readonly queue: TaskQueue;
-  readonly client: Pick<TaskClient, 'create' | 'createChain' | 'patch'>;
+  readonly client: Pick<TaskClient, 'create' | 'createChain' | 'patch' | 'tellConductor'>;
   readonly settings: OutboxSettings;
   readonly sending?: (entry: QueuedOrder) => void;
   readonly taken?: (entry: QueuedOrder, tasks: Task[]) => void;
@@ -42,6 +42,8 @@ export async function deliver({ queue, client, settings, ...hooks }: Delivery): 
 }
 
 export async function post(client: Delivery['client'], id: string, order: TaskOrder): Promise<Task[]> {
+  if (order.kind === 'conductor')
+    return client.tellConductor({ ...order.body, request_id: id }).then(() => []);
   if (order.kind === 'chain') return client.createChain({ ...order.body, request_id: id });
   if (order.kind === 'create') return [await client.create({ ...order.body, request_id: id })];
   return [await client.patch(order.task, { ...order.body, request_id: id })];

@@ -2,6 +2,7 @@
 import type { LineComment } from '@beckon/shared/protocol/diff';
 import type { AgentPhase } from '@beckon/shared/protocol/tasks';
 import { StoredMap } from '@beckon/shared/ui/state/stored-map';
+import { conductorDrafts } from '../../chat/task-drafts.ts';
 import type { TaskOrder } from './queue.ts';
 
 const MAX_DRAFTS = 200;
@@ -57,6 +58,10 @@ export function joined(present: string | undefined, added: string | undefined): 
 
 /** Makes a request a draft again. Gives the path of the view that holds it. */
 export function restoreDraft(order: TaskOrder, text: string): string {
+  if (order.kind === 'conductor') {
+    conductorDrafts.write('', joined(conductorDrafts.text(''), text) ?? text);
+    return 'conductor';
+  }
   if (order.kind === 'decide') {
     const { note, message, hold, comments = [] } = order.body;
     const present = reviewDrafts.of(order.task);

@@ -1,5 +1,5 @@
 // All that the app knows of tasks. Loading this starts it.
-import { taskDrafts } from '../../chat/task-drafts.ts';
+import { conductorDrafts, taskDrafts } from '../../chat/task-drafts.ts';
 import { access, taskNews } from '../../data/index.ts';
 import { projectDrafts } from '../../projects/drafts.ts';
 import { forgetQuotes, formDrafts, reviewDrafts } from './drafts.ts';
@@ -18,6 +18,7 @@ export async function forgetWriting(): Promise<void> {
   formDrafts.clear();
   projectDrafts.clear();
   taskDrafts.clear();
+  conductorDrafts.clear();
   await taskQueue.change((orders) => orders.clear());
 }
 

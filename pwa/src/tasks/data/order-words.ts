@@ -3,6 +3,7 @@ import type { QueuedOrder, TaskOrder } from './queue.ts';
 const DECISIONS: Record<string, string> = { approve: 'Approval', reject: 'Rejection', push: 'Push' };
 
 export function nameOfOrder(order: TaskOrder): string {
+  if (order.kind === 'conductor') return 'Message to the conductor';
   if (order.kind === 'chain') return `Chain of ${order.body.steps.length} tasks`;
   if (order.kind === 'decide') return `${DECISIONS[order.body.action ?? ''] ?? 'Change'} of ${order.task}`;
   if (order.body.project === null) return 'New brainstorm';
@@ -11,6 +12,7 @@ export function nameOfOrder(order: TaskOrder): string {
 
 /** All that the person wrote in it. */
 export function textOfOrder(order: TaskOrder): string {
+  if (order.kind === 'conductor') return order.body.text;
   if (order.kind === 'create') return order.body.msg;
   if (order.kind === 'chain') return order.body.steps.map(({ msg }) => msg).join(', then ');
   const { message, note, comments = [] } = order.body;

@@ -1,6 +1,7 @@
 import { isRefused } from '@beckon/shared/client/errors';
 import { newReplyId } from '@beckon/shared/client/reply';
 import { TaskClient } from '@beckon/shared/client/tasks';
+import type { ConductorMessage } from '@beckon/shared/protocol/conductor';
 import type { NewChain, NewTask, Task, TaskPatch } from '@beckon/shared/protocol/tasks';
 import { Store } from '@beckon/shared/ui/state/store';
 import { access, live, replies } from '../../data/index.ts';
@@ -17,7 +18,7 @@ import { tasks } from './tasks.ts';
 export const MAX_ORDERS = 100;
 const RETRY_MS = 3000;
 
-/** New tasks and decisions. Each is stored, and then goes when it can. */
+/** New tasks, decisions and messages to the conductor. Each is stored, and then goes when it can. */
 class TaskOutbox extends Store {
   /** The id of the one that is on its way from this page. */
   sending: string | undefined;
@@ -35,13 +36,17 @@ class TaskOutbox extends Store {
     return this.entries.filter(({ order }) => order.kind === 'decide' && order.task === taskId);
   }
 
-  /** Like the two below, it gives the `request_id` once the request is stored, and throws if it was not. */
+  /** Like the three below, it gives the `request_id` once the request is stored, and throws if it was not. */
   create(body: NewTask): Promise<string> {
     return this.add({ kind: 'create', body });
   }
 
   createChain(body: NewChain): Promise<string> {
     return this.add({ kind: 'chain', body });
+  }
+
+  tellConductor(body: ConductorMessage): Promise<string> {
+    return this.add({ kind: 'conductor', body });
   }
 
   /** `body.diff_id` must name what was on the screen. The task's own may be newer. */
@@ -134,6 +139,14 @@ class TaskOutbox extends Store {
   }
 
   private take(id: string, order: TaskOrder, made: Task[]): void {
+    if (order.kind === 'conductor') {
+      const detail = order.body.route
+        ? 'No keyword names a project, so it will choose.'
+        : 'Its reply comes in its view.';
+      if (router.route.view !== 'conductor')
+        toasts.show({ label: 'Sent to the conductor', detail, tone: 'good' });
+      return;
+    }
     this.lastTaken = { id, tasks: made };
     for (const task of made) tasks.take(task);
     const ids = made.map((task) => task.id).join(', ');

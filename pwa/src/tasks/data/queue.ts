@@ -1,5 +1,6 @@
 // The outbox of tasks in IndexedDB, shared by every tab and the service worker.
 import { database } from '@beckon/shared/client/database';
+import type { ConductorMessage } from '@beckon/shared/protocol/conductor';
 import type { ErrorCode } from '@beckon/shared/protocol/error-codes';
 import type { NewChain, NewTask, TaskPatch } from '@beckon/shared/protocol/tasks';
 import { Store } from '@beckon/shared/ui/state/store';
@@ -9,6 +10,7 @@ import { scoped } from '../../data/base.ts';
 export type TaskOrder =
   | { readonly kind: 'create'; readonly body: NewTask }
   | { readonly kind: 'chain'; readonly body: NewChain }
+  | { readonly kind: 'conductor'; readonly body: ConductorMessage }
   | { readonly kind: 'decide'; readonly body: TaskPatch; readonly task: string };
 
 /** One that the relay has taken leaves the queue. */

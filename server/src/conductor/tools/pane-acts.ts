@@ -1,20 +1,12 @@
-import type { ReplyOutcome } from '@beckon/shared/protocol/input';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { cut } from '../../tasks/wording.ts';
 import { redactText } from '../../terminal/redact.ts';
 import type { Podium } from '../podium.ts';
-import type { NewEntry } from '../store.ts';
 import { linkToPane } from '../subjects.ts';
 import type { Input } from './definitions.ts';
 import { findPane } from './find.ts';
 import { whyNotAnswer, whyNotMessage } from './limits.ts';
-import { logged } from './logged.ts';
-
-const UNSURE = {
-  delivered: 'It was typed, but the pane showed no effect.',
-  incomplete: 'It was stopped midway.',
-  unknown: 'The relay stopped while it was typed.',
-};
+import { logged, outcomeOf } from './logged.ts';
 
 export function answer(podium: Podium, input: Input<'answer'>, key: string): Promise<object> {
   const { core, bulletins } = podium;
@@ -34,7 +26,7 @@ export function answer(podium: Podium, input: Input<'answer'>, key: string): Pro
     const outcome = await core.replies.answer(pane.uid, request, sender);
     const title = `The conductor has answered ${link.label}`;
     bulletins.post({ id: key, kind: 'approval', title, text: redactText(`${what}\n${why}`), uid: pane.uid });
-    return stateOf(outcome);
+    return outcomeOf(outcome);
   });
 }
 
@@ -44,12 +36,8 @@ export function message(podium: Podium, input: Input<'message'>, key: string): P
   const act = { key, kind: 'action', what: `Send the message: ${text}`, why } as const;
   const denied = whyNotMessage(podium, pane, text);
   return logged(podium, { ...act, links: [linkToPane(pane)], denied }, async (sender) =>
-    stateOf(await podium.core.replies.message(pane.uid, { text, turn_id, reply_id: key }, sender)),
+    outcomeOf(await podium.core.replies.message(pane.uid, { text, turn_id, reply_id: key }, sender)),
   );
-}
-
-function stateOf({ state }: ReplyOutcome): Pick<NewEntry, 'state' | 'reason'> {
-  return state === 'confirmed' ? { state: 'done' } : { state: 'unsure', reason: UNSURE[state] };
 }
 
 function wordsOf({ secret, options = [], input_type }: Pane, { value, text }: Input<'answer'>): string {

@@ -7,7 +7,7 @@ import { linkToTask } from '../subjects.ts';
 import type { Input } from './definitions.ts';
 import { findTask } from './find.ts';
 import { whyNotApprove, whyNotIn, whyNotSay } from './limits.ts';
-import { type Act, logged } from './logged.ts';
+import { type Act, logged, type Outcome } from './logged.ts';
 
 type Step = Input<'start_tasks'>['steps'][number];
 
@@ -25,7 +25,7 @@ export function routeMessage(podium: Podium, input: Input<'route_message'>, key:
   return accounted(podium, { ...act, proposal: earlier ? undefined : proposal }, project, async (device) => {
     const links = [linkToTask(await tasks.create({ ...proposal, request_id: key }, device))];
     store.amend(ask.id, { links });
-    return { links };
+    return { state: 'done', links };
   });
 }
 
@@ -60,7 +60,7 @@ export function startTasks(podium: Podium, input: Input<'start_tasks'>, key: str
         };
       }
     }
-    return { links };
+    return { state: 'done', links };
   });
 }
 
@@ -75,7 +75,7 @@ export function forkTask(
   const act = { key, kind: 'spawn', links: [linkToTask(parent)], what, why, denied } satisfies Act;
   return accounted(podium, act, parent.id, async (device) => {
     const fork = await (await podium.tasks.load()).fork(parent.id, { msg, request_id: key }, device);
-    return { links: [linkToTask(fork)] };
+    return { state: 'done', links: [linkToTask(fork)] };
   });
 }
 
@@ -102,7 +102,7 @@ export function approveTask(podium: Podium, input: Input<'approve_task'>, key: s
       text: redactText(`${task.title}\n${why}`),
       task: task.id,
     });
-    return {};
+    return { state: 'done' };
   });
 }
 
@@ -110,7 +110,7 @@ function accounted(
   podium: Podium,
   act: Act,
   subject: string,
-  run: (device: string) => ReturnType<Parameters<typeof logged>[2]>,
+  run: (device: string) => Promise<Outcome>,
 ): Promise<object> {
   const entry = { id: act.key, subject, words: act.what };
   return logged(podium, act, (sender) => podium.core.account(entry, sender, () => run(sender.device)));
