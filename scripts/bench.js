@@ -8,7 +8,7 @@ import { ensureProgram, findChromium } from './lib/system-packages.js';
 
 const OF_THE_RELAY = ['peers', 'relay'];
 const IN_A_BROWSER = ['app', 'dashboard', 'extension'];
-const PARTS = [...OF_THE_RELAY, 'run', ...IN_A_BROWSER];
+const PARTS = [...OF_THE_RELAY, 'run', 'proxy', ...IN_A_BROWSER];
 const PEER = { name: '@gbasin/agentboard-linux-x64', version: '0.13.0' };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;

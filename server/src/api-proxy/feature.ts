@@ -1,8 +1,9 @@
 import type { RelayParts } from '../cli/relay-parts.ts';
-import { createRouter, type Router } from '../http/router.ts';
+import type { Router } from '../http/router.ts';
 import type { UsageApi } from '../usage/api.ts';
+import { callRoutes, keyRoutes } from './routes.ts';
 
-interface ApiProxy {
+interface ApiProxyFeature {
   readonly routes: Router;
   /** They check a key of their own. */
   readonly openRoutes: Router;
@@ -10,7 +11,15 @@ interface ApiProxy {
   stop(): Promise<void>;
 }
 
-/** Called before any agent can be launched. */
-export async function startApiProxy(_parts: RelayParts, _usage: UsageApi): Promise<ApiProxy> {
-  return { routes: createRouter(), openRoutes: createRouter(), async stop() {} };
+/** Called before any agent can be launched. The proxy's code is loaded only if it is configured. */
+export async function startApiProxy(parts: RelayParts, usage: UsageApi): Promise<ApiProxyFeature> {
+  const isOn = parts.settings.apiProxy.providers.length > 0;
+  const proxy = isOn ? (await import('./proxy.ts')).openProxy(parts, usage) : undefined;
+  return {
+    routes: keyRoutes(proxy, parts.projects),
+    openRoutes: callRoutes(proxy),
+    async stop() {
+      await proxy?.stop();
+    },
+  };
 }

@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '../config/version.ts';
 import { addConductorCommands } from './conductor-program.ts';
+import { addProxyCommands } from './proxy-program.ts';
 import { addTaskCommands } from './task-program.ts';
 
 // Each command is loaded when it runs: tmux's status line calls `status` every few seconds.
@@ -78,6 +79,7 @@ program
   .action(async (pane, values, flags) => (await import('./answer.ts')).answer(pane, values, flags));
 
 addTaskCommands(program);
+addProxyCommands(program);
 addConductorCommands(program);
 
 program

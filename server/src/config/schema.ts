@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
-import { apiProxyFields } from './api-proxy.ts';
+import { apiProxyFields } from './api-proxy-fields.ts';
 import { chatsFields } from './chats.ts';
 import { conductorSchema } from './conductor.ts';
 import { amount, byName, count, list, onOrOff, section, text, value } from './fields.ts';

@@ -100,7 +100,7 @@ export function loadSettings(flags: ServeFlags, env: NodeJS.ProcessEnv = process
     launch: launchSettings(config),
     chats: chatsSettings(file, home),
     usage: usageSettings(file, home),
-    apiProxy: apiProxySettings(file, home),
+    apiProxy: apiProxySettings(file, home, env),
     servers: chooseServers({ socketFlags: flags.tmuxSocket ?? [], demo, file, home }),
     demo,
     warnings: keysWithoutEffect(file),

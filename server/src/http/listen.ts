@@ -4,6 +4,7 @@ import { createServer as createSecureServer, type Server as SecureServer } from 
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createAdaptorServer } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { WebSocketServer } from 'ws';
 import type { Certificate, TlsFiles } from '../config/certificate.ts';
 import { followRenewals } from './renewal.ts';
@@ -53,7 +54,10 @@ export async function listen(
   const server = createAdaptorServer({
     async fetch(request, bindings) {
       const early = request.method === 'GET' ? await meanwhile?.fetch(request, bindings) : undefined;
-      return early && early.status !== 404 ? early : (await ready).fetch(request, bindings);
+      if (early && early.status !== 404) return early;
+      const response = await (await ready).fetch(request, bindings);
+      // A route may have written to the connection itself, as the API proxy does. A WebSocket has no `outgoing`.
+      return bindings.outgoing?.headersSent ? RESPONSE_ALREADY_SENT : response;
     },
     websocket: { server: sockets },
     createServer: tls && createSecureServer,

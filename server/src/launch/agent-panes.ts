@@ -7,6 +7,7 @@ import type { Settings } from '../config/settings.ts';
 import type { Core, TmuxServer } from '../core.ts';
 import { RelayError } from '../relay-error.ts';
 import { equals } from '../sources/tmux/quote.ts';
+import type { ModelProxy } from './model-proxy.ts';
 import { noteRecorded, progressIn, scriptIn } from './script.ts';
 
 /** An option of the panes that Beckon opened, which names their launch. */
@@ -45,11 +46,13 @@ export class AgentPanes {
   readonly #core: Core;
   readonly #settings: Settings;
   readonly #env: NodeJS.ProcessEnv;
+  readonly #opened: ModelProxy['opened'] | undefined;
 
-  constructor(core: Core, settings: Settings, env: NodeJS.ProcessEnv) {
+  constructor(core: Core, settings: Settings, env: NodeJS.ProcessEnv, opened?: ModelProxy['opened']) {
     this.#core = core;
     this.#settings = settings;
     this.#env = env;
+    this.#opened = opened;
   }
 
   get server(): TmuxServer {
@@ -143,6 +146,7 @@ export class AgentPanes {
     for (let round = 1; performance.now() < deadline; round++) {
       const pane = this.#core.panes.list().findLast(isIt);
       if (pane) {
+        this.#opened?.(id, pane);
         noteRecorded(this.folderOf(id));
         return pane;
       }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import type { AgentChoices } from '@beckon/shared/protocol/agents';
 import { execa } from 'execa';
 import { expandPath } from '../config/home.ts';
@@ -9,6 +9,7 @@ import type { AgentSettings, LaunchSettings } from '../config/launch.ts';
 import { RelayError } from '../relay-error.ts';
 import { isRunnable } from '../run/runnable.ts';
 import { BUILT_IN, type McpHandover, type McpServers, type Recipe } from './built-in.ts';
+import type { ProxiedLaunch, ProxyHandover } from './model-proxy.ts';
 
 const HELP_TIMEOUT_MS = 20_000;
 /** First in a prompt, these would be read as a flag, a shell command, a note or an agent's own command. */
@@ -32,21 +33,27 @@ export interface LaunchWish {
 export interface AgentCommand {
   readonly argv: readonly string[];
   readonly env: Readonly<Record<string, string>>;
+  /** Variables that it must not inherit from the tmux server. */
+  readonly unset?: readonly string[];
   /** By path: what must be written before it runs. */
   readonly files: Readonly<Record<string, string>>;
   /** Where the agent lets it be known in advance. */
   readonly sessionId?: string;
 }
 
+type HandOverProxy = (launch: ProxiedLaunch) => ProxyHandover | undefined;
+
 /** The agents that can be launched, and their command lines. */
 export class Launchers {
   readonly #settings: LaunchSettings;
   readonly #env: NodeJS.ProcessEnv;
   readonly #mcpServers: McpServers;
+  readonly #proxy: HandOverProxy | undefined;
 
-  constructor(settings: LaunchSettings, env: NodeJS.ProcessEnv, home: string) {
+  constructor(settings: LaunchSettings, env: NodeJS.ProcessEnv, home: string, proxy?: HandOverProxy) {
     this.#settings = settings;
     this.#env = env;
+    this.#proxy = proxy;
     const command = [process.execPath, process.argv[1] ?? 'beckon', 'mcp'];
     this.#mcpServers = { beckon: { command, env: { BECKON_HOME: home } }, ...settings.mcpServers };
   }
@@ -109,7 +116,7 @@ export class Launchers {
     throw new RelayError('invalid', `agent: there is no ${JSON.stringify(name)}. ${known}`);
   }
 
-  /** `folder` is the launch's own, for the files that the command reads. */
+  /** `folder` is the launch's own, for the files that the command reads. Its name is the launch's id. */
   async commandFor(wish: LaunchWish, folder: string): Promise<AgentCommand> {
     const name = this.choose(wish.agent);
     const own = this.#own(name);
@@ -125,6 +132,7 @@ export class Launchers {
     const servers = this.#serversNamed(wish.mcps ?? []);
     const recipe = own.command ? undefined : recipeOf(name);
     const mcp = handOver(recipe, servers);
+    const proxy = this.#proxy?.({ id: basename(folder), agent: name, env: own.env ?? {} });
     const values: Record<string, string> = {
       prompt,
       prompt_file: join(folder, 'prompt.md'),
@@ -140,13 +148,14 @@ export class Launchers {
       );
 
     const [first = '', ...rest] = recipe
-      ? await this.#knownWords(recipe, own, wish, mcp)
+      ? await this.#knownWords(recipe, own, wish, [...(mcp.words ?? []), ...(proxy?.words ?? [])])
       : ownWords(own, wish);
     const isNamed = rest.some((word) => word.includes('{new_session}'));
     const mcpEnv = Object.entries(mcp.env ?? {}).map(([key, value]) => [key, fill(value)]);
     return {
       argv: [expandHome(first), ...rest.map(fill)],
-      env: { ...Object.fromEntries(mcpEnv), ...own.env },
+      env: { ...Object.fromEntries(mcpEnv), ...own.env, ...proxy?.env },
+      unset: proxy?.unset,
       files: { [fill('{prompt_file}')]: prompt, [fill('{mcp_file}')]: JSON.stringify(mcp.file ?? {}) },
       sessionId: isNamed ? values.new_session : wish.way === 'resume' ? wish.session : undefined,
     };
@@ -156,7 +165,7 @@ export class Launchers {
     recipe: Recipe,
     own: AgentSettings,
     wish: LaunchWish,
-    mcp: McpHandover,
+    handedOver: readonly string[],
   ): Promise<string[]> {
     const program = own.program ?? [wish.agent];
     return [
@@ -165,7 +174,7 @@ export class Launchers {
       ...(await this.#offered(program, recipe.wanted ?? [])),
       ...(wish.args ?? own.args ?? []),
       ...(wish.skipPermissions ? recipe.skipPermissions : []),
-      ...(mcp.words ?? []),
+      ...handedOver,
       ...(wish.prompt ? recipe.prompt : []),
     ];
   }

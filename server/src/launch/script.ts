@@ -31,10 +31,12 @@ export function writeScript(folder: string, { cwd, command, setup, env }: Script
   const noteTree = `git read-tree HEAD && git add --all :/ && git write-tree >${file('tree')}`;
   const lines = [
     `mkdir ${file('started')} || exit`,
+    // It may hold a key, and the shell has it open.
+    `rm -f ${file(SCRIPT)}`,
     // What it printed before its pane is recorded would be known only by the screen, without its sentinels.
     `n=0; until [ -e ${file('recorded')} ] || [ $((n += 1)) -gt 200 ]; do sleep 0.05; done`,
     // tmux may have been started from a shell that held them.
-    'unset BECKON_TOKEN BECKON_TOKEN_FILE',
+    ['unset BECKON_TOKEN BECKON_TOKEN_FILE', ...(command.unset ?? [])].join(' '),
     ...variables.map(([name, value]) => `export ${name}=${shellWord(value)}`),
     `cd ${shellWord(cwd)} || exit`,
     ...(setup

@@ -61,6 +61,12 @@ export class SessionBook {
     });
   }
 
+  /** The `uid` of the pane that a session was last seen in. */
+  paneOf(id: string): string | undefined {
+    const row = this.#database.get<{ json: string }>('SELECT json FROM agent_sessions WHERE id = ?', id);
+    return row && (JSON.parse(row.json) as Stored).uid;
+  }
+
   /** Notes the pane's session as it is now, and gives the last that it is known to have had. */
   async look(uid: string): Promise<string | undefined> {
     const pane = paneOrNothing(this.#core, uid);

@@ -1,0 +1,89 @@
+import type { IssuedProxyKey } from '@beckon/shared/protocol/api-proxy';
+import type { Pane } from '@beckon/shared/protocol/pane';
+import type { ApiProxySettings, ProviderName, ProviderSettings } from '../config/api-proxy.ts';
+import type { ModelProxy, ProxiedLaunch, ProxyHandover } from '../launch/model-proxy.ts';
+import { KEY_HEADER } from './headers.ts';
+import type { Keys } from './keys.ts';
+
+const KEY_VARIABLE = 'BECKON_PROXY_KEY';
+/** Any other agent is told of every provider. */
+const PROVIDER_OF = new Map<string, ProviderName>([
+  ['claude', 'anthropic'],
+  ['codex', 'openai'],
+]);
+/** What the providers' SDKs read. Given ANTHROPIC_API_KEY, Claude Code would ask whether to use it. */
+const VARIABLES = {
+  anthropic: { url: 'ANTHROPIC_BASE_URL', key: 'ANTHROPIC_AUTH_TOKEN', headers: 'ANTHROPIC_CUSTOM_HEADERS' },
+  openai: { url: 'OPENAI_BASE_URL', key: 'OPENAI_API_KEY', headers: 'OPENAI_CUSTOM_HEADERS' },
+};
+
+type Variables = Readonly<Record<string, string>>;
+
+/** The variables and flags that send an agent through the proxy. */
+export class Handovers implements ModelProxy {
+  readonly #settings: ApiProxySettings;
+  readonly #relayUrl: string;
+  readonly #keys: Keys;
+
+  constructor(settings: ApiProxySettings, relayUrl: string, keys: Keys) {
+    this.#settings = settings;
+    this.#relayUrl = relayUrl;
+    this.#keys = keys;
+  }
+
+  handOver({ id, agent, env }: ProxiedLaunch): ProxyHandover {
+    const { providers, agents } = this.#settings;
+    // The tmux server may have been started from the same shell as the relay.
+    const held = providers.flatMap(({ keyVariable }) => keyVariable ?? []);
+    const used = providers.filter(({ name }) => name === (PROVIDER_OF.get(agent) ?? name));
+    if (used.length === 0 || !agents.includes(agent.toLowerCase()))
+      return { words: [], env: {}, unset: held };
+    const { secret } = this.#keys.make({ name: id, agent, launch: id });
+    return {
+      words: agent === 'codex' ? this.#codexWords() : [],
+      env: this.#variables(used, secret, env),
+      unset: [...held, ...displacedBy(providers)],
+    };
+  }
+
+  opened(id: string, { uid, session }: Pane): void {
+    this.#keys.place(id, uid, session);
+  }
+
+  byHand(secret: string): Pick<IssuedProxyKey, 'env' | 'unset' | 'codex_args'> {
+    const { providers } = this.#settings;
+    const env = this.#variables(providers, secret, {});
+    const unset = displacedBy(providers).filter((name) => !(name in env));
+    return { env, unset, codex_args: this.#codexWords() };
+  }
+
+  #variables(providers: readonly ProviderSettings[], secret: string, own: Variables): Variables {
+    const pairs = providers.flatMap(({ name, holdsKey }) => {
+      const { url, key, headers } = VARIABLES[name];
+      const lines = [own[headers], `${KEY_HEADER}: ${secret}`].filter(Boolean).join('\n');
+      return [[url, this.#urlOf(name)], holdsKey ? [key, secret] : [headers, lines]];
+    });
+    return { ...Object.fromEntries(pairs), [KEY_VARIABLE]: secret };
+  }
+
+  /** Values are TOML, which reads these as JSON writes them. The key goes by name, out of the process list. */
+  #codexWords(): string[] {
+    const provider = this.#settings.providers.find(({ name }) => name === 'openai');
+    if (!provider) return [];
+    const login = provider.holdsKey
+      ? { env_key: KEY_VARIABLE }
+      : { requires_openai_auth: true, [`env_http_headers.${KEY_HEADER}`]: KEY_VARIABLE };
+    const fields = Object.entries({ name: 'Beckon', base_url: this.#urlOf('openai'), ...login });
+    const settings = fields.map(([name, value]) => `model_providers.beckon.${name}=${JSON.stringify(value)}`);
+    return ['model_provider="beckon"', ...settings].flatMap((setting) => ['--config', setting]);
+  }
+
+  #urlOf(name: ProviderName): string {
+    return `${this.#relayUrl}proxy/${name}${name === 'openai' ? '/v1' : ''}`;
+  }
+}
+
+/** Where an agent would otherwise find a real key. */
+function displacedBy(providers: readonly ProviderSettings[]): string[] {
+  return providers.filter(({ holdsKey }) => holdsKey).map(({ name }) => `${name.toUpperCase()}_API_KEY`);
+}

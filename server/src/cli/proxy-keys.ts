@@ -1,0 +1,48 @@
+import type { IssuedProxyKey, ProxyKey } from '@beckon/shared/protocol/api-proxy';
+import { shellWord } from '../sources/tmux/quote.ts';
+import { age, printable, printJson } from './output.ts';
+import { callRelay } from './relay-client.ts';
+import { printTable } from './table.ts';
+
+const HEADINGS = ['ID', 'AGENT', 'PROJECT', 'MADE', 'LAST USED', 'NAME'];
+
+export async function listKeys({ json }: { json?: boolean }): Promise<void> {
+  const keys = await callRelay<ProxyKey[]>('proxy/keys');
+  if (json) printJson(keys);
+  else if (keys.length === 0) console.log('The API proxy has no key. `beckon proxy key NAME` makes one.');
+  else printTable([HEADINGS, ...keys.map(rowOf)]);
+}
+
+/** Only what a shell is to run goes to standard output. */
+export async function makeKey(name: string, flags: { project?: string; json?: boolean }): Promise<void> {
+  const body = { name, project: flags.project };
+  const issued = await callRelay<IssuedProxyKey>('proxy/keys', { method: 'POST', body });
+  if (flags.json) return printJson(issued);
+  for (const variable of issued.unset) console.log(`unset ${variable}`);
+  for (const [variable, value] of Object.entries(issued.env))
+    console.log(`export ${variable}=${shellWord(value)}`);
+  console.error(`The key is not shown again. \`beckon proxy revoke ${issued.id}\` ends it.`);
+  if (issued.codex_args.length > 0)
+    console.error(`Codex needs flags as well:\n  codex ${issued.codex_args.map(shellWord).join(' ')}`);
+}
+
+export async function revokeKey(idOrName: string): Promise<void> {
+  const keys = await callRelay<ProxyKey[]>('proxy/keys');
+  const [key, another] = keys.filter(({ id, name }) => id === idOrName || name === idOrName);
+  if (!key) throw new Error(`No key has the id or name "${idOrName}". \`beckon proxy\` lists them.`);
+  if (another)
+    throw new Error(`Several keys are named "${idOrName}". Give an id; \`beckon proxy\` lists them.`);
+  await callRelay(`proxy/keys/${key.id}`, { method: 'DELETE' });
+  console.log(`Revoked ${printable(key.name)}.`);
+}
+
+function rowOf({ id, agent = '-', project = '-', made_at, last_used_at, name }: ProxyKey): string[] {
+  return [
+    id,
+    agent,
+    project,
+    `${age(made_at)} ago`,
+    last_used_at ? `${age(last_used_at)} ago` : 'never',
+    name,
+  ];
+}
