@@ -80,6 +80,7 @@ export class Telegram {
   /** False keeps each update, as when the relay dies before it has confirmed it. */
   confirms = true;
   #updates: Update[] = [];
+  readonly #delivered = new Set<Update>();
   readonly #news = new EventEmitter();
   readonly #pressedAt = new Map<string, number>();
   readonly #sentAt = new Map<number, number[]>();
@@ -116,19 +117,34 @@ export class Telegram {
     return this.deliver({ update_id: ++this.#serial, message });
   }
 
-  /** Presses a button of the message as given, so a copy from before an edit makes an old button. Gives the toast. */
-  press(message: Sent, label: string, { from = ADA }: Origin = {}): Promise<string> {
+  /** Presses a button of the message as given, so a copy from before an edit makes an old button. */
+  push(message: Sent, label: string, { from = ADA }: Origin = {}): Update {
     const button = message.buttons.find(({ text }) => text === label);
     if (!button) throw new Error(`No button "${label}" among ${JSON.stringify(message.buttons)}`);
-    const id = String(++this.#serial);
+    const update_id = ++this.#serial;
+    const id = String(update_id);
     this.#pressedAt.set(id, Date.now());
     const query = { id, from, chat_instance: '1', message: this.#wire(message), data: button.callback_data };
-    this.deliver({ update_id: ++this.#serial, callback_query: query });
-    return until('the press to be answered', () => this.toasts.has(id)).then(() => this.toasts.get(id) ?? '');
+    return this.deliver({ update_id, callback_query: query });
   }
 
+  /** The same, and gives the toast once the button has stopped spinning. */
+  async press(message: Sent, label: string, origin?: Origin): Promise<string> {
+    const id = String(this.push(message, label, origin).update_id);
+    await until('the press to be answered', () => this.toasts.has(id));
+    return this.toasts.get(id) ?? '';
+  }
+
+  /** What was shown to one user alone. */
+  get whispers(): string[] {
+    return [...this.toasts.values()].filter(Boolean);
+  }
+
+  /** Sends an update, or sends it again. */
   deliver(update: Update): Update {
-    this.#updates.push(update);
+    const isRepeat = this.#delivered.has(update);
+    this.#delivered.add(update);
+    this.#updates.push(isRepeat ? { ...update, update_id: ++this.#serial } : update);
     this.#news.emit('change');
     return update;
   }

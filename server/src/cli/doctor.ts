@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import type { Ticket } from '@beckon/shared/protocol/access';
+import type { ChatStatus } from '@beckon/shared/protocol/chats';
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
 import { readCertificate } from '../config/certificate.ts';
 import { decodeText } from '../config/config-file.ts';
 import { loadSettings, type Settings } from '../config/settings.ts';
 import { VERSION } from '../config/version.ts';
+import { checkChats } from '../doctor/chats.ts';
 import { about, type Finding, failure, ok, skip, warning } from '../doctor/finding.ts';
 import { checkHttps } from '../doctor/https.ts';
 import { checkFreePort, checkNode, checkService, checkSource, checkTmux } from '../doctor/machine.ts';
@@ -78,6 +80,7 @@ async function* withoutRelay(settings: Settings, error: Error): AsyncGenerator<F
   yield about('https', publicUrl ? await checkHttps(new URL(publicUrl), Boolean(tls)) : unchecked);
   yield about('streaming', unchecked);
   yield about('push', checkPush(settings, undefined));
+  yield about('chats', checkChats(settings, undefined));
 }
 
 async function* withRelay(
@@ -97,6 +100,7 @@ async function* withRelay(
   yield about('https', await checkHttps(new URL(app_url), own_tls));
   yield about('streaming', streaming);
   yield about('push', checkPush(settings, push));
+  yield about('chats', checkChats(settings, await callRelay<ChatStatus[]>('/chats')));
 }
 
 function readCookie(path: string): string {

@@ -221,11 +221,11 @@ export async function startRelay(
       pictures.stop();
       await automationStopped;
       await triggersStopped;
+      await chats.stop();
       await conductor.stop();
       await tasks.stop();
       await continuations.stop();
       await notifications.stop();
-      await chats.stop();
       await usage.stop();
       await core.stop({ release }).catch((error: Error) => warn(`Could not stop cleanly: ${error.message}`));
       if (homeWatch.hasVanished) warn(homeWatch.writeBack(database));

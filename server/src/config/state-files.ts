@@ -10,6 +10,7 @@ const KEPT = [
   'adapters.yaml',
   'token',
   'push-keys.json',
+  'chats.json',
   'hooks',
   'templates',
   'conductor/policy.md',

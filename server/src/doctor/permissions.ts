@@ -50,7 +50,8 @@ function checkNewHome(home: string): Verdict {
 function secretFiles({ home, tls }: Settings): string[] {
   const { config } = readConfigFile(join(home, 'config.yaml'));
   const fromVariable = process.env.BECKON_TOKEN_FILE && expandPath(process.env.BECKON_TOKEN_FILE);
-  const named = [tls?.key, fromVariable, config.token_file, config.proxy_login?.secret_file];
+  const ofChats = [config.telegram?.token_file, config.slack?.token_file, config.slack?.app_token_file];
+  const named = [tls?.key, fromVariable, config.token_file, config.proxy_login?.secret_file, ...ofChats];
   return named.flatMap((path) => (path ? expandPath(path, home) : []));
 }
 

@@ -39,6 +39,8 @@ export interface Notifications {
   refresh(): void;
   /** Its open questions are told again, should it come back. */
   forgetRecipient(id: string): void;
+  /** Ends the pause after a failed try. */
+  retryNow(id: string): void;
   stop(): Promise<void>;
 }
 
@@ -82,6 +84,7 @@ export function startNotifications(parts: Parts): Notifications {
     addEnd: (recipients) => void ends.push(recipients),
     refresh: () => notifier.refresh(),
     forgetRecipient: (id) => notifier.forgetRecipient(id),
+    retryNow: (id) => notifier.retryNow(id),
     stop: () => notifier.stop(),
   };
 }

@@ -113,6 +113,11 @@ export class Notifier {
     this.#retries.delete(id);
   }
 
+  /** For a recipient that is known to be within reach again. */
+  retryNow(id: string): void {
+    if (this.#retries.delete(id)) this.#review();
+  }
+
   /** Waits for what is on its way, so that the next start does not send it again. */
   async stop(): Promise<void> {
     this.#isStopped = true;

@@ -34,11 +34,16 @@ function isTimeZone(timeZone: string): boolean {
   }
 }
 
+export const timeZoneSchema = z
+  .string()
+  .max(100)
+  .refine(isTimeZone, 'expected a time zone such as Europe/Berlin');
+
 /** Not strict: it is the browser's `PushSubscription.toJSON()`, which may hold more. */
 export const subscribeRequestSchema = z.object({
   endpoint: z.string().max(2000),
   keys: z.object({ p256dh: z.string().max(200), auth: z.string().max(100) }),
-  time_zone: z.string().max(100).refine(isTimeZone, 'expected a time zone such as Europe/Berlin').optional(),
+  time_zone: timeZoneSchema.optional(),
 });
 export type SubscribeRequest = z.infer<typeof subscribeRequestSchema>;
 
