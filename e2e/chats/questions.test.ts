@@ -52,7 +52,7 @@ describe.for(BOTH)('%s', (service) => {
     world,
   }) => {
     const chat = await linked(world, service);
-    const pane = await world.open(confirm('One?') + sh.take + confirm('Two?') + sh.take + 'sleep 99');
+    const pane = await world.open(`${confirm('One?') + sh.take + confirm('Two?') + sh.take}sleep 99`);
     const [one, { headers }] = await Promise.all([chat.next('One?'), world.pair({ name: 'Phone' })]);
     await world.api('POST', '/presence', { page: 'p', active: true }, headers);
     await world.api('POST', `${pane.path}/input`, { type: 'confirm', value: false }, headers);

@@ -14,7 +14,9 @@ export function describeStatus(
   hasConductor: boolean,
 ): string {
   const groups = IN_ORDER.map((state) => {
-    const isListed = (pane: Pane) => stateOf(pane) === state && (state !== 'idle' || pane.agent !== null);
+    // Shells and servers are no news while they merely run.
+    const isForAgents = state === 'running' || state === 'idle';
+    const isListed = (pane: Pane) => stateOf(pane) === state && (!isForAgents || pane.agent !== null);
     return group(STATE_WORDS[state], panes.filter(isListed).map(paneRow));
   });
   const open = tasks.filter(({ status }) => status !== 'done');
@@ -23,7 +25,7 @@ export function describeStatus(
   );
   const text =
     [...groups, group('Tasks', rows)].filter(Boolean).join('\n\n') ||
-    'Nothing waits, and nothing is at work.';
+    'Nothing waits, and no agent is at work.';
   return hasConductor ? `${text}\n\nThe conductor is running.` : text;
 }
 
