@@ -60,7 +60,7 @@ describe.for(BOTH)('%s', (service) => {
     const { settings } = await standIn(service);
     const bench = new Workbench(world, { web: { agent: 'batch', test: 'env > ~/got' } }, settings);
     await world.start({ env: { MY_BOT: tokens.token, MY_OTHER: 'passed on' } });
-    await bench.create('touch new.txt');
+    await bench.create('Add a file\nrun: touch new.txt');
     await expect.poll(() => world.read('got')).toContain('MY_OTHER=passed on');
     expect(world.read('got')).not.toContain(tokens.token);
   });

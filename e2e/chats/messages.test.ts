@@ -40,13 +40,15 @@ describe.for(BOTH)('%s', (service) => {
     await world.start();
     chat.say('/new tidy up');
     await chat.next('Which project?');
-    const order = chat.say('/new web: echo one > one.txt');
+    const order = chat.say('/new web: Count\nrun: echo one > one.txt');
     await chat.next('Made t-001 in web');
     chat.deliver(order);
 
     const first = await chat.next('Review ready: web');
     expect([first.text, first.buttons]).toEqual([expect.stringContaining('1 file, +1'), []]);
-    chat.say('echo two > two.txt', { replyTo: first });
+    chat.say('LGTM', { replyTo: first });
+    await chat.next('A task is approved in Beckon');
+    chat.say('Go on\nrun: echo two > two.txt', { replyTo: first });
     await chat.next('t-001 was sent back');
     await expect.poll(() => first.text).toContain(`Sent back by ${name} (Ada).`);
 

@@ -152,7 +152,7 @@ test("a rule's answer is announced once, without a sound", async ({ world }) => 
   const card = await chat.next('Where?');
   await makeRule(world, pane, { answer: 'There', mode: 'answer', countdown_s: 3 });
   expect(await chat.next('Answered by a rule')).toMatchObject({
-    text: /Where\?\nAnswer: There/,
+    text: expect.stringContaining('Where?\nAnswer: There'),
     isSilent: true,
   });
   await expect.poll(() => card.text).toContain('Answered by automation: There');

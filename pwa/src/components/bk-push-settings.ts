@@ -1,13 +1,15 @@
-import type { NoticeKind, PushStatus, QuietHours } from '@beckon/shared/protocol/notify';
+import type { NoticeKind, PushStatus } from '@beckon/shared/protocol/notify';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { icon } from '@beckon/shared/ui/icons';
 import { clockTime } from '@beckon/shared/ui/times';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
-import { customElement, state } from 'lit/decorators.js';
-import { live as asShown } from 'lit/directives/live.js';
+import { customElement } from 'lit/decorators.js';
 import { follow, live } from '../data/index.ts';
 import { push } from '../data/push.ts';
 import { OBSTACLES } from '../views/push-check.ts';
+import './bk-quiet-hours.ts';
+import type { QuietEvent } from './bk-quiet-hours.ts';
+import { choice, choiceStyles } from './choice.ts';
 
 const KINDS: readonly [NoticeKind | 'need' | 'budget', string, string][] = [
   ['question', 'Questions', 'With one reminder.'],
@@ -19,13 +21,10 @@ const KINDS: readonly [NoticeKind | 'need' | 'budget', string, string][] = [
   ['need', 'Conductor', 'When it needs you.'],
   ['budget', 'Budgets', 'At 80% and at 100%.'],
 ];
-const NIGHT: QuietHours = { from: '22:00', to: '07:00' };
 
 /** What this device is notified of, and how its last push fared. */
 @customElement('bk-push-settings')
 export class PushSettings extends LitElement {
-  /** Quiet hours as they are being edited, while they cannot be saved. */
-  @state() private unsaved: QuietHours | undefined;
   private wasLive: boolean | undefined;
 
   constructor() {
@@ -81,58 +80,25 @@ export class PushSettings extends LitElement {
       choice(title, detail, preferences[kind], (isOn) => push.choose({ [kind]: isOn })),
     );
     const hide = (isOn: boolean) => push.choose({ hide_text: isOn });
-    const hush = (isOn: boolean) => this.setQuiet(isOn ? NIGHT : null);
+    const hush = ({ detail }: QuietEvent) => push.choose(detail);
     return html`
       <div class="choices">${kinds}</div>
       <div class="choices">
         ${choice('Keep text off the lock screen', 'No names, no words and no buttons.', hide_text, hide)}
-        ${choice('Quiet hours', 'What still waits comes afterwards.', quiet !== null, hush)}
-        ${quiet ? this.renderHours(this.unsaved ?? quiet) : nothing}
+        <bk-quiet-hours .hours=${quiet} @bk-quiet=${hush}></bk-quiet-hours>
       </div>
     `;
   }
 
-  private renderHours(hours: QuietHours): TemplateResult {
-    const field = (end: keyof QuietHours, label: string) => {
-      const change = ({ target }: Event) =>
-        this.setQuiet({ ...hours, [end]: (target as HTMLInputElement).value });
-      return html`<label class="grow note">${label}<input type="time" .value=${hours[end]} @change=${change} /></label>`;
-    };
-    return html`
-      <div class="row hours">${field('from', 'From')} ${field('to', 'Until')}</div>
-      ${this.unsaved ? html`<p class="note bad hours" role="alert">Not saved. Give two different times.</p>` : nothing}
-    `;
-  }
-
-  private setQuiet(quiet: QuietHours | null): void {
-    const isUsable = !quiet || (quiet.from && quiet.to && quiet.from !== quiet.to);
-    this.unsaved = isUsable ? undefined : quiet;
-    if (isUsable) void push.choose({ quiet });
-  }
-
   static override styles = [
     baseStyles,
+    choiceStyles,
     css`
       .part { padding: 12px 14px; }
       .choices { padding: 6px 14px; border-bottom: 1px solid var(--border); }
-      .choice { gap: 12px; min-height: var(--tap); padding: 6px 0; cursor: pointer; }
-      .choice .note { display: block; }
-      .hours { max-width: 380px; padding: 0 0 8px 32px; }
       .primary { flex: none; }
     `,
   ];
-}
-
-function choice(
-  title: string,
-  detail: string,
-  isOn: boolean,
-  choose: (isOn: boolean) => unknown,
-): TemplateResult {
-  return html`<label class="row choice">
-    <input type="checkbox" .checked=${asShown(isOn)} @change=${() => choose(!isOn)} />
-    <span class="grow">${title}<span class="note">${detail}</span></span>
-  </label>`;
 }
 
 declare global {

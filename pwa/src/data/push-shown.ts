@@ -35,10 +35,13 @@ export async function showBadge(count: number): Promise<void> {
 
 export function sendSubscription(client: RelayClient, subscription: PushSubscription): Promise<PushStatus> {
   const { endpoint = '', keys: { p256dh = '', auth = '' } = {} } = subscription.toJSON();
+  return client.subscribe({ endpoint, keys: { p256dh, auth }, time_zone: ownTimeZone() });
+}
+
+export function ownTimeZone(): string | undefined {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   // Chromium's name for a zone that it could not find out.
-  const time_zone = timeZone === 'Etc/Unknown' ? undefined : timeZone;
-  return client.subscribe({ endpoint, keys: { p256dh, auth }, time_zone });
+  return timeZone === 'Etc/Unknown' ? undefined : timeZone;
 }
 
 export function subscribeWith(

@@ -4,6 +4,7 @@ import type { SourceStatus } from '@beckon/shared/protocol/pane';
 import { icon } from '@beckon/shared/ui/icons';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
+import '../chats/bk-chat-settings.ts';
 import { demoIsRunning } from '../components/bk-demo-button.ts';
 import '../components/automation/bk-automation-settings.ts';
 import '../components/bk-detection-settings.ts';
@@ -66,6 +67,8 @@ export class SettingsView extends LitElement {
       <ul class="panel">${checks.map(renderCheck)}</ul>
       <h2 class="section">Notifications</h2>
       <bk-push-settings class="panel"></bk-push-settings>
+      <h2 class="section">Telegram and Slack</h2>
+      <bk-chat-settings class="panel"></bk-chat-settings>
       <h2 class="section">Quick replies</h2>
       <bk-quick-reply-settings class="panel"></bk-quick-reply-settings>
       <h2 class="section">Devices</h2>

@@ -58,7 +58,6 @@ export class Errand {
     return { text: `${id} was sent back with your note.`, topic: { kind: 'task', id } };
   }
 
-  /** Without a project, its words must name one. */
   async startTask(msg: string, project?: string): Promise<Receipt> {
     this.#requireFreeInput();
     const { data, error } = newTaskSchema.safeParse({ msg, project, request_id: this.#id });
@@ -72,11 +71,20 @@ export class Errand {
     };
   }
 
-  async tellConductor(text: string): Promise<Receipt> {
+  /** If its words name no project, a running conductor chooses one. */
+  routeTask(msg: string): Promise<Receipt> {
+    return this.startTask(msg).catch((error: unknown) => {
+      const isUnrouted = error instanceof RelayError && error.code === 'which_project';
+      if (!isUnrouted || !this.#parts.conductor.isRunning) throw error;
+      return this.tellConductor(msg, { route: true });
+    });
+  }
+
+  async tellConductor(text: string, purpose: { route?: boolean } = {}): Promise<Receipt> {
     const { conductor } = this.#parts;
     this.#requireFreeInput();
     if (!conductor.isRunning) throw new RelayError('wrong_state', 'The conductor is not running.');
-    await conductor.message({ text, request_id: this.#id }, this.#sender.device);
+    await conductor.message({ text, request_id: this.#id, ...purpose }, this.#sender.device);
     return { text: 'Passed to the conductor.', topic: { kind: 'conductor' } };
   }
 

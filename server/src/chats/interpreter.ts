@@ -24,6 +24,7 @@ export const HELP = [
   '/status – shows what waits and what works (in Slack: /beckon status)',
 ].join('\n');
 
+const APPROVAL = /^(y|yes|ok|okay|approved?|lgtm|merge|ship it|👍)[.!]?$/iu;
 const NEVER_SECRETS = 'A secret is never typed from a chat. Delete your message, and answer in Beckon.';
 
 interface Parts extends ChatParts {
@@ -64,7 +65,13 @@ export class Interpreter {
   async #reply(topic: Topic, written: Words, errand: Errand): Promise<Receipt | undefined> {
     if (topic.kind === 'question') return this.#answer(topic, written.text, errand);
     requireFresh(written);
-    if (topic.kind === 'conductor') return errand.tellConductor(written.text);
+    if (topic.kind === 'conductor') {
+      this.#requireNoSecretAsked();
+      return errand.tellConductor(written.text);
+    }
+    // As a note to the agent, it would do the opposite of what was meant.
+    if (topic.kind === 'task' && topic.diffId && APPROVAL.test(written.text.trim()))
+      refuse('A task is approved in Beckon, where its changes can be read.');
     if (topic.kind === 'task') return this.#toTask(topic.id, written, errand, topic.diffId);
     const pane = paneOrNothing(this.#parts.core, topic.uid);
     if (pane?.prompt_id) return this.#askFirst(pane);
@@ -98,22 +105,26 @@ export class Interpreter {
   }
 
   #unaddressed(written: Words, name: string | undefined, errand: Errand): Promise<Receipt> | undefined {
-    const { core, conductor } = this.#parts;
+    const { conductor } = this.#parts;
     const unknown = name && `No pane, task or project is called "${name}". /status lists them.`;
     if (!written.isPrivate) return unknown && !/\s/.test(name) ? refuse(unknown) : undefined;
-    // It may be the password, and must not reach a model.
-    if (core.panes.list().some(({ secret }) => secret))
-      refuse(`A pane waits for a secret, so words without a name go nowhere. ${NEVER_SECRETS}`);
+    this.#requireNoSecretAsked();
     if (!conductor.isRunning || written.text.trim().startsWith('/'))
       refuse(unknown || `It is not clear where this should go.\n${HELP}`);
     requireFresh(written);
     return errand.tellConductor(written.text);
   }
 
+  /** Words without a name may be the password, which must not reach a model. */
+  #requireNoSecretAsked(): void {
+    if (!this.#parts.core.panes.list().some(({ secret }) => secret)) return;
+    refuse(`A pane waits for a secret, so only "name: text" is passed on just now. ${NEVER_SECRETS}`);
+  }
+
   #newTask(written: string, errand: Errand): Promise<Receipt> {
     const address = splitAddress(written);
     const project = address && this.#parts.projects.find(address.name);
-    return project ? errand.startTask(address.text, project.name) : errand.startTask(written);
+    return project ? errand.startTask(address.text, project.name) : errand.routeTask(written);
   }
 
   async #toTask(id: string, written: Words, errand: Errand, diffId?: string): Promise<Receipt | undefined> {
@@ -146,8 +157,7 @@ export class Interpreter {
     refuse(`${labelOf(pane)} is asking a question. Answer that first, with its buttons or a reply to it.`);
   }
 
-  /** The question's own message shows a good outcome. */
-  async #answer(asked: Asked, text: string, errand: Errand): Promise<Receipt | undefined> {
+  async #answer(asked: Asked, text: string, errand: Errand): Promise<Receipt> {
     if (asked.secret) refuse(NEVER_SECRETS);
     const { state } = await errand.answer(asked, readAnswer(asked, text));
     return { text: state === 'confirmed' ? 'Answered.' : CAVEATS[state] };

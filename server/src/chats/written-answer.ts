@@ -33,8 +33,10 @@ export function readAnswer(asked: Asked, text: string): Answer {
 
 function readTicks(options: readonly Option[], words: string): number[] {
   if (words === 'none' && !optionNamed(options, words)) return [];
-  const names = /^[\d,\s]+$/.test(words) ? words.split(/[,\s]+/) : words.split(',').map(plain);
-  return names.filter(Boolean).map((name) => {
+  const names = /^\d[\d,\s]*$/.test(words)
+    ? words.split(/[,\s]+/).filter(Boolean)
+    : words.split(',').map(plain);
+  return names.map((name) => {
     const option = optionNamed(options, name);
     if (!option) throw unclear('Reply with the numbers to tick, such as 1, 3, or with "none".');
     return option.number;

@@ -1,0 +1,52 @@
+import { expect } from 'vitest';
+import { ScriptedConductor } from '../support/conductor.ts';
+import { startPushService } from '../support/push-service.ts';
+import { test } from '../support/test.ts';
+import { sh } from '../support/world.ts';
+import { BOTH, standIn } from './services.ts';
+
+test.for(BOTH)(
+  '%s: the conductor is written to once, and its reply comes back',
+  async (service, { world }) => {
+    const { chat, settings } = await standIn(service);
+    const conductor = await new ScriptedConductor(world, {}, { web: {}, api: {} }, settings).begin();
+    const message = chat.say('Conductor: how is it going?\nsay: All is well.');
+    const reply = await chat.next('Conductor: All is well.');
+    chat.deliver(message);
+    chat.say('And now?\nsay: Still well.', { replyTo: reply });
+    await chat.next('Conductor: Still well.');
+    chat.say('/new tidy up\nsay: That is for web.');
+    await chat.next('Conductor: That is for web.');
+
+    await (await world.open('read -rsp "Password: " word')).waiting();
+    chat.say('hunter2');
+    await chat.next('A pane waits for a secret');
+    expect(conductor.prompts().filter((prompt) => prompt.includes('how is it going?'))).toHaveLength(1);
+    expect(conductor.prompts().join()).not.toContain('hunter2');
+  },
+);
+
+test('its answer is told to the chat once, and its need to the chat and to a phone', async ({ world }) => {
+  const [{ chat, settings }, push] = await Promise.all([standIn('telegram'), startPushService()]);
+  const notify = { hold_seconds: 3600, push_origins: [push.origin] };
+  const conductor = await new ScriptedConductor(world, { may: { web: ['answer'] } }, undefined, {
+    ...settings,
+    notify,
+  }).begin();
+  const mailbox = push.mailbox();
+  await world.api('POST', '/push/subscription', mailbox.subscription, (await world.pair()).headers);
+  const pane = await world.open(
+    `cd web\n${sh.ask('TYPE: confirm', 'MESSAGE: Run the tests?')}read -r; echo done; sleep 99`,
+  );
+  await pane.waiting();
+  expect(await conductor.answer(pane.id, true)).not.toHaveProperty('error');
+  await conductor.ask('Anything?\nsay: NEED: Choose a database.');
+
+  await chat.next('The conductor needs you\nChoose a database.');
+  expect(await chat.next('Run the tests?')).toMatchObject({ isSilent: true });
+  expect(await mailbox.next()).toMatchObject({
+    kind: 'need',
+    body: expect.stringContaining('Choose a database.'),
+  });
+  expect([chat.messages.length, mailbox.messages.length]).toEqual([2, 1]);
+});
