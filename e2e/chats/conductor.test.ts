@@ -15,8 +15,8 @@ test.for(BOTH)(
     chat.deliver(message);
     chat.say('And now?\nsay: Still well.', { replyTo: reply });
     await chat.next('Conductor: Still well.');
-    chat.say('/new tidy up\nsay: That is for web.');
-    await chat.next('Conductor: That is for web.');
+    chat.say('/new tidy up\nsay: I will see to it.');
+    await chat.next('Conductor: I will see to it.');
 
     await (await world.open('read -rsp "Password: " word')).waiting();
     chat.say('hunter2');

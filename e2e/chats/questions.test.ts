@@ -156,8 +156,8 @@ test("a rule's answer is announced once, without a sound", async ({ world }) => 
     isSilent: true,
   });
   await expect.poll(() => card.text).toContain('Answered by automation: There');
-  chat.say('/status');
-  await chat.next('Nothing waits');
+  chat.say('/help');
+  await chat.next('To answer a question');
   expect(chat.messages).toHaveLength(3);
 });
 

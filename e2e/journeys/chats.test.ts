@@ -19,12 +19,10 @@ test('Telegram is set up with a token and a code, shows its faults, and is disco
   await button(panel, 'Connect').tap();
   await see(panel, 'Telegram does not accept the token.');
   expect(await violations(phone)).toEqual([]);
-  await panel.screenshot({ path: '/tmp/chats-1.png' }); // SHOT
   await panel.getByLabel('Bot token').fill(telegram.token);
   await button(panel, 'Connect').tap();
 
   const link = await panel.getByRole('link', { name: 'Open Telegram' }).getAttribute('href');
-  await phone.screenshot({ path: '/tmp/chats-2.png' }); // SHOT
   telegram.say(`/start ${new URL(link).searchParams.get('start')}`);
   await see(panel, 'Connected to Ada, as @beckon_test_bot.');
   await button(panel, 'Send a test').tap();
@@ -35,14 +33,12 @@ test('Telegram is set up with a token and a code, shows its faults, and is disco
   const preferences = async () => (await world.api('GET', '/chats')).body[0].preferences;
   await expect.poll(preferences).toMatchObject({ heartbeat: true, quiet: { from: '22:00' } });
   expect(await stored(phone)).not.toContain(telegram.token);
-  await phone.screenshot({ path: '/tmp/chats-3.png' }); // SHOT
   await panel.getByText('What it is told').tap();
 
   telegram.token = '7000001:renewed';
   telegram.cut();
   await button(panel, 'Change the token').waitFor();
   expect(await violations(phone)).toEqual([]);
-  await phone.screenshot({ path: '/tmp/chats-4.png' }); // SHOT
   await button(panel, 'Change the token').tap();
   await panel.getByLabel('Bot token').fill(telegram.token);
   await button(panel, 'Connect').tap();
@@ -67,7 +63,6 @@ test('Slack is set up from its manifest, with two tokens and a code', async ({ w
   await panel.getByLabel('App-level token').fill(slack.token);
   await button(panel, 'Connect').click();
   await see(panel, 'which starts with xoxb-');
-  await desktop.screenshot({ path: '/tmp/chats-5.png' }); // SHOT
   await panel.getByLabel('Bot token').fill(slack.token);
   await panel.getByLabel('App-level token').fill(slack.appToken);
   await button(panel, 'Connect').click();

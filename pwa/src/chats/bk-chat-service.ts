@@ -45,6 +45,8 @@ export class ChatServiceSettings extends LitElement {
   @state() private asksForToken = false;
   @state() private isBusy = false;
   @state() private refusal = '';
+  /** Choices that are on their way to the relay. */
+  @state() private chosen: Partial<ChatPreferences> = {};
   private expiry: number | undefined;
 
   constructor() {
@@ -96,13 +98,13 @@ export class ChatServiceSettings extends LitElement {
     const ownsChat = preferences && !in_config.includes('chat');
     return html`
       ${code ? codeStep(this.status, code) : nothing}
-      ${preferences ? this.renderChoices(preferences) : nothing}
+      ${preferences ? this.renderChoices({ ...preferences, ...this.chosen }) : nothing}
       ${this.renderRefusal()}
       <div class="actions">
         ${preferences ? act('Send a test', () => this.test()) : nothing}
         ${preferences || code ? nothing : act('Get a code', () => this.take(chats.newCode(service)), 'primary')}
         ${ownsToken && faults.some(({ kind }) => kind === 'token') ? act('Change the token', () => this.askForToken(true)) : nothing}
-        ${ownsToken || ownsChat ? act('Disconnect', () => this.disconnect(), 'danger') : nothing}
+        ${ownsToken || ownsChat ? act('Disconnect', () => this.disconnect(), 'quiet danger') : nothing}
       </div>
     `;
   }
@@ -120,9 +122,11 @@ export class ChatServiceSettings extends LitElement {
   }
 
   private renderChoices(preferences: ChatPreferences): TemplateResult {
-    const choose = (patch: Partial<ChatPreferences>) => {
-      this.status = { ...this.status, preferences: { ...preferences, ...patch } };
-      return this.take(chats.choose(this.status.service, patch));
+    const choose = async (patch: Partial<ChatPreferences>) => {
+      const chosen = { ...this.chosen, ...patch };
+      this.chosen = chosen;
+      await this.take(chats.choose(this.status.service, patch));
+      if (this.chosen === chosen) this.chosen = {};
     };
     const hush = ({ detail }: QuietEvent) => choose({ ...detail, time_zone: ownTimeZone() });
     return html`<details>
@@ -167,7 +171,12 @@ export class ChatServiceSettings extends LitElement {
   /** Gives whether it was done. */
   private async take(request: Promise<ChatStatus>): Promise<boolean> {
     this.isBusy = true;
-    this.refusal = await request.then(() => '', messageOf);
+    try {
+      this.status = await request;
+      this.refusal = '';
+    } catch (error) {
+      this.refusal = messageOf(error);
+    }
     this.isBusy = false;
     emit(this, 'bk-chat-changed', undefined);
     return this.refusal === '';
@@ -193,7 +202,7 @@ export class ChatServiceSettings extends LitElement {
 
 function summaryOf({ state, bot, chat, in_config }: ChatStatus): string {
   const source = in_config.length > 0 ? ' Set in config.yaml.' : '';
-  if (state === 'off') return 'Off. Answer questions from a chat.';
+  if (state === 'off') return 'Not set up.';
   if (state === 'unlinked') return `No chat is linked yet.${source}`;
   if (state === 'connecting') return `Connecting…${source}`;
   return `${state === 'failing' ? 'Linked' : 'Connected'} to ${chat}${bot ? `, as @${bot}` : ''}.${source}`;
@@ -202,7 +211,8 @@ function summaryOf({ state, bot, chat, in_config }: ChatStatus): string {
 function renderFault({ message, fix, since }: ChatFaultStatus): TemplateResult {
   return html`<div class="inset fault" role="alert">
     <p class="bad">${message}</p>
-    <p class="note">${fix} Since ${clockTime(since)}.</p>
+    <p class="note">${fix}</p>
+    <p class="note">Since ${clockTime(since)}</p>
   </div>`;
 }
 

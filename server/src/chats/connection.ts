@@ -4,7 +4,6 @@ import type { Health } from './health.ts';
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 60_000;
-const LONGEST_PAUSE_MS = 60 * 60_000;
 /** A connection that lasted this long was sound, so the pauses begin anew. */
 const SOUND_MS = 60_000;
 
@@ -48,7 +47,7 @@ export class Connection {
       if (fault) this.#parts.health.fail('listening', fault);
       if (performance.now() - began >= SOUND_MS) tries = 0;
       const backoffMs = Math.min(FIRST_RETRY_MS * 2 ** tries, LONGEST_RETRY_MS);
-      const waitMs = Math.max(backoffMs, Math.min(fault?.waitMs ?? 0, LONGEST_PAUSE_MS));
+      const waitMs = Math.max(backoffMs, fault?.waitMs ?? 0);
       await sleep(waitMs, undefined, { signal }).catch(() => {});
     }
   }

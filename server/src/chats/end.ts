@@ -1,6 +1,8 @@
 // What Telegram and Slack each provide. All that decides anything is shared, and stands on this.
 import type { ChatFaultStatus } from '@beckon/shared/protocol/chats';
 
+const LONGEST_PAUSE_MS = 60 * 60_000;
+
 /** Always literal text: no end reads markup in it. */
 export interface Part {
   readonly text: string;
@@ -107,7 +109,7 @@ export function rateLimit(service: string, seconds: number): ChatFault {
     'rate_limit',
     `${service} asks for a pause of ${seconds} s (429).`,
     fix,
-    seconds * 1000,
+    Math.min(seconds * 1000, LONGEST_PAUSE_MS),
   );
 }
 

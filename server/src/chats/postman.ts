@@ -5,7 +5,6 @@ import type { Health } from './health.ts';
 
 const FIRST_RETRY_MS = 2000;
 const LONGEST_RETRY_MS = 60_000;
-const LONGEST_PAUSE_MS = 60 * 60_000;
 /** After that, an answer to a message is no longer worth sending. */
 const OWED_FOR_MS = 24 * 60 * 60_000;
 
@@ -112,8 +111,7 @@ export class Postman {
       return result;
     } catch (error) {
       const fault = error instanceof ChatFault ? error : unexpected(error);
-      if (fault.waitMs)
-        this.#pause = { until: performance.now() + Math.min(fault.waitMs, LONGEST_PAUSE_MS), fault };
+      if (fault.waitMs) this.#pause = { until: performance.now() + fault.waitMs, fault };
       health.fail('sending', fault);
       return fault;
     } finally {
