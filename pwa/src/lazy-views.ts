@@ -10,6 +10,7 @@ const LOADERS = {
   sessions: () => import('./agents/bk-sessions.ts'),
   conversation: () => import('./components/conversation/bk-conversation.ts'),
   memory: () => import('./components/bk-memory-alerts.ts'),
+  budgets: () => import('./usage/bk-budget-alerts.ts'),
   outbox: () => import('./views/bk-outbox.ts'),
   search: () => import('./views/bk-search.ts'),
   audit: () => import('./views/bk-audit.ts'),

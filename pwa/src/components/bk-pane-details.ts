@@ -48,7 +48,7 @@ export class PaneDetails extends LitElement {
       Branch: pane.branch,
       Model: this.facts.model ?? pane.model,
       Permissions: pane.permission_mode,
-      ...describeFacts(this.facts),
+      ...describeFacts(pane, this.facts),
       Memory:
         ((isOpen && pane.source !== 'gateway') || pane.memory_alert) &&
         html`<bk-pane-memory .pane=${pane}></bk-pane-memory>`,

@@ -16,6 +16,7 @@ import {
   titleOf,
 } from '@beckon/shared/ui/pane-words';
 import { TapGuard } from '@beckon/shared/ui/tap-guard';
+import { spendInWords } from '@beckon/shared/usage/words';
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
 import '../components/bk-message-bar.ts';
@@ -121,7 +122,7 @@ export class Tile extends LitElement {
       </div>
       <div class="row note">
         <span class="grow clip" title=${place}>${place}</span>
-        <span class="state">${STATE_WORDS[state]} · <bk-age since=${pane.since}></bk-age></span>
+        <span class="state">${pane.usage ? `${spendInWords(pane.usage)} · ` : nothing}${STATE_WORDS[state]} · <bk-age since=${pane.since}></bk-age></span>
         ${state === 'away' ? nothing : deskButtons(pane, { compact: true })}
       </div>
     </header>`;

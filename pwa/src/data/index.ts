@@ -58,6 +58,9 @@ export const conversationNews = new Signal();
 /** Each changes whenever its view must ask the relay again. */
 export const featureNews = { chats: new Signal(), conductor: new Signal(), usage: new Signal() };
 
+/** What the last snapshot said of the relay. */
+export const relayHas = { budgets: false };
+
 export const live: Live = new Live({
   event(event) {
     keeper.hear(event);
@@ -66,6 +69,7 @@ export const live: Live = new Live({
     if (event.event === 'reply_update' || event.event === 'snapshot') auditNews.raise();
     if (event.event === 'conversation' || event.event === 'snapshot') conversationNews.raise();
     if (event.event === 'snapshot') void access.loadSession();
+    if (event.event === 'snapshot') relayHas.budgets = event.has_budgets === true;
     if (event.event === 'quick_replies_update' || event.event === 'snapshot') refreshQuickReplies();
     for (const [name, news] of Object.entries(featureNews))
       if (event.event === `${name}_update` || event.event === 'snapshot') news.raise();

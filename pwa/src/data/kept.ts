@@ -2,6 +2,7 @@
 import { database } from '@beckon/shared/client/database';
 import type { Session } from '@beckon/shared/protocol/access';
 import type { Pane, SourceStatus } from '@beckon/shared/protocol/pane';
+import type { UsageReport } from '@beckon/shared/protocol/usage';
 import type { DBSchema } from 'idb';
 import { scoped } from './base.ts';
 
@@ -12,6 +13,8 @@ export interface Kept {
   readonly panes: { readonly list: readonly Pane[]; readonly sources: readonly SourceStatus[] };
   /** When the relay last vouched for `panes`. */
   readonly heardAt: number;
+  /** What the Usage view showed last. */
+  readonly usage: { readonly report: UsageReport; readonly at: number };
 }
 
 interface Schema extends DBSchema {

@@ -6,14 +6,14 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { taskHref } from '../router.ts';
 import { taskOutbox, tasks } from './data/index.ts';
 import { nameOfOrder } from './data/order-words.ts';
-import { counted, hasSucceeded, PHASE_NAMES, stateOf, waitWords } from './words.ts';
+import { costAfter, counted, hasSucceeded, PHASE_NAMES, stateOf, waitWords } from './words.ts';
 
 /** A task in a list. Its host must follow `tasks` and `taskOutbox`, and have `taskStyles`. */
 export function taskCard(task: Task): TemplateResult {
   return html`<a class="card" href=${taskHref(task.id)} draggable="false">
     <span class="row facts">
       ${stateChip(task)}
-      <span class="note">${task.project ?? 'No project'} · <span class="id">${task.id}</span> · <bk-age since=${task.time}></bk-age></span>
+      <span class="note">${task.project ?? 'No project'} · <span class="id">${task.id}</span> · <bk-age since=${task.time}></bk-age>${costAfter(task)}</span>
     </span>
     <span class="message">${task.msg}</span>
     ${renderWhy(task)}

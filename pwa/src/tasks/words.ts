@@ -1,6 +1,7 @@
 import type { OnApprove } from '@beckon/shared/protocol/projects';
 import type { Outcome, Phase, Task, TaskStatus } from '@beckon/shared/protocol/tasks';
 import type { IconName } from '@beckon/shared/ui/icons';
+import { spendInWords } from '@beckon/shared/usage/words';
 
 export const STATUS_NAMES: Record<TaskStatus, string> = {
   backlog: 'Backlog',
@@ -59,6 +60,7 @@ export function stateOf(task: Task): State {
       tone: 'waiting',
     };
   if (task.held_by.length > 0) return { label: 'Held', icon: 'alert', tone: 'bad' };
+  if (task.waits_for === 'budget') return { label: 'Over budget', icon: 'alert', tone: 'bad' };
   if (status === 'backlog')
     return { label: task.waits_for === 'start' ? 'Backlog' : 'Queued', icon: 'idle', tone: 'quiet' };
   if (agentStatus === 'error') return { label: 'Agent error', icon: 'alert', tone: 'bad' };
@@ -91,6 +93,7 @@ export function waitWords(task: Task, find: (id: string) => Task | undefined): s
     const fate = (id: string) => `${id} ${find(id)?.outcome === 'cancelled' ? 'was cancelled' : 'failed'}`;
     return `Held, because ${task.held_by.map(fate).join(' and ')}.`;
   }
+  if (task.waits_for === 'budget') return `${task.budget} This task starts when there is room again.`;
   if (task.waits_for === 'place') return 'Waits for a free place among the agents.';
   if (task.waits_for === 'start') return 'Waits for you to start it.';
   const open = task.after.filter((id) => find(id)?.status !== 'done');
@@ -115,6 +118,11 @@ export function approveLabel({ on_approve }: Task, hold: boolean): string {
 export function heldWords({ on_approve, base }: Task): string {
   if (on_approve !== 'merge_and_push') return 'It is committed, and waits here.';
   return `It is merged into your local ${base ?? 'base'}, and not pushed.`;
+}
+
+/** For the end of a line of facts. */
+export function costAfter({ usage }: Task): string {
+  return usage ? ` · ${spendInWords(usage)}` : '';
 }
 
 export function durationWords(seconds: number): string {

@@ -13,7 +13,7 @@ import '../components/bk-possibly-card.ts';
 import { inboxOf } from '@beckon/shared/ui/state/inbox';
 import { clockTime } from '@beckon/shared/ui/times';
 import { questionCard } from '../components/question.ts';
-import { abilities, access, drafts, follow, live, replies, taskNews, wavedScreens } from '../data/index.ts';
+import { abilities, access, drafts, follow, live, relayHas, replies, taskNews, wavedScreens } from '../data/index.ts';
 import { writeRequest } from '../data/write-request.ts';
 import { LazyViews } from '../lazy-views.ts';
 import { viewStyles } from '../view-styles.ts';
@@ -47,6 +47,7 @@ export class InboxView extends LitElement {
         ${repeat(inbox.possibly, byUid, (pane) => html`<bk-possibly-card .pane=${pane}></bk-possibly-card>`)}
         ${inbox.waved.map((pane) => this.renderWaved(pane))}
         ${taskNews.listener ? this.lazy.render('taskInbox', html`<bk-task-inbox></bk-task-inbox>`) : nothing}
+        ${relayHas.budgets ? this.lazy.render('budgets', html`<bk-budget-alerts></bk-budget-alerts>`) : nothing}
         ${this.renderMemoryAlerts()}
         ${this.renderRows('Your turn', inbox.yourTurn)}
         ${this.renderRows('Errors', inbox.errors)}

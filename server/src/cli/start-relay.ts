@@ -121,9 +121,10 @@ export async function startRelay(
   core.subscribe((event) => event.event === 'pane_removed' && limitView.forget(event.uid));
   const continuations = new Continuations({ core, access, store, settings, warn });
   const conversation = conversationFeature(core);
-  const streams: Streams = new Streams(core, warn, [conversation.feed], () =>
-    tasks.count > 0 || projects.list().length > 0 ? { has_tasks: true } : {},
-  );
+  const streams: Streams = new Streams(core, warn, [conversation.feed], () => ({
+    ...(tasks.count > 0 || projects.list().length > 0 ? { has_tasks: true } : {}),
+    ...(settings.usage.budgets ? { has_budgets: true } : {}),
+  }));
   tasks.subscribe((event) => streams.publish(event));
   const changed = () => streams.publish({ event: 'projects_update' });
   const projects = new Projects({ home, env: options.env, changed, warn });

@@ -16,7 +16,10 @@ export type FeatureEvent = Extract<
 >;
 
 /** What features add to a snapshot. */
-export type SnapshotExtras = () => Pick<Extract<RelayEvent, { event: 'snapshot' }>, 'has_tasks'>;
+export type SnapshotExtras = () => Pick<
+  Extract<RelayEvent, { event: 'snapshot' }>,
+  'has_tasks' | 'has_budgets'
+>;
 
 type KeptEvent = CoreEvent | FeatureEvent;
 

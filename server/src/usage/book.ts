@@ -57,6 +57,13 @@ export class Book {
     }
   }
 
+  /** What was spent before the export was switched on stays here. */
+  keepForExport(isOn: boolean): void {
+    const from = isOn ? (this.notes.get<number>('exports from') ?? Date.now()) : null;
+    this.calls.exportsFrom = from ?? Number.POSITIVE_INFINITY;
+    this.notes.set('exports from', from);
+  }
+
   /** Gives a pane the calls that its session has made since then, and that no pane has. */
   async claim(uid: string, session: string, since: number): Promise<void> {
     while (this.calls.claim(uid, session, since, ROWS_AT_ONCE) > 0) {

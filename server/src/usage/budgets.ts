@@ -62,7 +62,9 @@ export class Budgets {
   }
 
   /** The narrowest comes first. */
-  spentFor({ project, task }: Spender): Budget[] {
+  spentFor(spender: Spender): Budget[] {
+    const { task } = spender;
+    const project = this.#parts.owners.projectOfSpender(spender);
     const covering = [task && this.#ofTask(task), project && this.#ofProject(project), this.#ofDay()];
     return covering.flatMap((budget) => (budget && budget.state === 'spent' ? budget : []));
   }

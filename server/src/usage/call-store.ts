@@ -69,7 +69,9 @@ export class CallStore {
 
   /** Gives the call as it is stored, unless the sighting added nothing. */
   add(sighting: Call): CallRow | undefined {
-    const call = { ...sighting, ...soundCounts(sighting), id: sighting.id.slice(0, MAX_NAME_LENGTH) };
+    // A wrong clock must not hide a call from today's budget.
+    const at = Math.round(Math.min(sighting.at, Date.now()));
+    const call = { ...sighting, ...soundCounts(sighting), at, id: sighting.id.slice(0, MAX_NAME_LENGTH) };
     if (!call.id || !(call.at >= this.horizon) || tokensOf(call) === 0) return undefined;
     const known =
       this.#database.get<CallRow>('SELECT * FROM usage_calls WHERE id = ?1 OR alias = ?1', call.id) ??
@@ -98,8 +100,7 @@ export class CallStore {
 
   #rowOf(call: Call): CallRow {
     const name = (text = ''): string => text.slice(0, MAX_NAME_LENGTH);
-    // A wrong clock must not hide a call from today's budget.
-    const at = Math.round(Math.min(call.at, Date.now()));
+    const { at } = call;
     return {
       id: call.id,
       alias: null,

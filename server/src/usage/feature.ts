@@ -34,7 +34,7 @@ export class UsageFeature implements UsageApi {
     tasks.spending = {
       usageOf: (id) => this.#meter?.tasks.of(id),
       spentBudgetOf: ({ id, project }) =>
-        this.#meter?.spentBudgets({ task: id, project: project ?? undefined })[0],
+        this.#meter?.budgets?.spentFor({ task: id, project: project ?? undefined })[0],
     };
     if (hasStoredUsage(database) || budgets || langfuse) await this.#load();
     const follow = (pane: Pane): void => {
@@ -57,7 +57,7 @@ export class UsageFeature implements UsageApi {
   }
 
   spentBudget(spender: Spender): string | undefined {
-    return this.#meter?.spentBudgets(spender)[0]?.text;
+    return this.#meter?.budgets?.spentFor(spender)[0]?.text;
   }
 
   async stop(): Promise<void> {

@@ -1,97 +1,125 @@
+import { homedir } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pane } from '@beckon/shared/protocol/pane';
-import type { Budget, UsageReport } from '@beckon/shared/protocol/usage';
+import type { UsageReport } from '@beckon/shared/protocol/usage';
 import type { RelayParts } from '../cli/relay-parts.ts';
-import { RelayError } from '../relay-error.ts';
 import type { ProxiedCall, Spender } from './api.ts';
 import { Book } from './book.ts';
 import { Budgets } from './budgets.ts';
 import { Chores } from './chores.ts';
 import { DAY_MS } from './days.ts';
 import { Guard } from './guard.ts';
+import type { Exporter } from './langfuse/exporter.ts';
 import { Owners } from './owners.ts';
 import { figuresOf } from './report.ts';
 import { SpendCache } from './spend-cache.ts';
+import { Reader } from './transcripts/reader.ts';
+import { Watcher } from './transcripts/watcher.ts';
 
 /** Changes are told together, as each event wakes a phone's radio. */
-const TELL_AFTER_MS = 300;
-const MINUTE_MS = 60_000;
+const TELL_AFTER_MS = 500;
+/** A report waits this long for the transcripts. What takes longer comes as events. */
+const READING_WAIT_MS = 1500;
 
-/** Counts what the agents use, and holds them to the budgets. */
+/** Puts the parts of usage together, and tells the rest of the relay what has changed. */
 export class Meter {
   readonly panes: SpendCache;
   readonly tasks: SpendCache;
+  /** Left out when none is set. */
+  readonly budgets: Budgets | undefined;
   readonly #parts: RelayParts;
   readonly #chores: Chores;
   readonly #book: Book;
   readonly #owners: Owners;
-  readonly #budgets: Budgets | undefined;
+  readonly #watcher: Watcher;
   readonly #guard: Guard | undefined;
+  #exporter: Exporter | undefined;
   #prunedAt = 0;
 
   constructor(parts: RelayParts) {
-    const { core, database, settings, projects, tasks, bulletins, warn } = parts;
+    const { core, database, settings, projects, tasks, bulletins, launch, env, warn } = parts;
+    const chores = new Chores(warn);
+    const { stopping } = chores;
+    const changed = (whose: Spender = {}): void => this.#changed(whose);
+    const book = new Book({ database, settings: settings.usage, stopping, changed });
+    const { days, totals, notes } = book;
+    const owners = new Owners({ home: settings.home, panes: core.panes, projects, tasks });
+    const surroundings = { env, home: homedir(), cwd: homedir() };
+    const reader = new Reader({ book, owners, surroundings, stopping });
     this.#parts = parts;
-    this.#chores = new Chores(warn);
-    const { stopping } = this.#chores;
-    this.#book = new Book({
-      database,
-      settings: settings.usage,
-      stopping,
-      changed: (whose) => this.#changed(whose),
+    this.#chores = chores;
+    this.#book = book;
+    this.#owners = owners;
+    this.#watcher = new Watcher({
+      core,
+      sessions: launch.sessions,
+      book,
+      reader,
+      chores,
+      ready: tasks.started,
     });
-    const { days, totals, notes } = this.#book;
     this.panes = new SpendCache((uid) => totals.of('uid', uid));
     this.tasks = new SpendCache((id) => totals.of('task', id));
-    this.#owners = new Owners(settings.home, projects, tasks);
+
     const limits = settings.usage.budgets;
-    const budgets =
-      limits && new Budgets({ limits, days, totals, owners: this.#owners, tasks, ofTasks: this.tasks });
-    const interrupts = limits?.interrupt === true && !settings.readOnly && settings.input === 'all';
-    this.#budgets = budgets;
-    this.#guard = budgets && new Guard({ core, budgets, notes, bulletins, interrupts });
+    if (!limits) return;
+    const interrupts = limits.interrupt === true && !settings.readOnly && settings.input === 'all';
+    this.budgets = new Budgets({ limits, days, totals, owners, tasks, ofTasks: this.tasks });
+    this.#guard = new Guard({
+      core,
+      budgets: this.budgets,
+      days,
+      notes,
+      bulletins,
+      chores,
+      interrupts,
+      changed,
+    });
   }
 
   async start(): Promise<void> {
     const { projects, tasks } = this.#parts;
     // So that a call counts against its budget at once.
-    if (this.#budgets) await this.#book.prices.load();
+    if (this.budgets) await this.#book.prices.load();
+    await this.#startExport();
     projects.subscribe(() => this.#changed({}));
-    this.#chores.run('pricing', () => this.#book.reprice());
-    void tasks.started.then(() => this.#changed({}));
+    void this.#chores.run('pricing', () => this.#book.reprice());
+    // Agents go on while the relay is down.
+    if (this.budgets || this.#exporter)
+      void tasks.started.then(() => this.#watcher.catchUp()).then(() => this.#changed({}));
   }
 
   record({ startedAt, ...call }: ProxiedCall): void {
-    const folder = call.project ? undefined : this.#folderOf(call.uid);
-    this.#chores.run('a call', () => this.#book.add([{ ...call, at: startedAt, folder, witness: 'proxy' }]));
-  }
-
-  /** The narrowest comes first. */
-  spentBudgets({ uid, task, project }: Spender): Budget[] {
-    if (!this.#budgets) return [];
-    const ofTask = task ? this.#parts.tasks.brief(task)?.project : undefined;
-    const owner =
-      project || ofTask || this.#owners.projectOf({ project: '', folder: this.#folderOf(uid) ?? '' });
-    return this.#budgets.spentFor({ task, project: owner });
-  }
-
-  budgets(): Budget[] {
-    return this.#budgets?.list() ?? [];
+    void this.#chores.run('a call', () => {
+      const folder = call.project ? undefined : this.#owners.folderOf(call.uid);
+      return this.#book.add([{ ...call, at: startedAt, folder, witness: 'proxy' }]);
+    });
   }
 
   async report(dayCount: number): Promise<UsageReport> {
+    const read = this.#watcher.catchUp().then(() => false);
+    const reading = await Promise.race([read, sleep(READING_WAIT_MS, true, { ref: false })]);
+    if (reading) void read.then(() => this.#changed({}));
     const { days, totals } = this.#book;
     const figures = await figuresOf(
       { days, totals, owners: this.#owners, tasks: this.#parts.tasks },
       dayCount,
     );
-    return { ...figures, budgets: this.budgets(), langfuse: null, reading: false };
+    return {
+      ...figures,
+      budgets: this.budgets?.list() ?? [],
+      langfuse: this.#exporter?.status() ?? null,
+      reading,
+    };
   }
 
   paneChanged(pane: Pane): void {
-    this.#holdBack(pane);
+    this.#watcher.paneChanged(pane);
+    this.#guard?.holdBack(pane);
   }
 
   paneRemoved(uid: string): void {
+    this.#watcher.paneRemoved(uid);
     this.#guard?.forget(uid);
   }
 
@@ -99,11 +127,28 @@ export class Meter {
     return this.#chores.stop();
   }
 
+  async #startExport(): Promise<void> {
+    const { database, settings, publish, warn } = this.#parts;
+    const { langfuse } = settings.usage;
+    this.#book.keepForExport(langfuse !== undefined);
+    if (!langfuse) return;
+    const { Exporter } = await import('./langfuse/exporter.ts');
+    const changed = (): void => publish({ event: 'usage_update' });
+    this.#exporter = new Exporter({
+      settings: langfuse,
+      database,
+      owners: this.#owners,
+      chores: this.#chores,
+      changed,
+      warn,
+    });
+  }
+
   #changed({ uid, task }: Spender): void {
     if (uid) this.panes.changed(uid);
     if (task) this.tasks.changed(task);
-    this.#budgets?.recount();
-    this.#chores.soon('telling', TELL_AFTER_MS, () => this.#tell());
+    this.budgets?.recount();
+    this.#chores.soon('telling of changes', TELL_AFTER_MS, () => this.#tell());
   }
 
   async #tell(): Promise<void> {
@@ -111,38 +156,10 @@ export class Meter {
     for (const uid of this.panes.takeChanged()) core.panes.refresh(uid);
     tasks.spendingChanged(this.tasks.takeChanged());
     publish({ event: 'usage_update' });
-    this.#guard?.alert();
-    const tight = this.budgets().filter(({ state }) => state !== 'ok');
-    if (tight.some(({ state }) => state === 'spent'))
-      for (const pane of core.panes.list()) this.#holdBack(pane);
-    if (tight.some(({ kind }) => kind !== 'task')) this.#awaitNewDay(this.#book.days.of(Date.now()));
+    this.#guard?.check();
+    this.#exporter?.plan();
     if (Math.abs(Date.now() - this.#prunedAt) < DAY_MS) return;
     this.#prunedAt = Date.now();
     await this.#book.prune();
-  }
-
-  /** By the minute and not by one long timer, which a machine's sleep would hold up. */
-  #awaitNewDay(today: string): void {
-    this.#chores.soon('a new day', MINUTE_MS - (Date.now() % MINUTE_MS), () => {
-      if (this.#book.days.of(Date.now()) === today) this.#awaitNewDay(today);
-      else this.#changed({});
-    });
-  }
-
-  #holdBack(pane: Pane): void {
-    const guard = this.#guard;
-    if (!guard || !pane.agent || pane.status !== 'running') return;
-    this.#chores.run('an interrupt', () =>
-      guard.interrupt(pane, this.spentBudgets({ uid: pane.uid, task: pane.task })),
-    );
-  }
-
-  #folderOf(uid: string | undefined): string | undefined {
-    try {
-      return uid ? this.#parts.core.panes.session(uid).cwd : undefined;
-    } catch (error) {
-      if (error instanceof RelayError) return undefined;
-      throw error;
-    }
   }
 }

@@ -1,27 +1,34 @@
 import { realpathSync } from 'node:fs';
+import type { CorePanes } from '../core.ts';
 import type { Projects } from '../projects/projects.ts';
+import { RelayError } from '../relay-error.ts';
 import type { TaskBriefs } from '../tasks/api.ts';
+import type { Spender } from './api.ts';
 import type { Call } from './call.ts';
 import type { Owned } from './totals.ts';
 
 /** A second worktree of the same id ends in a number. */
 const TASK_FOLDER = /^\/(?:worktrees\/([^/]+)|ideas)\/(t-\d+)(?:-\d+)?(?:\/|$)/;
 
-type ProjectList = Pick<Projects, 'list' | 'subscribe'>;
+export interface OwnerParts {
+  /** The state folder. */
+  readonly home: string;
+  readonly panes: Pick<CorePanes, 'session'>;
+  readonly projects: Pick<Projects, 'list' | 'subscribe'>;
+  readonly tasks: TaskBriefs;
+}
 
 /** Tells from a folder which project and task the work in it belongs to. */
 export class Owners {
   readonly #home: string;
-  readonly #projects: ProjectList;
-  readonly #tasks: TaskBriefs;
+  readonly #parts: OwnerParts;
   /** The deepest first, as one project may lie within another. */
   #places: { name: string; path: string }[] | undefined;
 
-  constructor(home: string, projects: ProjectList, tasks: TaskBriefs) {
-    this.#home = realPathOf(home);
-    this.#projects = projects;
-    this.#tasks = tasks;
-    projects.subscribe(() => {
+  constructor(parts: OwnerParts) {
+    this.#home = realPathOf(parts.home);
+    this.#parts = parts;
+    parts.projects.subscribe(() => {
       this.#places = undefined;
     });
   }
@@ -34,7 +41,7 @@ export class Owners {
   inTaskFolder(folder: string, at: number): Pick<Call, 'project' | 'task'> {
     const inHome = isWithin(folder, this.#home) ? folder.slice(this.#home.length) : '';
     const [, project, id = ''] = TASK_FOLDER.exec(inHome) ?? [];
-    const task = this.#tasks.brief(id);
+    const task = this.#parts.tasks.brief(id);
     // A new or restored database hands out the same ids again.
     return { project, task: task && task.createdAt <= at ? task.id : undefined };
   }
@@ -43,8 +50,22 @@ export class Owners {
     return project || this.#allPlaces().find(({ path }) => isWithin(folder, path))?.name;
   }
 
+  projectOfSpender({ project, task, uid }: Spender): string | undefined {
+    const given = project || (task && this.#parts.tasks.brief(task)?.project);
+    return given || this.projectOf({ project: '', folder: this.folderOf(uid) ?? '' });
+  }
+
+  folderOf(uid: string | undefined): string | undefined {
+    try {
+      return uid ? this.#parts.panes.session(uid).cwd : undefined;
+    } catch (error) {
+      if (error instanceof RelayError) return undefined;
+      throw error;
+    }
+  }
+
   #allPlaces(): { name: string; path: string }[] {
-    this.#places ??= this.#projects
+    this.#places ??= this.#parts.projects
       .list()
       .map(({ name, path }) => ({ name, path: realPathOf(path) }))
       .sort((a, b) => b.path.length - a.path.length);

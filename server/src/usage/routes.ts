@@ -28,6 +28,6 @@ export function usageRoutes(load: () => Promise<Meter>, loaded: () => Meter | un
   const routes = createRouter();
   routes.use('/usage', compress());
   routes.openapi(report, async (c) => c.json(await (await load()).report(c.req.valid('query').days), 200));
-  routes.openapi(budgets, (c) => c.json(loaded()?.budgets() ?? [], 200));
+  routes.openapi(budgets, (c) => c.json(loaded()?.budgets?.list() ?? [], 200));
   return routes;
 }

@@ -10,11 +10,11 @@ export function openBook(settings: Partial<UsageSettings> = {}, more: Partial<Bo
   const database = more.database ?? new Database(IN_MEMORY);
   hasStoredUsage(database);
   const book = new Book({
-    database,
     settings: { prices: {}, timeZone: 'UTC', ...settings },
     stopping: new AbortController().signal,
     changed() {},
     ...more,
+    database,
   });
   const rows = (): CallRow[] => database.all<CallRow>('SELECT * FROM usage_calls ORDER BY rowid');
   const sums =

@@ -15,6 +15,7 @@ export const relayEventSchema = z
       sources,
       rule_faults: faults,
       has_tasks: z.boolean().optional().describe('There are tasks or projects, which a client can fetch.'),
+      has_budgets: z.boolean().optional().describe('A budget is set, whose state a client can fetch.'),
     }),
     z.object({ event: z.literal('pane_update'), ...paneSchema.shape }),
     z.object({ event: z.literal('pane_removed'), uid: z.string(), pane_id: z.string() }),

@@ -23,3 +23,10 @@ export function spendInWords({ cost, tokens, unpriced_tokens }: Spend): string {
   if (cost === null) return `${countInWords(tokens)} tokens`;
   return `${dollarsInWords(cost)}${unpriced_tokens > 0 ? '+' : ''}`;
 }
+
+export function spendInFull({ cost, tokens, unpriced_tokens }: Spend): string {
+  const used = `${countInWords(tokens)} tokens`;
+  if (cost === null) return `${used}, with no known price`;
+  const rest = unpriced_tokens > 0 ? `, of which ${countInWords(unpriced_tokens)} have no known price` : '';
+  return `${dollarsInWords(cost)} at list prices, for ${used}${rest}`;
+}

@@ -1,4 +1,6 @@
 import type { ConversationFacts } from '@beckon/shared/protocol/conversation';
+import type { Pane } from '@beckon/shared/protocol/pane';
+import { dollarsInWords, spendInFull, spendInWords } from '@beckon/shared/usage/words';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 
@@ -11,13 +13,14 @@ export function contextUsed({
   return most ? `${Math.ceil((100 * used) / most)}% context` : `${compact.format(used)} context`;
 }
 
-export function costOf({ cost_usd }: ConversationFacts): string | undefined {
-  if (!cost_usd) return undefined;
-  return cost_usd < 0.01 ? 'under $0.01' : `$${cost_usd.toFixed(2)}`;
+/** OpenCode may know a price that the relay does not. */
+export function costOf({ usage }: Pane, { cost_usd }: ConversationFacts): string | undefined {
+  if (cost_usd && !usage?.cost) return dollarsInWords(cost_usd);
+  return usage && spendInWords(usage);
 }
 
 /** By the label that the pane's details give each. */
-export function describeFacts(facts: ConversationFacts): Record<string, string | undefined> {
+export function describeFacts(pane: Pane, facts: ConversationFacts): Record<string, string | undefined> {
   const {
     context_tokens: used,
     context_window: most,
@@ -28,7 +31,7 @@ export function describeFacts(facts: ConversationFacts): Record<string, string |
   return {
     Context: used ? `${compact.format(used)}${limit} tokens` : undefined,
     Tokens: input ? `${compact.format(input)} in, ${compact.format(output)} out` : undefined,
-    Cost: costOf(facts),
+    Cost: pane.usage && (pane.usage.cost || !facts.cost_usd) ? spendInFull(pane.usage) : costOf(pane, facts),
     'MCP servers': facts.mcp_servers?.join(', '),
     Session: facts.session_id,
   };

@@ -18,7 +18,7 @@ import type { QueuedOrder } from '../data/queue.ts';
 import { hasDiff } from '../data/records.ts';
 import { graphStyles } from '../graph.ts';
 import { taskStyles } from '../styles.ts';
-import { documentName, isUndecided } from '../words.ts';
+import { costAfter, documentName, isUndecided } from '../words.ts';
 import './bk-task-decision.ts';
 import type { Subject } from './bk-task-decision.ts';
 import './bk-task-step.ts';
@@ -96,7 +96,7 @@ export class TaskView extends LitElement {
     return html`
       <div class="scroll"><div class="top"><div class="head">
         <h2>${task.title}</h2>
-        <div class="row">${stateChip(task)}<span class="note">${task.project ?? 'No project'} · <bk-age since=${task.time}></bk-age></span>${phaseChain(task)}</div>
+        <div class="row">${stateChip(task)}<span class="note">${task.project ?? 'No project'} · <bk-age since=${task.time}></bk-age>${costAfter(task)}</span>${phaseChain(task)}</div>
         <div class="tabs">${this.tabsOf(task).map(
           ([name, label]) =>
             html`<button aria-pressed=${name === tab} @click=${() => this.show(name)}>${label}</button>`,

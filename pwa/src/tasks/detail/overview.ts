@@ -1,5 +1,6 @@
 import type { Task } from '@beckon/shared/protocol/tasks';
 import { clockTime } from '@beckon/shared/ui/times';
+import { spendInFull } from '@beckon/shared/usage/words';
 import { html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { access, live } from '../../data/index.ts';
@@ -103,6 +104,7 @@ function renderFacts(task: Task): TemplateResult {
   const isLink = address !== null && /^https?:\/\//.test(address);
   const facts = {
     Agent: cannotFork ? `${task.agent}, which cannot fork a conversation` : task.agent,
+    Cost: task.usage && spendInFull(task.usage),
     Skills: task.skills.join(', ') || 'None',
     'MCP servers': task.mcps.join(', ') || 'None',
     Branch: code(task.branch),

@@ -16,9 +16,7 @@ const SESSIONS = `
 export const opencode: Archive = {
   async candidates({ env, home, cwd }, reported = '') {
     const root = resolve(cwd, env.XDG_DATA_HOME || join(home, '.local/share'), 'opencode');
-    const paths = env.OPENCODE_DB
-      ? [resolve(root, env.OPENCODE_DB)]
-      : (await filesIn(root, DATABASE)).slice(0, MAX_DATABASES).map(({ path }) => path);
+    const paths = env.OPENCODE_DB ? [resolve(root, env.OPENCODE_DB)] : await databasesIn(root);
 
     return paths.flatMap((path) => {
       const sessions = OpenCodeDatabase.query<{ id: string; time_updated: number }>(
@@ -36,3 +34,7 @@ export const opencode: Archive = {
     });
   },
 };
+
+export async function databasesIn(folder: string): Promise<string[]> {
+  return (await filesIn(folder, DATABASE)).slice(0, MAX_DATABASES).map(({ path }) => path);
+}
