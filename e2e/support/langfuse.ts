@@ -8,7 +8,9 @@ import * as z from 'zod';
 export const KEYS = { public_key: 'pk-lf-stand-in', secret_key: 'sk-lf-stand-in-secret' };
 
 const nanoseconds = z.string().regex(/^\d{19}$/);
-const attributes = z.array(z.strictObject({ key: z.string(), value: z.strictObject({ stringValue: z.string() }) }));
+const attributes = z.array(
+  z.strictObject({ key: z.string(), value: z.strictObject({ stringValue: z.string() }) }),
+);
 const span = z.strictObject({
   traceId: z.string().regex(/^[\da-f]{32}$/),
   spanId: z.string().regex(/^[\da-f]{16}$/),
@@ -22,7 +24,11 @@ const scopeSpans = z.array(z.strictObject({ scope: z.object({ name: z.string() }
 const traces = z.strictObject({
   resourceSpans: z.array(z.strictObject({ resource: z.strictObject({ attributes }), scopeSpans })),
 });
-const inJson = (schema) => z.string().transform((json) => JSON.parse(json)).pipe(schema);
+const inJson = (schema) =>
+  z
+    .string()
+    .transform((json) => JSON.parse(json))
+    .pipe(schema);
 const generation = z.looseObject({
   'langfuse.observation.type': z.literal('generation'),
   'langfuse.observation.model.name': z.string(),
@@ -44,7 +50,9 @@ export class Langfuse {
   /** What every request gets meanwhile. */
   outage: number | undefined;
   #port = 0;
-  readonly #server = createServer(async (request, response) => this.#answer(request, await text(request), response));
+  readonly #server = createServer(async (request, response) =>
+    this.#answer(request, await text(request), response),
+  );
 
   get url(): string {
     return `http://127.0.0.1:${this.#port}/langfuse`;
@@ -66,7 +74,8 @@ export class Langfuse {
   }
 
   #answer(request: IncomingMessage, body: string, response: ServerResponse): unknown {
-    const end = (status: number, headers = {}) => response.writeHead(status, { 'content-type': 'application/json', ...headers }).end('{}');
+    const end = (status: number, headers = {}) =>
+      response.writeHead(status, { 'content-type': 'application/json', ...headers }).end('{}');
     const status = this.outage ?? faultOf(request, body);
     if (status) return end(status);
     const taken = generationsIn(body);
@@ -92,9 +101,13 @@ function faultOf({ method, url, headers }: IncomingMessage, body: string): numbe
 
 function generationsIn(body: string): Record<string, unknown>[] | undefined {
   try {
-    const spans = traces.parse(JSON.parse(body)).resourceSpans.flatMap((one) => one.scopeSpans.flatMap((scope) => scope.spans));
+    const spans = traces
+      .parse(JSON.parse(body))
+      .resourceSpans.flatMap((one) => one.scopeSpans.flatMap((scope) => scope.spans));
     if (spans.some((one) => one.endTimeUnixNano < one.startTimeUnixNano)) return undefined;
-    return spans.map((one) => generation.parse(Object.fromEntries(one.attributes.map(({ key, value }) => [key, value.stringValue]))));
+    return spans.map((one) =>
+      generation.parse(Object.fromEntries(one.attributes.map(({ key, value }) => [key, value.stringValue]))),
+    );
   } catch {
     return undefined;
   }

@@ -22,7 +22,7 @@ test('one alert comes at 80% and one at 100%, also across a restart', async ({ w
   await world.start();
   const mailbox = service.mailbox();
   const { headers } = await world.pair();
-  await world.api('POST', '/push/subscription', { subscription: mailbox.subscription }, headers);
+  await world.api('POST', '/push/subscription', mailbox.subscription, headers);
   const next = async () => JSON.stringify(await mailbox.next());
 
   expect(await spendAndCount(world, 7.99)).toMatchObject([{ kind: 'day', state: 'ok', spent: 7.99 }]);
@@ -38,51 +38,78 @@ test('one alert comes at 80% and one at 100%, also across a restart', async ({ w
   expect(await next()).toContain('unheard-of has no known price');
 });
 
-test("a project's spent budget holds its tasks, across a restart, until the next day", async ({ world }) => {
-  const bench = new Workbench(world, { web: {}, api: {} }, { usage, budgets: { project: 50, projects: { Web: 2 } } });
-  const options = { env: { NODE_OPTIONS: `--import=${join(ROOT, 'e2e/fixtures/shifted-clock.mjs')}` } };
+test("a project's spent budget holds its tasks, also across a restart, and no others", async ({ world }) => {
+  const bench = new Workbench(
+    world,
+    { web: {}, api: {} },
+    { usage, budgets: { project: 50, projects: { Web: 2 } } },
+  );
   await world.start();
   await spendAndCount(world, 2.5, { cwd: bench.repositories.web.path });
   const held = await bench.create('run: touch held.txt');
-  const waiting = { status: 'backlog', waits_for: 'budget', budget: "Today's budget for web is used up: $2.50 of $2.00." };
+  const waiting = {
+    status: 'backlog',
+    waits_for: 'budget',
+    budget: "Today's budget for web is used up: $2.50 of $2.00.",
+  };
   expect(await held.get()).toMatchObject(waiting);
   await (await bench.create('run: touch free.txt', { project: 'api' })).ready();
   expect((await world.beckon(['task', 'list'])).stdout).toContain('waits for room in a budget');
 
   await world.stop('SIGKILL');
-  await world.start(options);
+  await world.start();
   const heard = await listenOverSse(world);
   await spendAndCount(world, 1, { cwd: bench.repositories.web.path });
   await heard.first('task_update', ({ id, budget }) => id === held.id && budget?.includes('$3.50'));
   expect(bench.heard()).toHaveLength(1);
-
-  await world.stop();
-  // The relay wakes on the minute, so its clock is set to just before one, and then on by a day.
-  const toMinute = 55_000 - (Date.now() % 60_000);
-  world.write('shift', String(toMinute));
-  await world.start(options);
-  world.write('shift', String(toMinute + 86_400_000));
-  world.relay.kill('SIGUSR2');
-  await held.when('to start', ({ ready }) => ready, 80_000);
 });
 
-test("a task's own budget holds its next phase, and refuses a rejection, but not an approval", async ({ world }) => {
+test('a task that waits for room starts with the next day', async ({ world }) => {
+  const bench = new Workbench(world, { web: {} }, { usage, budgets: { day: 1 } });
+  await world.start({ env: { NODE_OPTIONS: `--import=${join(ROOT, 'e2e/fixtures/shifted-clock.mjs')}` } });
+  const shiftClock = (ms) => {
+    world.write('shift', String(ms));
+    world.relay.kill('SIGUSR2');
+    return until('the jump', () => world.read('shifted') === String(ms));
+  };
+  // The relay looks for a new day on the minute, so it is sent to yesterday just before one.
+  await shiftClock(-86_400_000 + 54_000 - (Date.now() % 60_000));
+  const heard = await listenOverSse(world);
+  await spendAndCount(world, 1);
+  const held = await bench.create('run: touch held.txt');
+  await heard.first('usage_update');
+  expect((await held.get()).waits_for).toBe('budget');
+  await shiftClock(0);
+  await held.when('to be ready', ({ ready }) => ready, 80_000);
+});
+
+test("a task's own budget holds its next phase, and refuses a rejection, but not an approval", async ({
+  world,
+}) => {
   const bench = new Workbench(world, { web: {} }, { usage, budgets: { task: 1 } });
   await world.start();
   const task = await bench.create(`${spendInTask(1.25)}\nrun: touch notes.txt`);
   await task.when('to be ready, and dear', ({ ready, usage }) => ready && usage);
   const { status, body } = await task.patch('reject', { note: 'More' });
-  expect([status, body.error]).toEqual([409, { code: 'over_budget', message: expect.stringContaining('$1.25 of $1.00') }]);
+  expect([status, body.error]).toEqual([
+    409,
+    { code: 'over_budget', message: expect.stringContaining('$1.25 of $1.00') },
+  ]);
   await task.approve();
   expect((await task.done()).outcome).toBe('merged');
   expect((await world.api('GET', '/usage/budgets')).body).toEqual([]);
 
-  const planned = await bench.create(`${spendInTask(1)}\nrun: echo Steps > .beckon-task/plan.md`, { phase: 'plan' });
+  const planned = await bench.create(`${spendInTask(1)}\nrun: echo Steps > .beckon-task/plan.md`, {
+    phase: 'plan',
+  });
   await planned.when('to have a plan, and be dear', ({ ready, usage }) => ready && usage);
   await planned.approve();
   expect(await planned.get()).toMatchObject({ phase: 'execute', waits_for: 'budget' });
   await world.stop();
-  world.write('state/config.yaml', JSON.stringify({ ...JSON.parse(world.read('state/config.yaml')), budgets: { task: 5 } }));
+  world.write(
+    'state/config.yaml',
+    JSON.stringify({ ...JSON.parse(world.read('state/config.yaml')), budgets: { task: 5 } }),
+  );
   await world.start();
   await planned.when('to go on', ({ sessions }) => sessions.length === 2);
 });
@@ -113,7 +140,9 @@ test('an agent is interrupted once, and never in a dialog', async ({ world }) =>
   await spendAndCount(world, 1);
   await later.first('usage_update');
   const audit = (await world.api('GET', '/audit?action=interrupt')).body;
-  expect(audit.filter(({ state }) => state !== 'refused')).toMatchObject([{ device: 'budget', state: 'confirmed' }]);
+  expect(audit.filter(({ state }) => state !== 'refused')).toMatchObject([
+    { device: 'budget', state: 'confirmed' },
+  ]);
   expect((await pane.get()).status).toBe('running');
 });
 

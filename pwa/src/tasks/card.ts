@@ -2,22 +2,23 @@ import type { DiffCounts } from '@beckon/shared/protocol/diff';
 import type { Task } from '@beckon/shared/protocol/tasks';
 import '@beckon/shared/ui/bk-age';
 import { icon } from '@beckon/shared/ui/icons';
+import { spendInWords } from '@beckon/shared/usage/words';
 import { html, nothing, type TemplateResult } from 'lit';
 import { taskHref } from '../router.ts';
 import { taskOutbox, tasks } from './data/index.ts';
 import { nameOfOrder } from './data/order-words.ts';
-import { costAfter, counted, hasSucceeded, PHASE_NAMES, stateOf, waitWords } from './words.ts';
+import { counted, hasSucceeded, PHASE_NAMES, stateOf, waitWords } from './words.ts';
 
 /** A task in a list. Its host must follow `tasks` and `taskOutbox`, and have `taskStyles`. */
 export function taskCard(task: Task): TemplateResult {
   return html`<a class="card" href=${taskHref(task.id)} draggable="false">
     <span class="row facts">
       ${stateChip(task)}
-      <span class="note">${task.project ?? 'No project'} · <span class="id">${task.id}</span> · <bk-age since=${task.time}></bk-age>${costAfter(task)}</span>
+      <span class="note">${task.project ?? 'No project'} · <span class="id">${task.id}</span> · <bk-age since=${task.time}></bk-age></span>
     </span>
     <span class="message">${task.msg}</span>
     ${renderWhy(task)}
-    <div class="row facts">${phaseChain(task)} ${task.diff?.files ? diffCounts(task.diff) : nothing}</div>
+    <div class="row facts">${phaseChain(task)} ${renderFigures(task)}</div>
   </a>`;
 }
 
@@ -40,6 +41,11 @@ export function phaseChain(task: Task): TemplateResult {
 
 export function diffCounts({ files, added, removed }: DiffCounts): TemplateResult {
   return html`<span class="note counts">${counted(files, 'file')} <span class="good">+${added}</span> <span class="bad">−${removed}</span></span>`;
+}
+
+function renderFigures({ diff, usage }: Task): TemplateResult | typeof nothing {
+  if (!usage) return diff?.files ? diffCounts(diff) : nothing;
+  return html`<span class="note counts">${diff?.files ? html`${diffCounts(diff)} · ` : nothing}${spendInWords(usage)}</span>`;
 }
 
 function renderWhy(task: Task): TemplateResult | typeof nothing {

@@ -21,7 +21,9 @@ export class BudgetAlerts extends LitElement {
   protected override render(): TemplateResult | typeof nothing {
     const tight = this.budgets.answer?.value.filter(({ state }) => state !== 'ok') ?? [];
     if (tight.length === 0) return nothing;
-    const effect = tight.some(({ state }) => state === 'spent') ? 'Under a budget that is used up, no task starts. ' : '';
+    const effect = tight.some(({ state }) => state === 'spent')
+      ? 'Under a budget that is used up, no task starts. '
+      : '';
     return html`<h2 class="section">Budgets</h2>
       <div class="panel padded stack">
         ${budgetList(tight)}
@@ -33,7 +35,11 @@ export class BudgetAlerts extends LitElement {
     noticeShifts();
   }
 
-  static override styles = [viewStyles, chartStyles, css`:host { display: contents; }`];
+  static override styles = [
+    viewStyles,
+    chartStyles,
+    css`:host { display: contents; } a { white-space: nowrap; }`,
+  ];
 }
 
 declare global {

@@ -3,7 +3,15 @@ import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { countInWords } from '@beckon/shared/usage/words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import { amountInWords, colourOf, costInWords, dayInWords, type Measure, scaleFor, sizeOf } from './measure.ts';
+import {
+  amountInWords,
+  colourOf,
+  costInWords,
+  dayInWords,
+  type Measure,
+  scaleFor,
+  sizeOf,
+} from './measure.ts';
 import { chartStyles } from './styles.ts';
 
 type Day = UsageReport['by_day'][number];
@@ -35,7 +43,9 @@ export class DayChart extends LitElement {
     if (!shown) return nothing;
     const scale = scaleFor(Math.max(...days.map((day) => sizeOf(day, measure))), measure);
     const agents = [...new Set(days.flatMap((day) => day.agents.map(({ name }) => name)))].sort();
-    const dates = [0, Math.floor((days.length - 1) / 2), days.length - 1].map((at) => dayInWords(days[at]?.day ?? ''));
+    const dates = [0, Math.floor((days.length - 1) / 2), days.length - 1].map((at) =>
+      dayInWords(days[at]?.day ?? ''),
+    );
     const figures = `${costInWords(shown)} · ${countInWords(shown.tokens)} tokens`;
     return html`
       <p class="row readout"><strong>${dayInWords(shown.day, 'short')}</strong><span class="figure">${figures}</span></p>
@@ -54,9 +64,12 @@ export class DayChart extends LitElement {
   }
 
   private renderColumn(day: Day, agents: (string | null)[], scale: number, isShown: boolean): TemplateResult {
-    const parts = agents.flatMap((name) => day.agents.find((share) => share.name === name && sizeOf(share, this.measure) > 0) ?? []);
+    const parts = agents.flatMap(
+      (name) => day.agents.find((share) => share.name === name && sizeOf(share, this.measure) > 0) ?? [],
+    );
     return html`<div class="day ${isShown ? 'shown' : ''}">${parts.map(
-      (part) => html`<i class=${colourOf(part.name)} .style=${`height: ${(100 * sizeOf(part, this.measure)) / scale}%`}></i>`,
+      (part) =>
+        html`<i class=${colourOf(part.name)} .style=${`height: ${(100 * sizeOf(part, this.measure)) / scale}%`}></i>`,
     )}</div>`;
   }
 
@@ -117,7 +130,10 @@ function renderTable(days: readonly Day[]): TemplateResult {
   </tr>`;
   return html`<table aria-label="Days with usage">
     <thead><tr><th scope="col">Day</th><th scope="col" class="figure">Tokens</th><th scope="col" class="figure">Cost</th></tr></thead>
-    <tbody>${days.filter(({ calls }) => calls > 0).reverse().map(row)}</tbody>
+    <tbody>${days
+      .filter(({ calls }) => calls > 0)
+      .reverse()
+      .map(row)}</tbody>
   </table>`;
 }
 

@@ -11,7 +11,7 @@ import { chartStyles } from './styles.ts';
 type Share = UsageReport['by_task'][number];
 export type Subject = 'Project' | 'Task' | 'Agent' | 'Model';
 
-const SHOWN_AT_FIRST = 6;
+const SHOWN_AT_FIRST = 8;
 
 /** A bar chart that is a table too, the largest first. */
 @customElement('bk-share-table')
@@ -24,7 +24,9 @@ export class ShareTable extends LitElement {
   protected override render(): TemplateResult {
     const { subject, measure, showsAll } = this;
     const isRest = ({ name }: Share): number => Number(name === null);
-    const sorted = [...this.shares].sort((a, b) => isRest(a) - isRest(b) || sizeOf(b, measure) - sizeOf(a, measure));
+    const sorted = [...this.shares].sort(
+      (a, b) => isRest(a) - isRest(b) || sizeOf(b, measure) - sizeOf(a, measure),
+    );
     const largest = Math.max(...sorted.map((share) => sizeOf(share, measure)));
     const toggle = () => {
       this.showsAll = !showsAll;

@@ -57,7 +57,8 @@ export class UsageView extends LitElement {
     const { answer, error } = this.fetcher;
     const isOld = error !== '' || live.isDown;
     const shown = answer ? { report: answer.value, at: answer.at } : isOld ? this.kept : undefined;
-    if (!shown) return isOld ? this.renderUnreachable() : html`<p class="empty note" role="status">Adding it up…</p>`;
+    if (!shown)
+      return isOld ? this.renderUnreachable() : html`<p class="empty note" role="status">Adding it up…</p>`;
     const { report, at } = shown;
     const chosen = this.params.get('show');
     // A chart of costs would hide most of the work.
@@ -68,8 +69,9 @@ export class UsageView extends LitElement {
       ${isOld ? html`<p class="note warn" role="status">${live.isDown ? 'The relay cannot be reached.' : error} These figures are as of ${clockTime(at)}.</p>` : nothing}
       ${report.reading && !isOld ? html`<p class="note" role="status">Still reading the agents' transcripts. The figures will grow.</p>` : nothing}
       ${report.total.calls > 0 ? renderSummary(report) : nothing}
+      ${report.total.calls > 0 && report.by_day.length > 1 ? renderDays(report, measure) : nothing}
       ${report.budgets.length > 0 ? section('Budgets', budgetList(report.budgets)) : nothing}
-      ${report.total.calls > 0 ? renderCharts(report, measure) : renderEmpty(report)}
+      ${report.total.calls > 0 ? renderShares(report, measure) : renderEmpty(report)}
       ${report.langfuse ? section('Langfuse', renderExport(report.langfuse)) : nothing}
       <p class="note aside">
         Days are in the time zone ${report.time_zone}.
@@ -146,14 +148,26 @@ function renderEmpty({ by_day, reading }: UsageReport): TemplateResult | typeof 
 
 function renderSummary({ total, by_day, by_model }: UsageReport): TemplateResult {
   const today = by_day.length > 1 ? by_day.at(-1) : undefined;
-  const tile = (name: string, figure: (tally: Tally) => string, otherwise: string) => html`<dl class="panel padded">
+  const tile = (
+    name: string,
+    figure: (tally: Tally) => string,
+    otherwise: string,
+  ) => html`<dl class="panel padded">
     <dt class="note">${name}</dt>
     <dd class="big figure">${figure(total)}</dd>
     <dd class="note">${today ? `${figure(today)} today` : otherwise}</dd>
   </dl>`;
-  const kinds = { Input: total.input, Output: total.output, 'Cache read': total.cache_read, 'Cache write': total.cache_write };
-  const unpriced = by_model.filter((model) => model.unpriced_tokens > 0).map(({ name }) => revealHidden(name ?? 'other models'));
-  const named = unpriced.length > MAX_MODELS_NAMED ? [...unpriced.slice(0, MAX_MODELS_NAMED), 'others'] : unpriced;
+  const kinds = {
+    Input: total.input,
+    Output: total.output,
+    'Cache read': total.cache_read,
+    'Cache write': total.cache_write,
+  };
+  const unpriced = by_model
+    .filter((model) => model.unpriced_tokens > 0)
+    .map(({ name }) => revealHidden(name ?? 'other models'));
+  const named =
+    unpriced.length > MAX_MODELS_NAMED ? [...unpriced.slice(0, MAX_MODELS_NAMED), 'others'] : unpriced;
   const warning = html`<p class="note warn aside">
     No price is known for ${new Intl.ListFormat('en').format(named)}. Costs and budgets leave out those
     ${countInWords(total.unpriced_tokens)} tokens until you add one under <code>usage.prices</code> in config.yaml.
@@ -162,14 +176,19 @@ function renderSummary({ total, by_day, by_model }: UsageReport): TemplateResult
       ${tile('Cost', costInWords, 'at list prices')}
       ${tile('Tokens', ({ tokens }) => countInWords(tokens), `in ${countInWords(total.calls)} ${total.calls === 1 ? 'call' : 'calls'}`)}
       <dl class="panel padded kinds">${Object.entries(kinds).map(
-        ([name, count]) => html`<div><dt class="note">${name}</dt><dd class="figure">${countInWords(count)}</dd></div>`,
+        ([name, count]) =>
+          html`<div><dt class="note">${name}</dt><dd class="figure">${countInWords(count)}</dd></div>`,
       )}</dl>
     </div>
     <p class="note aside">Costs are in US dollars at the API's list prices. With a subscription they are equivalents, not bills.</p>
     ${unpriced.length > 0 ? warning : nothing}`;
 }
 
-function renderCharts(report: UsageReport, measure: Measure): TemplateResult {
+function renderDays({ by_day }: UsageReport, measure: Measure): TemplateResult {
+  return section('By day', html`<bk-day-chart .days=${by_day} .measure=${measure}></bk-day-chart>`);
+}
+
+function renderShares(report: UsageReport, measure: Measure): TemplateResult {
   const table = (subject: Subject, shares: UsageReport['by_task']) =>
     section(
       `By ${subject.toLowerCase()}`,
@@ -177,16 +196,17 @@ function renderCharts(report: UsageReport, measure: Measure): TemplateResult {
         ? html`<bk-share-table .subject=${subject} .shares=${shares} .measure=${measure}></bk-share-table>`
         : html`<p class="note">No <a href=${hrefOf('tasks')}>task</a> has used anything in this period.</p>`,
     );
-  const days = html`<bk-day-chart .days=${report.by_day} .measure=${measure}></bk-day-chart>`;
-  return html`${report.by_day.length > 1 ? section('By day', days) : nothing}
-    <div class="shares">
+  return html`<div class="shares">
       ${table('Project', report.by_project)} ${table('Task', report.by_task)}
       ${table('Agent', report.by_agent)} ${table('Model', report.by_model)}
     </div>`;
 }
 
 function renderExport({ sent, waiting, unsure, refused, failure }: ExportStatus): TemplateResult {
-  const doubts = [unsure > 0 && `${unsure} may not have arrived, and are not sent twice.`, refused > 0 && `${refused} were refused.`];
+  const doubts = [
+    unsure > 0 && `${unsure} may not have arrived, and are not sent twice.`,
+    refused > 0 && `${refused} were refused.`,
+  ];
   return html`<div class="stack">
     <p class="note">Calls sent: ${sent}. Waiting: ${waiting}. ${doubts.filter(Boolean).join(' ')}</p>
     ${failure ? html`<p class="note bad" role="status">${failure} Beckon keeps trying.</p>` : nothing}

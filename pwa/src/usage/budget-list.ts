@@ -12,7 +12,11 @@ export function budgetList(budgets: readonly Budget[]): TemplateResult {
 
 function renderBudget({ kind, name, limit, spent, state, text }: Budget): TemplateResult {
   const percent = Math.min(100, (100 * spent) / limit);
-  const subject = { day: 'Today', project: `${name}, today`, task: html`<a href=${taskHref(name)}>Task ${name}</a>` };
+  const subject = {
+    day: 'Today',
+    project: `${name}, today`,
+    task: html`<a href=${taskHref(name)}>Task ${name}</a>`,
+  };
   return html`<li class=${state}>
     <p class="row">
       <span class="grow clip">${subject[kind]}</span>

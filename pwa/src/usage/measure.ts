@@ -18,11 +18,11 @@ export function costInWords({ cost, unpriced_tokens }: Spend): string {
   return cost === null ? 'No price' : `${dollarsInWords(cost)}${unpriced_tokens > 0 ? '+' : ''}`;
 }
 
-/** The round number at or above `largest` whose half is round too. */
+/** The round number at or above `largest`, for the top of a chart. */
 export function scaleFor(largest: number, measure: Measure): number {
-  const least = Math.max(largest, measure === 'cost' ? 0.02 : 2);
+  const least = Math.max(largest, measure === 'cost' ? 0.2 : 20);
   const magnitude = 10 ** Math.floor(Math.log10(least));
-  return magnitude * ([1, 2, 4, 6, 8].find((step) => step * magnitude >= least) ?? 10);
+  return magnitude * ([1, 1.5, 2, 3, 4, 5, 6, 8].find((step) => step * magnitude >= least) ?? 10);
 }
 
 /** A day is a date in the relay's time zone, which the device's own must not shift. */

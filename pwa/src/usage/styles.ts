@@ -15,7 +15,8 @@ export const chartStyles = css`
   table { width: 100%; border-collapse: collapse; font-size: var(--size-s); table-layout: fixed; }
   th, td { padding: 7px 0; font-weight: 400; text-align: left; vertical-align: top; }
   thead th { padding-top: 0; color: var(--secondary); font-size: var(--size-xs); }
-  :is(th, td).figure { width: 5.8em; text-align: right; }
+  .figure:is(th, td) { width: 4rem; text-align: right; }
+  .figure:is(th, td):last-child { width: 6rem; }
   th .track { margin-top: 6px; }
 
   .budgets { display: grid; gap: 14px; }

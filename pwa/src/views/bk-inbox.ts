@@ -13,7 +13,17 @@ import '../components/bk-possibly-card.ts';
 import { inboxOf } from '@beckon/shared/ui/state/inbox';
 import { clockTime } from '@beckon/shared/ui/times';
 import { questionCard } from '../components/question.ts';
-import { abilities, access, drafts, follow, live, relayHas, replies, taskNews, wavedScreens } from '../data/index.ts';
+import {
+  abilities,
+  access,
+  drafts,
+  follow,
+  live,
+  relayHas,
+  replies,
+  taskNews,
+  wavedScreens,
+} from '../data/index.ts';
 import { writeRequest } from '../data/write-request.ts';
 import { LazyViews } from '../lazy-views.ts';
 import { viewStyles } from '../view-styles.ts';

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { UsageReport } from '@beckon/shared/protocol/usage';
 import type { RelayParts } from '../cli/relay-parts.ts';
+import type { TaskEvent } from '../tasks/api.ts';
 import type { ProxiedCall, Spender } from './api.ts';
 import { Book } from './book.ts';
 import { Budgets } from './budgets.ts';
@@ -78,11 +79,14 @@ export class Meter {
   }
 
   async start(): Promise<void> {
-    const { projects, tasks } = this.#parts;
+    const { projects, tasks, settings } = this.#parts;
     // So that a call counts against its budget at once.
     if (this.budgets) await this.#book.prices.load();
     await this.#startExport();
     projects.subscribe(() => this.#changed({}));
+    // A task's budget ends with it.
+    const hasEnded = (event: TaskEvent): boolean => event.event === 'task_update' && event.status === 'done';
+    if (settings.usage.budgets?.task) tasks.subscribe((event) => hasEnded(event) && this.#changed({}));
     void this.#chores.run('pricing', () => this.#book.reprice());
     // Agents go on while the relay is down.
     if (this.budgets || this.#exporter)

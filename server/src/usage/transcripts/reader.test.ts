@@ -86,7 +86,10 @@ test.for(readdirSync(join(TESTS, 'transcripts')).filter((name) => name !== 'READ
     const { reader, rows, total } = open(first.database);
     await reader.read(agent);
 
-    expect(total()).toMatchObject({ calls: callsIn(name), tokens: callsIn(name) * (agent === 'claude' ? 5242 : 1240) });
+    expect(total()).toMatchObject({
+      calls: callsIn(name),
+      tokens: callsIn(name) * (agent === 'claude' ? 5242 : 1240),
+    });
     for (const row of rows())
       expect(row).toMatchObject({
         agent,

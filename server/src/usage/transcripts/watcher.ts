@@ -75,12 +75,11 @@ export class Watcher {
     this.#panes.delete(uid);
   }
 
-  /** Reads what all the agents have written, in a pane or not. */
+  /** Reads what all the agents have written by now, in a pane or not. Callers share a reading that has not begun. */
   catchUp(): Promise<void> {
     this.#catchingUp ??= this.#inTurn(async () => {
-      for (const agent of SOURCES.keys()) await this.#read(agent, THOROUGH_EVERY_MS);
-    }).finally(() => {
       this.#catchingUp = undefined;
+      for (const agent of SOURCES.keys()) await this.#read(agent, THOROUGH_EVERY_MS);
     });
     return this.#catchingUp;
   }
