@@ -18,6 +18,8 @@ export class Model {
   readonly results: string[] = [];
   /** The body of each request, which holds the conversation so far. */
   readonly requests: string[] = [];
+  /** The keys that it was called with. */
+  readonly logins = new Set<string>();
   readonly tally = new Tally();
   url = '';
   readonly #server;
@@ -27,6 +29,7 @@ export class Model {
     readonly folder: string,
   ) {
     this.#server = createServer(async (request: IncomingMessage, response) => {
+      this.logins.add([request.headers['x-api-key'], request.headers.authorization].filter(Boolean).join());
       const body = await json(request).catch(() => undefined);
       this.requests.push(JSON.stringify(body) ?? '');
       if (body === undefined) response.writeHead(404).end();
