@@ -33,15 +33,15 @@ try {
   );
   for (const kilobytes of KILOBYTES) {
     const body = Buffer.alloc(kilobytes * 1000, 'word ');
-    const gains: number[] = [];
-    while (gains.length < CALLS) {
-      const direct = await firstByte(provider.url, key, body);
-      gains.push((await firstByte(`${world.url}/proxy/anthropic`, key, body)) - direct);
+    const [direct, proxied]: number[][] = [[], []];
+    while (proxied.length < CALLS) {
+      direct.push(await firstByte(provider.url, key, body));
+      proxied.push(await firstByte(`${world.url}/proxy/anthropic`, key, body));
     }
-    const [median, p95] = [0.5, 0.95].map((share) => percentile(gains, share).toFixed(1));
-    console.log(`A request of ${kilobytes} kB gains p50 ${median} ms, p95 ${p95} ms (goal: under 5 ms)`);
-    if (kilobytes === KILOBYTES[0])
-      console.log(`  The relay's very first call gained ${gains[0].toFixed(0)} ms`);
+    const gain = (share: number) => (percentile(proxied, share) - percentile(direct, share)).toFixed(1);
+    console.log(
+      `A request of ${kilobytes} kB gains p50 ${gain(0.5)} ms, p95 ${gain(0.95)} ms (goal: under 5 ms)`,
+    );
   }
 } finally {
   agent.destroy();

@@ -19,7 +19,10 @@ export async function passAnswer({ answer, client, meter, signal }: Passage): Pr
   client.writeHead(answer.statusCode ?? 200, headersForClient(answer.headers));
   if (answer.readableLength === 0) client.flushHeaders();
   for await (const chunk of answer) {
+    // Otherwise it would leave only after the meter has read it.
+    client.cork();
     const hasRoom = client.write(chunk);
+    client.uncork();
     meter.add(chunk);
     if (!hasRoom) await once(client, 'drain', { signal });
   }

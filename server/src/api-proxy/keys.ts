@@ -34,6 +34,8 @@ type Parts = Pick<RelayParts, 'database' | 'core' | 'access'>;
 export class Keys {
   readonly #parts: Parts;
   readonly #listeners: ((id: string) => void)[] = [];
+  /** Read again after each change, so that a call costs no query. */
+  #byHash: ReadonlyMap<string, StoredKey> | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -52,6 +54,7 @@ export class Keys {
     const key = { ...wish, id: randomBytes(6).toString('hex'), made_at: new Date().toISOString() };
     const insert = 'INSERT INTO api_proxy_keys VALUES (?, ?, ?)';
     database.durably(() => database.run(insert, key.id, hashSecret(secret), JSON.stringify(key)));
+    this.#byHash = undefined;
     return { key: viewOf(key), secret };
   }
 
@@ -68,7 +71,7 @@ export class Keys {
         'unauthorized',
         'The proxy needs a key of its own. `beckon proxy key NAME` makes one.',
       );
-    const [key] = this.#select('WHERE hash = ?', hashSecret(secret));
+    const key = this.#stored().get(hashSecret(secret));
     if (!key || this.#hasLapsed(key))
       throw new Refusal('unauthorized', 'The key is wrong or revoked, or its agent has ended.');
     this.#markUsed(key);
@@ -79,6 +82,7 @@ export class Keys {
     const { database } = this.#parts;
     const count = database.durably(() => database.run('DELETE FROM api_proxy_keys WHERE id = ?', id));
     if (count === 0) throw new RelayError('not_found', `There is no key ${id}.`);
+    this.#byHash = undefined;
     for (const listener of this.#listeners) listener(id);
   }
 
@@ -128,18 +132,21 @@ export class Keys {
 
   #save(key: StoredKey): void {
     this.#parts.database.run('UPDATE api_proxy_keys SET json = ? WHERE id = ?', JSON.stringify(key), key.id);
+    this.#byHash = undefined;
   }
 
   #all(): StoredKey[] {
-    return this.#select('ORDER BY rowid');
+    return [...this.#stored().values()];
   }
 
-  #select(clause: string, ...values: string[]): StoredKey[] {
-    const rows = this.#parts.database.all<{ json: string }>(
-      `SELECT json FROM api_proxy_keys ${clause}`,
-      ...values,
+  #stored(): ReadonlyMap<string, StoredKey> {
+    const select = 'SELECT hash, json FROM api_proxy_keys ORDER BY rowid';
+    this.#byHash ??= new Map(
+      this.#parts.database
+        .all<{ hash: string; json: string }>(select)
+        .map(({ hash, json }) => [hash, JSON.parse(json)]),
     );
-    return rows.map(({ json }) => JSON.parse(json));
+    return this.#byHash;
   }
 }
 

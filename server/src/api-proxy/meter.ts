@@ -1,5 +1,5 @@
-import { Writable } from 'node:stream';
-import { finished, pipeline } from 'node:stream/promises';
+import type { Transform } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
 import { BodyStart, decoderFor } from './decoding.ts';
@@ -15,34 +15,40 @@ interface Reader {
 
 /** Reads a copy of an answer as it passes. Whatever it fails to read, the answer itself is not held up. */
 export class Meter {
-  readonly #input: Writable | undefined;
-  readonly #done: Promise<unknown>;
+  readonly #reading: Reading;
+  readonly #copy: BodyStart | undefined;
+  readonly #isPlain: boolean;
+  readonly #decoder: Transform | undefined;
+  readonly #decoded: Promise<unknown> | undefined;
   #reader: Reader | undefined;
 
   /** `copy` gets the answer as it is once unpacked. */
   constructor(reading: Reading, encoding: string | undefined, copy?: BodyStart) {
-    const sink = new Writable({
-      write: (chunk: Buffer, _, next) => {
-        copy?.add(chunk);
-        this.#reader ??= readerFor(chunk, reading);
-        this.#reader?.add(chunk);
-        next();
-      },
-    });
-    const decoder = decoderFor(encoding);
-    this.#input = decoder;
-    this.#done = (decoder ? pipeline(decoder, sink) : finished(sink.end())).catch(() => {});
+    this.#reading = reading;
+    this.#copy = copy;
+    this.#isPlain = encoding === undefined;
+    this.#decoder = this.#isPlain
+      ? undefined
+      : decoderFor(encoding)?.on('data', (chunk) => this.#read(chunk));
+    this.#decoded = this.#decoder && finished(this.#decoder).catch(() => {});
   }
 
   add(chunk: Buffer): void {
-    if (this.#input?.writable) this.#input.write(chunk);
+    if (this.#isPlain) this.#read(chunk);
+    else if (this.#decoder?.writable) this.#decoder.write(chunk);
   }
 
   /** Resolves once all that was added has been read. */
   async end(): Promise<void> {
-    if (this.#input?.writable) this.#input.end();
-    await this.#done;
+    if (this.#decoder?.writable) this.#decoder.end();
+    await this.#decoded;
     this.#reader?.end();
+  }
+
+  #read(chunk: Buffer): void {
+    this.#copy?.add(chunk);
+    this.#reader ??= readerFor(chunk, this.#reading);
+    this.#reader?.add(chunk);
   }
 }
 
