@@ -10,10 +10,10 @@ import { Prices } from './prices.ts';
 import { TOTALS_KEPT_DAYS } from './tables.ts';
 import { Totals } from './totals.ts';
 
-/** A heavy user makes some 2,000 calls a day, at about 400 bytes each. */
+/** A heavy user makes some 2,000 calls a day, at a few hundred bytes each. */
 const KEPT = { days: 90, calls: 300_000 };
 /** SQLite is synchronous, so the relay does other work after so many rows. */
-const ROWS_AT_ONCE = 100;
+const ROWS_AT_ONCE = 25;
 
 export interface BookOptions {
   readonly database: Database;

@@ -96,7 +96,11 @@ export class TaskView extends LitElement {
     return html`
       <div class="scroll"><div class="top"><div class="head">
         <h2>${task.title}</h2>
-        <div class="row">${stateChip(task)}<span class="note">${task.project ?? 'No project'} · <bk-age since=${task.time}></bk-age>${costAfter(task)}</span>${phaseChain(task)}</div>
+        <div class="row">
+          ${stateChip(task)}
+          <span class="note">${task.project ?? 'No project'} · <bk-age since=${task.time}></bk-age>${costAfter(task)}</span>
+          ${phaseChain(task)}
+        </div>
         <div class="tabs">${this.tabsOf(task).map(
           ([name, label]) =>
             html`<button aria-pressed=${name === tab} @click=${() => this.show(name)}>${label}</button>`,

@@ -1,5 +1,5 @@
 import type { Book } from '../book.ts';
-import type { Call } from '../call.ts';
+import { type Call, tokensOf } from '../call.ts';
 import { DAY_MS } from '../days.ts';
 import type { Owners } from '../owners.ts';
 import { claude } from './claude.ts';
@@ -77,7 +77,7 @@ export class Reader {
       let cursor = stored?.cursor;
       for await (const slice of log.read(cursor)) {
         stopping.throwIfAborted();
-        await book.add(slice.calls.map((call) => this.#owned(agent, call)));
+        await book.add(slice.calls.filter(isNotOvertaken).map((call) => this.#owned(agent, call)));
         if (slice.cursor !== cursor) book.notes.set(note, { cursor: slice.cursor });
         cursor = slice.cursor;
       }
@@ -99,4 +99,10 @@ export class Reader {
   #learntRoots(agent: string): string[] {
     return this.#parts.book.notes.get<string[]>(`roots of ${agent}`) ?? [];
   }
+}
+
+/** Most messages come several times in a row, and each sighting would cost a query. */
+function isNotOvertaken(call: Call, index: number, calls: readonly Call[]): boolean {
+  const next = calls[index + 1];
+  return next?.id !== call.id || tokensOf(next) < tokensOf(call);
 }
