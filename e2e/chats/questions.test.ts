@@ -107,6 +107,22 @@ describe.for(BOTH)('%s', (service) => {
     expect(acts()).toHaveLength(1);
   });
 
+  test('a question too long for a message arrives cut, and can only be refused', async ({ world }) => {
+    const chat = await linked(world, service);
+    const prompt = { id: 'q', kind: 'yn', text: `Run this? ${'echo "<😀>" && '.repeat(250)}rm -rf ~` };
+    const report = await world.api('POST', '/v1/events', {
+      source: 'script',
+      sessionId: 's',
+      state: 'PENDING',
+      prompt,
+    });
+    expect(report.status).toBeLessThan(300);
+    const card = await chat.next('Run this? echo "<😀>" &&');
+    expect([labels(card), card.text.includes('rm -rf')]).toEqual([['Cancel'], false]);
+    chat.say('yes', { replyTo: card });
+    await chat.next('does not show all');
+  });
+
   test('a secret is not asked for, and no way of sending one types it', async ({ world }) => {
     const chat = await linked(world, service);
     const pane = await world.open('read -rsp "Password: " word; echo "$word" >> got', { session: 'vault' });

@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { type WebSocket, WebSocketServer } from 'ws';
+import { Pace } from './pace.ts';
 import { until } from './until.ts';
 
 export const SLACK_TOKEN = 'xoxb-stand-in';
@@ -65,11 +66,10 @@ export class Slack {
   isDown = false;
   /** The bot is not in the channel. */
   isBlocked = false;
+  readonly pace = new Pace(this.violations);
   readonly sockets = new Set<WebSocket>();
   readonly #unacknowledged = new Map<string, Envelope>();
   readonly #taken = new Set<Posted>();
-  readonly #sentAt: number[] = [];
-  #floodUntil = 0;
   #serial = 0;
 
   /** The line for config.yaml, for Ada's direct messages. */
@@ -141,11 +141,6 @@ export class Slack {
     for (const socket of this.sockets) socket.terminate();
   }
 
-  /** Every post and update gets 429 for so long. */
-  flood(seconds: number): void {
-    this.#floodUntil = Date.now() + seconds * 1000;
-  }
-
   greet(socket: WebSocket): void {
     this.sockets.add(socket);
     const pinging = setInterval(() => socket.ping(), PING_MS);
@@ -157,16 +152,6 @@ export class Slack {
     socket.on('message', (data) => this.#unacknowledged.delete(JSON.parse(String(data)).envelope_id));
     socket.send(JSON.stringify({ type: 'hello', num_connections: this.sockets.size }));
     for (const envelope of this.#unacknowledged.values()) socket.send(JSON.stringify(envelope));
-  }
-
-  /** Seconds to wait, if any: one message a second, with short bursts. */
-  pauseBefore(method: string): number {
-    if (method !== 'chat.postMessage' && method !== 'chat.update') return 0;
-    const seconds = Math.ceil(
-      (Math.max(this.#floodUntil, (this.#sentAt.at(-5) ?? 0) + 5000) - Date.now()) / 1000,
-    );
-    if (seconds <= 0) this.#sentAt.push(Date.now());
-    return Math.max(0, seconds);
   }
 
   /** Throws the name of the error. */
@@ -242,7 +227,7 @@ export async function startSlack(): Promise<Slack> {
     if (slack.isDown) return void request.socket.destroy();
     const method = request.url?.slice(1) ?? '';
     const form = Object.fromEntries(new URLSearchParams(await readText(request).catch(() => '')));
-    const seconds = slack.pauseBefore(method);
+    const seconds = ['chat.postMessage', 'chat.update'].includes(method) ? slack.pace.spend(60) : 0;
     if (seconds > 0) return void response.writeHead(429, { 'retry-after': seconds }).end();
     response.setHeader('content-type', 'application/json');
     try {

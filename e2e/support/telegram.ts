@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { Pace } from './pace.ts';
 import { until } from './until.ts';
 
 export const TELEGRAM_TOKEN = '7000001:AAH-stand-in-token-0123456789abcdefg';
@@ -77,16 +78,13 @@ export class Telegram {
   isDown = false;
   isBlocked = false;
   hasWebhook = false;
-  /** False keeps each update, as when the relay dies before it has confirmed it. */
-  confirms = true;
+  readonly pace = new Pace(this.violations);
   #updates: Update[] = [];
   readonly #delivered = new Set<Update>();
   readonly #news = new EventEmitter();
   readonly #pressedAt = new Map<string, number>();
-  readonly #sentAt = new Map<number, number[]>();
   readonly #taken = new Set<Sent>();
   readonly #userMessages = new Set<number>();
-  #floodUntil = 0;
   #serial = 100;
 
   /** The line for config.yaml, for Ada's private chat. */
@@ -154,11 +152,6 @@ export class Telegram {
     return this.#updates.length === 0;
   }
 
-  /** Every send and edit gets 429 for so long. */
-  flood(seconds: number): void {
-    this.#floodUntil = Date.now() + seconds * 1000;
-  }
-
   async answer(token: string, method: string, params: Params, gone: AbortSignal): Promise<unknown> {
     this.calls.push(method);
     if (token !== this.token) throw new Refusal(401, 'Unauthorized');
@@ -176,7 +169,7 @@ export class Telegram {
   async #poll({ offset = 0, limit = 100, timeout = 0 }: Params, gone: AbortSignal): Promise<Update[]> {
     if (this.hasWebhook)
       throw new Refusal(409, "Conflict: can't use getUpdates method while webhook is active");
-    if (this.confirms) this.#updates = this.#updates.filter(({ update_id }) => update_id >= offset);
+    this.#updates = this.#updates.filter(({ update_id }) => update_id >= offset);
     const fresh = () => this.#updates.filter(({ update_id }) => update_id >= offset).slice(0, limit);
     this.#news.emit('change', 'poll');
     if (fresh().length > 0 || timeout === 0) return fresh();
@@ -245,18 +238,9 @@ export class Telegram {
     return { text, entities, buttons };
   }
 
-  /** One a second in a chat, with the short bursts that Telegram lets pass, and 20 a minute in a group. */
   #spend(chat: number): void {
-    const now = Date.now();
-    const times = this.#sentAt.get(chat) ?? [];
-    const freeAt = Math.max(
-      this.#floodUntil,
-      (times.at(-5) ?? 0) + 5000,
-      chat < 0 ? (times.at(-20) ?? 0) + 60_000 : 0,
-    );
-    const seconds = Math.ceil((freeAt - now) / 1000);
+    const seconds = this.pace.spend(chat < 0 ? 20 : 60);
     if (seconds > 0) throw new Refusal(429, `Too Many Requests: retry after ${seconds}`, seconds);
-    this.#sentAt.set(chat, [...times, now]);
   }
 
   #violate(why: string): never {

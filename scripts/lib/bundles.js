@@ -17,6 +17,14 @@ export function serverBundle(outDir) {
     root: fromRoot('server'),
     logLevel: 'warn',
     plugins: [yamlModules, zodInEnglish, commonJsFolder],
+    resolve: {
+      alias: [
+        {
+          find: /^(node-fetch|abort-controller)$/,
+          replacement: fromRoot('server/src/chats/telegram/built-ins.ts'),
+        },
+      ],
+    },
     ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
     build: {
       ssr: true,

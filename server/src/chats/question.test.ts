@@ -36,6 +36,10 @@ test('characters that would hide or reorder a command are shown', () => {
   expect(textOf(messageFor({ context: 'ls \u202e\r\0\ud800' }))).toContain('ls <U+202E><U+D><U+0><U+D800>');
 });
 
+test('a key is masked, wherever its text comes from', () => {
+  expect(textOf(pages('Task', `Use ghp_${'A1'.repeat(18)}`)[0])).not.toContain('A1A1');
+});
+
 const anyText = fc
   .tuple(fc.string({ unit: 'binary' }), fc.nat(300))
   .map(([text, times]) => text.repeat(times));

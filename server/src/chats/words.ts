@@ -1,5 +1,6 @@
 // Text as a chat can carry it.
 import { revealHidden } from '@beckon/shared/ui/pane-words';
+import { redactText } from '../terminal/redact.ts';
 import type { ChatMessage, Part } from './end.ts';
 
 /** In UTF-16 units. With a title, an outcome and a link it stays within Telegram's 4096, and Slack's 3000 a part. */
@@ -8,9 +9,9 @@ export const MAX_LINE_LENGTH = 300;
 const MAX_TITLE_LENGTH = 120;
 const MAX_PAGES = 4;
 
-/** What a service would drop or refuse is made visible. */
+/** Secrets are masked, and what a service would drop or refuse is made visible. */
 export function shown(text: string): string {
-  return revealHidden(text)
+  return revealHidden(redactText(text))
     .replaceAll('\r\n', '\n')
     .replace(/[^\P{Cc}\n\t]|\p{Surrogate}/gu, (odd) => `<U+${odd.charCodeAt(0).toString(16).toUpperCase()}>`);
 }

@@ -109,10 +109,9 @@ function formOf({ parts, link, buttons = [] }: ChatMessage) {
 
 function explain(error: unknown): never {
   if (error instanceof GrammyError) throw faultOf(error);
-  // The message of the error within holds the address, and so the token.
-  const code =
-    error instanceof HttpError ? (error.error as NodeJS.ErrnoException | undefined)?.code : undefined;
-  throw outage('Telegram', code ?? 'no answer');
+  // Only its code: a message may hold the address, and so the token.
+  const failure = error instanceof HttpError ? (error.error as { cause?: { code?: string } }) : undefined;
+  throw outage('Telegram', failure?.cause?.code ?? 'no answer');
 }
 
 function faultOf({ error_code: code, description, parameters }: GrammyError): ChatFault {
