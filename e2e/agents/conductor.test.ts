@@ -10,6 +10,7 @@ import { test } from '../support/test.ts';
 import { sh } from '../support/world.ts';
 import { anthropicApiWith, call, type Mind, say } from './models/anthropic.ts';
 import { Model } from './models/model.ts';
+import { GREETING } from './models/scripts.ts';
 import { SETUPS } from './setups.ts';
 import { SLOW_MS } from './task-bench.ts';
 
@@ -75,7 +76,9 @@ test('it gets a heartbeat, answers what it may, is refused the rest, and fetches
   ]);
 
   const offered = JSON.parse(model.requests.findLast((body) => body.includes('[heartbeat'))).tools;
-  expect(offered.map(({ name }) => name).sort()).toEqual(
+  // Claude Code adds a name that is only a marker for the API.
+  const names = offered.map(({ name }) => name).filter((name) => name !== 'DeferredToolPlaceholder');
+  expect(names.sort()).toEqual(
     Object.keys(TOOLS)
       .map((name) => `mcp__beckon__${name}`)
       .sort(),
@@ -163,4 +166,37 @@ test('it outlives the relay, and comes back from a crash with its conversation a
   expect(request).toContain('periwinkle');
   expect(JSON.stringify(JSON.parse(request).system)).toContain('Never on a Sunday.');
   expect((await conductor.log()).map(({ kind }) => kind)).toEqual(['ask', 'ask', 'alert', 'ask']);
+});
+
+test('OpenCode is left with the same tools, is heard, and comes back with its conversation', async ({
+  world,
+}) => {
+  const model = new Model(SETUPS.opencode.api, join(world.home, 'conductor'));
+  await model.start();
+  world.cleanUps.push(() => model.stop());
+  SETUPS.opencode.prepare(world, model);
+  const file = '.config/opencode/opencode.json';
+  const mcp = { other: { type: 'local', command: [process.execPath, world.bin, 'mcp'] } };
+  world.write(file, JSON.stringify({ ...JSON.parse(world.read(file)), mcp, permission: { bash: 'allow' } }));
+  const agents = { opencode: { env: { OPENCODE_DISABLE_MODELS_FETCH: '1' }, args: ['--auto'] } };
+  world.write('state/config.yaml', JSON.stringify({ agents, conductor: { agent: 'opencode' } }));
+  world.write('state/conductor/policy.md', 'Keep {env:HOME} as it is.');
+  await world.start();
+  const conductor = new ConductorHandle(world);
+  const lastRequest = () => model.requests.findLast((body) => body.includes('"tools":[{'));
+  const offered = () =>
+    JSON.parse(lastRequest()).tools.map((tool) => tool.function.name.replace('conductor_', ''));
+
+  await conductor.post('start');
+  expect((await conductor.ask('The word is periwinkle.', {}, SLOW_MS)).reply).toBe(GREETING);
+  expect(offered().sort()).toEqual(Object.keys(TOOLS).sort());
+  expect(lastRequest()).toContain('Keep {env:HOME} as it is.');
+
+  const { uid } = await conductor.status();
+  await world.tmux('kill-session', '-t', '=beckon-conductor');
+  await conductor.when('idle', (status) => status.uid !== uid, SLOW_MS);
+  await conductor.ask('do:bash', {}, SLOW_MS);
+  expect(lastRequest()).toContain('periwinkle');
+  expect(offered().sort()).toEqual(Object.keys(TOOLS).sort());
+  expect(existsSync(join(world.home, 'conductor/marker.txt'))).toBe(false);
 });

@@ -89,7 +89,7 @@ export class ConductorLog extends LitElement {
       :host { flex: none; gap: 12px; }
       select:not([hidden]) { flex: none; width: auto; padding-block: 0; }
       .entry { gap: 6px; overflow-wrap: anywhere; }
-      .entry + .entry { margin-top: 0; }
+      ul > li.entry, ul > li.entry > * + * { margin-top: 0; }
       .head { align-items: baseline; font-size: var(--size-s); }
       .kind { flex: none; padding: 1px 8px; border-radius: 10px; background: var(--raised); font-weight: 600; }
       .kind.alert { background: var(--waiting-fill); color: var(--on-waiting); }

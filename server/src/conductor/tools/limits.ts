@@ -29,7 +29,7 @@ export function whyNotIn(podium: Podium, right: ConductorRight, project: string 
   if (restraint) return restraint;
   if (project === null) return `It belongs to no project, and the conductor may ${ACTS[right]} only in one.`;
   if (!settings.rightsIn(project).includes(right))
-    return `The conductor may not ${ACTS[right]} in ${project}: conductor.may in config.yaml gives it no "${right}" there.`;
+    return `The conductor may not ${ACTS[right]} in ${project}. That is granted in config.yaml.`;
   const lately = store.since(Date.now() - 60 * 60_000, ['action', 'route', 'spawn']);
   const acts = lately.filter(({ state }) => state !== 'refused');
   const count = acts.reduce(
