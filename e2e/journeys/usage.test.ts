@@ -35,7 +35,7 @@ test('the Usage view fills as agents spend, can be read by key, and stays when t
   expect(await rows(page, 'By project')).toEqual(['web 4K $4.00', '<b>notes in /srv/ 4.5K $1.50+']);
   await see(page, 'they are equivalents, not bills');
   await see(page, 'No price is known for <i>unheard-of</i>');
-  await see(page, `Days are in the time zone ${usage.time_zone.replace('Etc/GMT+0', 'UTC')}`);
+  await see(page, `Days are in the time zone ${usage.time_zone}`);
 
   const chart = page.getByRole('slider', { name: 'Day' });
   expect(await chart.getAttribute('aria-valuetext')).toContain('$1.50+ · 4.5K tokens');
