@@ -16,7 +16,7 @@ import { SLOW_MS } from './task-bench.ts';
 
 const use = (tool: string, input: object = {}) => call(`mcp__beckon__${tool}`, input);
 const question = (project: string, ...lines: string[]) =>
-  `cd ${project}\n${sh.ask(...lines)}${sh.take}${sh.drain}`;
+  `cd ${project}\n${sh.ask(...lines)}${sh.take}exec sleep 900`;
 
 async function begin(world, mind: Mind, may: object, more: object = {}) {
   const model = new Model(anthropicApiWith(mind), join(world.home, 'conductor'));
@@ -90,7 +90,7 @@ test('it gets a heartbeat, answers what it may, is refused the rest, and fetches
     const { last_check_at: last } = await conductor.status();
     await conductor.when('idle', ({ last_check_at }) => last_check_at !== last);
   }
-  expect(model.requests.slice(requests).filter((body) => body.includes('"tools":[{'))).toEqual([]);
+  expect(model.requests.slice(requests)).toEqual([]);
   expect(telegram.messages.filter(({ text }) => text.includes('wants to deploy'))).toHaveLength(1);
 });
 

@@ -110,7 +110,14 @@ test("of an agent's dialog it may pick no lasting option, and nothing while a pa
     const { turn_id } = await conductor.use('read_pane', { pane: uid });
     return conductor.use('message', { pane: uid, turn_id, text, why: 'It is stuck.' });
   };
-  for (const text of ['!id', '\u200b/permissions', '\x07/login', '# remember this', 'See @~/.ssh/id_rsa'])
+  for (const text of [
+    '!id',
+    '\u200b/permissions',
+    '\x07/login',
+    '# remember this',
+    'See @~/.ssh/id_rsa',
+    'See\n/tmp/scan.png',
+  ])
     expect((await say(text)).error, text).toMatch(/^The conductor (sends words|attaches no file)/);
   expect(await say('Mail a@example.com and go on.')).toEqual({ result: 'Done.' });
   expect(acts()).toEqual([

@@ -34,7 +34,13 @@ export function claudeConfinement({ systemPrompt, model, server, path }: Briefin
     ['--append-system-prompt', systemPrompt],
     model ? ['--model', model] : [],
   ];
-  return { args: args.flat(), file: JSON.stringify({ mcpServers: { beckon: server } }) };
+  // Each would be a model call or a question that nobody is there for.
+  const env = {
+    CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false',
+    CLAUDE_CODE_ENABLE_AWAY_SUMMARY: '0',
+    CLAUDE_CODE_DISABLE_FEEDBACK_SURVEY: '1',
+  };
+  return { args: args.flat(), env, file: JSON.stringify({ mcpServers: { beckon: server } }) };
 }
 
 /** An agent's own permissions come after the user's, and the last rule that matches a tool decides. */

@@ -4,6 +4,7 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Task } from '@beckon/shared/protocol/tasks';
 import { lasts, optionLasts } from '../../automation/lasting.ts';
 import { asksForSecret } from '../../detect/text/wording.ts';
+import { PICTURE_LINE } from '../../replies/plans/message.ts';
 import { isOwnPane, type Podium } from '../podium.ts';
 import { projectOfPane } from '../subjects.ts';
 import type { Input } from './definitions.ts';
@@ -89,6 +90,8 @@ export function whyNotApprove(podium: Podium, task: Task): string | undefined {
 export function whyNotSay(text: string): string | undefined {
   if (COMMAND_START.test(text))
     return 'The conductor sends words, and no text that starts with !, /, # or $.';
+  if (text.split(/[\r\n]/).some((line) => PICTURE_LINE.test(line.trim())))
+    return 'The conductor attaches no file, so no line may be the path of a picture.';
   return MENTION.test(text) ? 'The conductor attaches no file. Write the name without its @.' : undefined;
 }
 

@@ -10,7 +10,7 @@ const SHELL_ESCAPE = /^[\s\p{Cf}]*!/u;
 /** After a backslash Enter adds a line, and after a mention of a file or a skill it completes the name. */
 const CAPTURES_ENTER = /(?:\\|(?:^|\s)(?:@\S*|\$[\w:.-]*))$/;
 /** Such lines at a message's end are attached. */
-const PICTURE_LINE = /^\/.*\.(?:png|jpe?g|gif|webp)$/i;
+export const PICTURE_LINE = /^\/.*\.(?:png|jpe?g|gif|webp)$/i;
 const PASTE_TOKEN = /^\[Pasted[^\]]*\]$/;
 /** Not every agent shows that it has changed to its shell mode. */
 const MODE_CHANGE_MS = 150;
