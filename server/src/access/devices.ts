@@ -8,7 +8,7 @@ import { hashSecret, newToken } from './secrets.ts';
 const MAX_DEVICES = 100;
 
 /** The names under which the relay's own features act. */
-const RELAY_SENDERS = ['automation', 'conductor', 'heartbeat'].map((name) => ({ name }));
+const RELAY_SENDERS = ['automation', 'budget', 'conductor', 'heartbeat'].map((name) => ({ name }));
 
 /** "Last seen" is written this seldom, so that reading costs no write. */
 const SEEN_STEP_MS = 60_000;
