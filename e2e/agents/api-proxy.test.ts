@@ -4,11 +4,11 @@ import { expect } from 'vitest';
 import { audited } from '../support/api-proxy.ts';
 import { Workbench } from '../support/tasks.ts';
 import { test } from '../support/test.ts';
-import { until, type World } from '../support/world.ts';
+import { sh, until, type World } from '../support/world.ts';
 import { Agent } from './agent.ts';
 import { Model } from './models/model.ts';
 import { SETUPS } from './setups.ts';
-import { allowUntil, SLOW_MS } from './task-bench.ts';
+import { allowUntil, realBench, SLOW_MS } from './task-bench.ts';
 
 const NAMES = ['claude', 'codex'] as const;
 type Name = (typeof NAMES)[number];
@@ -173,4 +173,40 @@ test.for(NAMES)('%s stops at a spent budget, and does not try again', async (nam
   const { session } = lines.at(-1);
   const refused = lines.filter((line) => line.outcome === 'over_budget' && line.session === session);
   expect(refused).toMatchObject([{ status: 429 }]);
+});
+
+test('a session of Codex from before the proxy can still be resumed', async ({ world }) => {
+  const { model } = await realBench(world, 'codex');
+  const { body } = await world.api('POST', '/agents', { agent: 'codex', cwd: model.folder, msg: 'Hello' });
+  const sessions = async () => (await world.api('GET', '/agents/sessions')).body;
+  const { session_id } = await until('its session', async () => (await sessions())[0], SLOW_MS);
+  await world.api('POST', `/panes/${body.uid}/close`);
+  await until('its end', async () => !(await sessions())[0].running);
+  await world.stop();
+  const api_proxy = { openai: { upstream: model.url, key: REAL_KEY } };
+  world.write(
+    'state/config.yaml',
+    JSON.stringify({ ...JSON.parse(world.read('state/config.yaml')), api_proxy }),
+  );
+  await world.start();
+
+  const resumed = await world.api('POST', `/agents/sessions/${session_id}/resume`, {});
+  const agent = new Agent('codex', world, world.pane(resumed.body.pane_id), model);
+  await until('codex to start', async () => SETUPS.codex.ready.test(await agent.screen()), SLOW_MS);
+  await agent.say('And again');
+  await until('the model to hear it', () => model.messages.includes('And again'), SLOW_MS);
+});
+
+test('the conductor goes through the proxy too', async ({ world }) => {
+  const { model } = await proxied(world, 'claude', { config: { conductor: { heartbeat_minutes: 0.02 } } });
+  const trusted = { [join(world.home, 'conductor')]: { hasTrustDialogAccepted: true } };
+  world.write(
+    '.claude.json',
+    JSON.stringify({ ...JSON.parse(world.read('.claude.json')), projects: trusted }),
+  );
+  await world.open(sh.ask('TYPE: confirm', 'MESSAGE: Deploy?') + sh.drain);
+  await world.beckon(['conductor', 'start']);
+  await until('the heartbeat', () => model.messages.length > 0, SLOW_MS);
+  const { uid } = (await world.api('GET', '/panes')).body.find(({ role }) => role === 'conductor');
+  expect((await audited(world))[0]).toMatchObject({ agent: 'claude', uid, outcome: 'answered' });
 });

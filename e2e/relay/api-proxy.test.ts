@@ -1,11 +1,13 @@
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
+import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { buffer, json, text } from 'node:stream/consumers';
 import { brotliCompressSync, createGzip, deflateSync, gzipSync } from 'node:zlib';
 import { expect } from 'vitest';
 import { openStream, sendJson } from '../agents/models/model.ts';
 import { audited, MESSAGE, PROMPT, test } from '../support/api-proxy.ts';
+import { selfSigned } from '../support/certificate.ts';
 import { messageEvents, messageOf, Provider, REAL_KEYS, TOKENS } from '../support/provider.ts';
 import { until } from '../support/world.ts';
 
@@ -298,4 +300,29 @@ test('a relay that stops lets a call finish, and ends and counts one that does n
     { outcome: 'answered', tokens: TOKENS },
     { outcome: 'stopping', tokens: { output: 1 } },
   ]);
+});
+
+test('an HTTPS upstream gets the key only if its certificate is trusted, and may refuse a request unread', async ({
+  proxy,
+  world,
+}) => {
+  const { cert, key } = await selfSigned(world, 'localhost');
+  const shown = [];
+  const upstream = createServer({ cert: readFileSync(cert), key: readFileSync(key) }, (request, response) => {
+    shown.push(request.headers['x-api-key']);
+    sendJson(response, 413, 'Too large');
+  });
+  await once(upstream.listen(0, 'localhost'), 'listening');
+  world.cleanUps.push(() => upstream.close());
+  await proxy.start({
+    anthropic: { upstream: `https://localhost:${upstream.address().port}`, key: REAL_KEYS.anthropic },
+  });
+  expect((await json(await proxy.call())).error.message).toMatch(/self.signed certificate/);
+  expect(shown).toEqual([]);
+
+  await world.stop();
+  await world.start({ env: { NODE_EXTRA_CA_CERTS: cert } });
+  const system = 'word '.repeat(8 * MEGABYTE);
+  await expect(proxy.anthropic().messages.create({ ...MESSAGE, system })).rejects.toThrow('413 "Too large"');
+  expect(shown).toEqual([REAL_KEYS.anthropic]);
 });

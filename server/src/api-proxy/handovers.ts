@@ -2,6 +2,7 @@ import type { IssuedProxyKey } from '@beckon/shared/protocol/api-proxy';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { ApiProxySettings, ProviderName, ProviderSettings } from '../config/api-proxy.ts';
 import type { ModelProxy, ProxiedLaunch, ProxyHandover } from '../launch/model-proxy.ts';
+import { providerOfSession } from './codex-sessions.ts';
 import { KEY_HEADER } from './headers.ts';
 import type { Keys } from './keys.ts';
 
@@ -31,13 +32,14 @@ export class Handovers implements ModelProxy {
     this.#keys = keys;
   }
 
-  handOver({ id, agent, env }: ProxiedLaunch): ProxyHandover {
+  async handOver(launch: ProxiedLaunch): Promise<ProxyHandover> {
+    const { id, agent, env } = launch;
     const { providers, agents } = this.#settings;
     // The tmux server may have been started from the same shell as the relay.
     const held = providers.flatMap(({ keyVariable }) => keyVariable ?? []);
     const used = providers.filter(({ name }) => name === (PROVIDER_OF.get(agent) ?? name));
-    if (used.length === 0 || !agents.includes(agent.toLowerCase()))
-      return { words: [], env: {}, unset: held };
+    const isWanted = used.length > 0 && agents.includes(agent.toLowerCase());
+    if (!isWanted || (await isBoundElsewhere(launch))) return { words: [], env: {}, unset: held };
     const { secret } = this.#keys.make({ name: id, agent, launch: id });
     return {
       words: agent === 'codex' ? this.#codexWords() : [],
@@ -71,7 +73,7 @@ export class Handovers implements ModelProxy {
     const provider = this.#settings.providers.find(({ name }) => name === 'openai');
     if (!provider) return [];
     const login = provider.holdsKey
-      ? { env_key: KEY_VARIABLE }
+      ? { requires_openai_auth: false, env_key: KEY_VARIABLE }
       : { requires_openai_auth: true, [`env_http_headers.${KEY_HEADER}`]: KEY_VARIABLE };
     const fields = Object.entries({ name: 'Beckon', base_url: this.#urlOf('openai'), ...login });
     const settings = fields.map(([name, value]) => `model_providers.beckon.${name}=${JSON.stringify(value)}`);
@@ -81,6 +83,13 @@ export class Handovers implements ModelProxy {
   #urlOf(name: ProviderName): string {
     return `${this.#relayUrl}proxy/${name}${name === 'openai' ? '/v1' : ''}`;
   }
+}
+
+/** A session of Codex keeps the provider that it began with. Told of another, Codex will not resume it. */
+async function isBoundElsewhere({ agent, resumed, env }: ProxiedLaunch): Promise<boolean> {
+  if (agent !== 'codex' || !resumed) return false;
+  const provider = await providerOfSession(resumed, env.CODEX_HOME ?? process.env.CODEX_HOME);
+  return provider !== undefined && provider !== 'beckon';
 }
 
 /** Where an agent would otherwise find a real key. */

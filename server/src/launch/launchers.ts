@@ -41,7 +41,7 @@ export interface AgentCommand {
   readonly sessionId?: string;
 }
 
-type HandOverProxy = (launch: ProxiedLaunch) => ProxyHandover | undefined;
+type HandOverProxy = (launch: ProxiedLaunch) => Promise<ProxyHandover> | undefined;
 
 /** The agents that can be launched, and their command lines. */
 export class Launchers {
@@ -132,7 +132,8 @@ export class Launchers {
     const servers = this.#serversNamed(wish.mcps ?? []);
     const recipe = own.command ? undefined : recipeOf(name);
     const mcp = handOver(recipe, servers);
-    const proxy = this.#proxy?.({ id: basename(folder), agent: name, env: own.env ?? {} });
+    const resumed = wish.way === 'resume' ? wish.session : undefined;
+    const proxy = await this.#proxy?.({ id: basename(folder), agent: name, resumed, env: own.env ?? {} });
     const values: Record<string, string> = {
       prompt,
       prompt_file: join(folder, 'prompt.md'),
@@ -157,7 +158,7 @@ export class Launchers {
       env: { ...Object.fromEntries(mcpEnv), ...own.env, ...proxy?.env },
       unset: proxy?.unset,
       files: { [fill('{prompt_file}')]: prompt, [fill('{mcp_file}')]: JSON.stringify(mcp.file ?? {}) },
-      sessionId: isNamed ? values.new_session : wish.way === 'resume' ? wish.session : undefined,
+      sessionId: isNamed ? values.new_session : resumed,
     };
   }
 

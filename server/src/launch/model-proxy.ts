@@ -3,6 +3,8 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 export interface ProxiedLaunch {
   readonly id: string;
   readonly agent: string;
+  /** The session that it resumes. */
+  readonly resumed?: string;
   /** The variables that config.yaml gives the agent. */
   readonly env: Readonly<Record<string, string>>;
 }
@@ -18,7 +20,7 @@ export interface ProxyHandover {
 /** What launching needs of the API proxy. */
 export interface ModelProxy {
   /** Makes the launch a key of its own, if its agent is to go through the proxy. */
-  handOver(launch: ProxiedLaunch): ProxyHandover;
+  handOver(launch: ProxiedLaunch): Promise<ProxyHandover>;
   /** Called before the agent starts, and again if a relay that was restarted finds the pane. */
   opened(id: string, pane: Pane): void;
 }
