@@ -131,7 +131,17 @@ export async function startRelay(
   const launch = startLaunching({ core, database, settings, env: options.env, warn });
   const bulletins = new BulletinBoard(database, warn);
   const parts: RelayParts = {
-    ...{ core, access, database, settings, launch, projects, tasks, bulletins, url, appUrl, warn },
+    core,
+    access,
+    database,
+    settings,
+    launch,
+    projects,
+    tasks,
+    bulletins,
+    url,
+    appUrl,
+    warn,
     env: options.env,
     publish: (event) => streams.publish(event),
     hide: (secret) => log.hide(secret),

@@ -49,7 +49,13 @@ export class Conductor {
     this.#loop = new Loop(() => this.#step(), warn);
     const settings = new ConductorSettings(relay.home, projects);
     this.#podium = {
-      ...{ core, launching, projects, tasks, bulletins, settings, replied },
+      core,
+      launching,
+      projects,
+      tasks,
+      bulletins,
+      settings,
+      replied,
       store: new ConductorStore(database, () => this.#changed()),
       folder: new ConductorFolder(relay.home),
       restraint: restraintOf(relay),

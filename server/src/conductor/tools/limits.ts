@@ -2,7 +2,7 @@
 import type { ConductorRight } from '@beckon/shared/protocol/conductor';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Task } from '@beckon/shared/protocol/tasks';
-import { lasts, optionLasts } from '../../automation/lasting.ts';
+import { lasts, optionLasts, setsUpAgent } from '../../automation/lasting.ts';
 import { asksForSecret } from '../../detect/text/wording.ts';
 import { PICTURE_LINE } from '../../replies/plans/message.ts';
 import { isOwnPane, type Podium } from '../podium.ts';
@@ -49,6 +49,7 @@ export function whyNotAsked(podium: Podium, pane: Pane): string | undefined {
   if (secret || (input_type === 'text' && asksForSecret(prompt)))
     return 'The conductor never gives a secret.';
   if (pane.source === 'gateway') return 'This was put to the user in person.';
+  if (setsUpAgent(pane)) return "An agent's model and login are lasting, and left to the user.";
   const outOfReach = whyNotAt(podium, 'answer', pane);
   if (outOfReach) return outOfReach;
   if (asked?.isRemote) return `It is asked behind ${pane.command}, so its project is not known.`;

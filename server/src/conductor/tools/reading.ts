@@ -120,7 +120,11 @@ function questionOf(podium: Podium, pane: Pane): object {
     return { number: index + 1, label, description, takes_text, needs_text, checked, lasting };
   });
   return {
-    ...{ prompt_id, type, step, multi, options },
+    prompt_id,
+    type,
+    step,
+    multi,
+    options,
     prompt: revealHidden(prompt),
     context: context && revealHidden(context),
     cannot_answer: whyNotAsked(podium, pane),

@@ -30,7 +30,7 @@ export function asksForSecret(prompt: string): boolean {
 }
 
 const REFUSAL = /^(?:no(?:$|[,.]| \(| thanks)|(?:deny|reject|decline|cancel|abort|quit|exit)(?:$|[,.]| \())/i;
-const LASTING = /\balways\b|don['’]t ask again|\bthis session\b|^(?:yes to )?all$/i;
+const LASTING = /\balways\b|don['’]t ask again|\b(?:this|for(?: the)?) session\b|^(?:yes to )?all$/i;
 
 /** What an option's own words say about it, in any program. */
 export function meaningOf(label: string): OptionDetail {
