@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
-  type Document,
+  Document,
   isCollection,
   isMap,
   isNode,
@@ -8,6 +8,7 @@ import {
   isScalar,
   parseDocument,
   stringify,
+  visit,
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
@@ -31,7 +32,7 @@ export function editYaml(text: string, path: YamlPath, value: unknown): string {
 
   const result = parse(edited);
   const isRight = result.errors.length === 0 && isDeepStrictEqual(meaning(result), meaning(document));
-  const written = isRight ? edited : document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  const written = isRight ? edited : layOut(document);
   return text.includes('\r\n') ? written.replaceAll('\n', '\r\n') : written;
 }
 
@@ -141,7 +142,18 @@ function inline(value: unknown): string {
 }
 
 function block(value: unknown, indent: string): string {
-  return stringify(value, { lineWidth: 0 }).replace(/^(?=.)/gm, indent);
+  return layOut(new Document(value)).replace(/^(?=.)/gm, indent);
+}
+
+function layOut(document: Document): string {
+  visit(document, {
+    // In a block, which the library would choose, a first line of spaces is read as indentation.
+    Scalar(_, scalar) {
+      if (typeof scalar.value === 'string' && /^\s*[ \t]\n|^\s+$/.test(scalar.value))
+        scalar.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false, doubleQuotedAsJSON: true });
 }
 
 /** A key with an empty list under it means the same as one with nothing. */

@@ -144,5 +144,6 @@ test('any text is read back as it was given', () => {
       expect(parse(added).projects[index]).toMatchObject({ test, triggers: [{ msg: test }] });
       expect(added.match(/# (Mine|the first|the second|far|The end)/g)).toHaveLength(5);
     }),
+    { examples: [[' \n', 1]] },
   );
 });
