@@ -200,3 +200,16 @@ test('OpenCode is left with the same tools, is heard, and comes back with its co
   expect(offered().sort()).toEqual(Object.keys(TOOLS).sort());
   expect(existsSync(join(world.home, 'conductor/marker.txt'))).toBe(false);
 });
+
+test('an interrupt that hands its prompt back holds nothing up', async ({ world }) => {
+  const { model, conductor } = await begin(world, () => say('Here.'), {});
+  await conductor.post('start');
+  await conductor.post('message', { text: 'One\nTwo\nThree\nFour\ndo:hang' });
+  await expect.poll(() => model.messages.length).toBe(1);
+  const pane = world.pane((await conductor.status()).uid);
+  await expect
+    .poll(async () => (await pane.interrupt({ turn_id: (await pane.get()).turn_id })).status)
+    .toBe(200);
+  await pane.when('the prompt to be handed back', ({ draft }) => draft);
+  expect((await conductor.ask('Still there?', {}, SLOW_MS)).reply).toBe('Here.');
+});

@@ -95,3 +95,19 @@ test('what is forwarded, or has lain at Telegram for an hour, is not passed on',
   await chat.next(`Idle (1)`);
   expect(acts()).toEqual([]);
 });
+
+test('a review stands again after a question that changes no file, and then shows its decision', async ({
+  world,
+}) => {
+  const { chat, settings } = await standIn('telegram');
+  const bench = new Workbench(world, undefined, settings);
+  await world.start();
+  const task = await bench.create('run: echo one > one.txt');
+  const review = await chat.next('Review ready: web');
+  chat.say('Why?\nrun: until [ -e ~/go ]; do sleep 0.02; done', { replyTo: review });
+  await expect.poll(() => review.text).toContain('Its agent is at work again.');
+  world.write('go', '');
+  await expect.poll(() => review.text).toContain('Approve it in Beckon');
+  await task.approve();
+  await expect.poll(() => review.text).toMatch(/Approved by .*\. Merged\./);
+});

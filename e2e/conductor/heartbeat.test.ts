@@ -122,3 +122,12 @@ test('text at its desk holds a message up, and is left as it is', async ({ world
   await conductor.entry('the reply', ({ reply }) => reply === 'Mine');
   expect(conductor.prompts()[0]).toBe('half a thought');
 });
+
+test('its own prompt, handed back by an interrupt, holds nothing up', async ({ world }) => {
+  const conductor = await new ScriptedConductor(world).begin();
+  await conductor.post('message', { text: 'hand back' });
+  await conductor.post('message', { text: 'say: Next' });
+  await conductor.entry('the reply', ({ reply }) => reply === 'Next', 60_000);
+  expect(await conductor.log()).toMatchObject([{ state: 'unsure' }, { state: 'done' }]);
+  expect(conductor.prompts()[1]).toBe('[message 2] From the user:\nsay: Next');
+});

@@ -167,7 +167,7 @@ test('an agent that is missing or cannot be confined, and a policy that is too l
   const refusal = async () => (await conductor.post('start')).body.error.message;
   expect(await refusal()).toContain('cannot take away the shell and file tools of codex');
   conductor.configure({ agent: 'clod' });
-  expect(await refusal()).toContain('there is no "clod"');
+  expect(await refusal()).toContain('There is no agent "clod"');
   conductor.configure({ agent: 'claude' });
   world.write('state/conductor/policy.md', 'x'.repeat(20_001));
   expect(await refusal()).toContain('policy.md: it has 20001 characters');
@@ -206,4 +206,15 @@ test('the command starts it, talks to it and shows its log', async ({ world }) =
   expect((await world.beckon(['task', 'add', 'Mend the thing'])).stdout).toContain('gone to the conductor');
   await expect.poll(() => conductor.prompts().at(-1)).toMatch(/Use route_message:\nMend the thing$/);
   expect(await run('stop')).toContain('is stopped');
+});
+
+test('a no to the question without which it will not run leaves it stopped', async ({ world }) => {
+  const conductor = new ScriptedConductor(world);
+  world.write('untrusted', '');
+  await world.start();
+  await conductor.post('start');
+  const { uid } = await conductor.when('asking');
+  await world.pane(uid).answer({ type: 'confirm', value: false });
+  await conductor.when('stopped');
+  expect([conductor.launches().length, await conductor.log()]).toEqual([1, []]);
 });

@@ -54,11 +54,12 @@ export class Announcer {
     return this.#send(drafts.map((draft) => ({ ...draft, hint, isOpen: true })));
   }
 
-  tellBulletin({ kind, title, text, uid, task }: Bulletin): Promise<Delivery> {
-    const isConductors = kind === 'need' || kind === 'heartbeat';
+  tellBulletin({ id, kind, title, text, uid, task }: Bulletin): Promise<Delivery> {
+    const isConductors = kind === 'need' || (kind === 'approval' && id.startsWith('conductor-'));
+    const topic = { kind: 'conductor', bulletin: isConductors ? id : undefined } as const;
     const subject = task ? `tasks/${task}` : uid && `panes/${encodeURIComponent(uid)}`;
     const view = kind === 'budget' ? 'usage' : subject || 'conductor';
-    const drafts = this.#drafts(title, text, isConductors ? { kind: 'conductor' } : undefined, view);
+    const drafts = this.#drafts(title, text, isConductors || kind === 'heartbeat' ? topic : undefined, view);
     return this.#send(
       drafts.map((draft) => ({ ...draft, isSilent: kind === 'approval' || kind === 'heartbeat' })),
     );

@@ -12,7 +12,7 @@ export type Topic =
   | ({ readonly kind: 'question' } & Asked)
   | { readonly kind: 'pane'; readonly uid: string; readonly turnId?: string }
   | { readonly kind: 'task'; readonly id: string; readonly news?: string; readonly diffId?: string }
-  | { readonly kind: 'conductor' };
+  | { readonly kind: 'conductor'; readonly bulletin?: string };
 
 /** One of the bot's messages, as it should stand. */
 export interface Card extends Posting {

@@ -72,15 +72,16 @@ export class Errand {
   }
 
   /** If its words name no project, a running conductor chooses one. */
-  routeTask(msg: string): Promise<Receipt> {
+  routeTask(msg: string, beforeConductor: () => void): Promise<Receipt> {
     return this.startTask(msg).catch((error: unknown) => {
       const isUnrouted = error instanceof RelayError && error.code === 'which_project';
       if (!isUnrouted || !this.#parts.conductor.isRunning) throw error;
+      beforeConductor();
       return this.tellConductor(msg, { route: true });
     });
   }
 
-  async tellConductor(text: string, purpose: { route?: boolean } = {}): Promise<Receipt> {
+  async tellConductor(text: string, purpose: { route?: boolean; about?: string } = {}): Promise<Receipt> {
     const { conductor } = this.#parts;
     this.#requireFreeInput();
     if (!conductor.isRunning) throw new RelayError('wrong_state', 'The conductor is not running.');

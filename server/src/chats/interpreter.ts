@@ -25,6 +25,7 @@ export const HELP = [
 ].join('\n');
 
 const APPROVAL = /^(y|yes|ok|okay|approved?|lgtm|merge|ship it|👍)[.!]?$/iu;
+const BARE_ANSWER = /^(?:\S+:)?(?:y|yes|n|no|ok|okay|\d+|👍)[.!]?$/iu;
 const NEVER_SECRETS = 'A secret is never typed from a chat. Delete your message, and answer in Beckon.';
 
 interface Parts extends ChatParts {
@@ -67,7 +68,7 @@ export class Interpreter {
     requireFresh(written);
     if (topic.kind === 'conductor') {
       this.#requireNoSecretAsked();
-      return errand.tellConductor(written.text);
+      return errand.tellConductor(written.text, { about: topic.bulletin });
     }
     // As a note to the agent, it would do the opposite of what was meant.
     if (topic.kind === 'task' && topic.diffId && APPROVAL.test(written.text.trim()))
@@ -80,20 +81,22 @@ export class Interpreter {
 
   async #standalone(written: Words, errand: Errand): Promise<Receipt | undefined> {
     const { core, tasks, projects, conductor } = this.#parts;
+    // Typed into its pane, a message would pass its queue, and its reply would not come back.
+    const panes = core.panes.list().filter(({ role, prompt_id }) => !role || prompt_id);
     const text = written.text.trim();
     const [, command = '', rest = ''] = /^\/(\w+)(?:\s+(.*))?$/s.exec(text) ?? [];
     const word = (command || (written.isPrivate ? text : '')).toLowerCase();
-    if (word === 'status')
-      return { text: describeStatus(core.panes.list(), tasks.list(), conductor.isRunning) };
+    if (word === 'status') return { text: describeStatus(panes, tasks.list(), conductor.isRunning) };
     if (word === 'help' || command === 'start') return { text: HELP };
     if (word === 'new' && !rest) return { text: 'Say what to do: /new web-app: fix the login' };
+    if (word === 'conductor' && !rest) return { text: 'Say what to tell it: conductor: what is stuck?' };
     if (word === 'new' || word === 'conductor') {
       requireFresh(written);
-      return word === 'new' ? this.#newTask(rest, errand) : errand.tellConductor(rest || text);
+      return word === 'new' ? this.#newTask(rest, errand) : errand.tellConductor(rest);
     }
 
     const address = splitAddress(text);
-    const directory = { panes: core.panes.list(), tasks: tasks.list(), projects: projects.list() };
+    const directory = { panes, tasks: tasks.list(), projects: projects.list() };
     const addressee = address && findAddressee(address.name, directory);
     if (!address || !addressee) return this.#unaddressed(written, address?.name, errand);
     requireFresh(written);
@@ -109,7 +112,13 @@ export class Interpreter {
     const unknown = name && `No pane, task or project is called "${name}". /status lists them.`;
     if (!written.isPrivate) return unknown && !/\s/.test(name) ? refuse(unknown) : undefined;
     this.#requireNoSecretAsked();
-    if (!conductor.isRunning || written.text.trim().startsWith('/'))
+    const text = written.text.trim();
+    // One word before a colon is a mistyped name, and a bare yes was meant for a question.
+    const isMisnamed = name !== undefined && !/\s/.test(name);
+    const isAsked = this.#parts.core.panes.list().some(({ prompt_id }) => prompt_id);
+    if (isAsked && BARE_ANSWER.test(text))
+      refuse('To answer a question, press its button or reply to its message.');
+    if (!conductor.isRunning || isMisnamed || text.startsWith('/'))
       refuse(unknown || `It is not clear where this should go.\n${HELP}`);
     requireFresh(written);
     return errand.tellConductor(written.text);
@@ -124,7 +133,9 @@ export class Interpreter {
   #newTask(written: string, errand: Errand): Promise<Receipt> {
     const address = splitAddress(written);
     const project = address && this.#parts.projects.find(address.name);
-    return project ? errand.startTask(address.text, project.name) : errand.routeTask(written);
+    return project
+      ? errand.startTask(address.text, project.name)
+      : errand.routeTask(written, () => this.#requireNoSecretAsked());
   }
 
   async #toTask(id: string, written: Words, errand: Errand, diffId?: string): Promise<Receipt | undefined> {
@@ -159,8 +170,11 @@ export class Interpreter {
 
   async #answer(asked: Asked, text: string, errand: Errand): Promise<Receipt> {
     if (asked.secret) refuse(NEVER_SECRETS);
-    const { state } = await errand.answer(asked, readAnswer(asked, text));
-    return { text: state === 'confirmed' ? 'Answered.' : CAVEATS[state] };
+    const answer = readAnswer(asked, text);
+    const { state } = await errand.answer(asked, answer);
+    const isRefusal = answer.text !== undefined && asked.options[Number(answer.value) - 1]?.refuses;
+    const done = isRefusal ? 'Answered no, with your words as what to do instead.' : 'Answered.';
+    return { text: state === 'confirmed' ? done : CAVEATS[state] };
   }
 }
 

@@ -64,6 +64,9 @@ export function taskStanding(
   if (!task) return { isOpen: false, outcome: 'The task was deleted.' };
   if (newsOf(task) === news) return { isOpen: true };
   const decision = task.decisions.findLast(({ at }) => Date.parse(at) >= toldAt);
+  // A question about the work leaves the same diff up for review, which is not told again.
+  if (!decision && !task.outcome && news?.startsWith('ready') && newsOf(task) === undefined)
+    return { isOpen: true, outcome: 'Its agent is at work again.' };
   const verb = decision?.verdict === 'approved' ? 'Approved' : 'Sent back';
   const words = [
     decision && `${verb} by ${line(decision.device, MAX_NAME_LENGTH)}.`,

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { asksForSecret } from '../detect/text/wording.ts';
 import { messageOf } from './cards.ts';
 import { objectionTo, questionMessage } from './question.ts';
 import { pages } from './words.ts';
@@ -18,6 +19,7 @@ const textOf = ({ parts }) => parts.map(({ text }) => text).join('\n');
 test.for([
   ['short options', { options: ['Red', 'Blue'] }, ['Red', 'Blue']],
   ['a lasting grant', PERMISSION, ['1. Yes', '3. No']],
+  ['a grant that only its words show', { options: ['Yes, and remember it', 'No'] }, ['2. No']],
   ['a hidden part', { ...PERMISSION, partial: true }, ['3. No']],
   ['a folded question', { ...PERMISSION, reveal: { label: 'Show', keys: ['Tab'] } }, ['3. No']],
   ['a long command', { ...PERMISSION, context: `echo ${'x'.repeat(3000)}; rm -rf ~` }, ['3. No']],
@@ -106,4 +108,17 @@ test.for([
 test('no text answers a question that is not shown whole', () => {
   const { asked } = messageFor({ input_type: 'text', partial: true });
   expect(objectionTo(asked, { type: 'text', value: 'yes' })).toContain('does not show all');
+});
+
+test('words of agreement never become a refusal, and "yes" finds the one plain yes', () => {
+  const { asked } = messageFor({ ...PERMISSION, options: ['Yes, proceed', 'Yes, always', 'No'] });
+  for (const words of ['sure, go ahead', '👍', 'Do it!', 'ok then'])
+    expect(() => readAnswer(asked, words), words).toThrow('Press a button');
+  expect(readAnswer(asked, 'Yes.')).toEqual({ type: 'choice', value: 1 });
+  expect(readAnswer(asked, "yesterday's way")).toMatchObject({ value: 3 });
+});
+
+test('a second factor is a secret', () => {
+  const prompts = ['Enter the 2FA code', 'OTP:', 'Verification code:', 'Country code:'];
+  expect(prompts.map(asksForSecret)).toEqual([true, true, true, false]);
 });

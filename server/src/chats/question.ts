@@ -2,6 +2,7 @@
 import type { OptionDetail, Pane } from '@beckon/shared/protocol/pane';
 import { type Answer, yesWord } from '@beckon/shared/ui/answer';
 import { labelOf } from '@beckon/shared/ui/pane-words';
+import { lasts } from '../automation/lasting.ts';
 import type { Button, Part } from './end.ts';
 import { clip, line, MAX_BODY_LENGTH, shown, title, withText } from './words.ts';
 
@@ -53,7 +54,7 @@ export function questionMessage(
 
   const options = (pane.options ?? []).map((label, index): Option => {
     const { description, checked, ...detail } = pane.option_details?.[index] ?? {};
-    return { ...detail, label: line(label), number: index + 1 };
+    return { ...detail, lasting: isLasting(pane, index), label: line(label), number: index + 1 };
   });
   const isListed = needsList(pane, options) || (options.length > 0 && !mayAnswer);
   const { parts, isCut } = fitted(room, [
@@ -102,12 +103,18 @@ function needsList(
   );
 }
 
-function listOf({ options = [], option_details: details }: Pane): string {
+function isLasting({ options = [], option_details = [] }: Pane, index: number): true | undefined {
+  const { lasting, refuses } = option_details[index] ?? {};
+  return lasting || (!refuses && lasts(options[index] ?? '')) || undefined;
+}
+
+function listOf(pane: Pane): string {
+  const { options = [], option_details: details } = pane;
   const rows = options.map((label, index) => {
-    const { description, lasting, checked } = details?.[index] ?? {};
+    const { description, checked } = details?.[index] ?? {};
     const notes = [
       checked && '(ticked)',
-      lasting && '(lasting: only in Beckon)',
+      isLasting(pane, index) && '(lasting: only in Beckon)',
       description && `– ${description}`,
     ];
     return [`${index + 1}.`, label, ...notes].filter(Boolean).join(' ');

@@ -3,6 +3,8 @@ import { RelayError } from '../relay-error.ts';
 import type { Asked, Option } from './question.ts';
 
 const YES = /^(y|yes|ok|okay|approve|continue)$/;
+const AGREEMENT =
+  /^(?:(?:y|yes|yeah|yep|ok|okay|sure|approved?|continue|proceed|allow|lgtm|go ahead|do it)(?![\w'’-])|👍|✅)/u;
 const NO = /^(n|no|cancel)$/;
 
 /** Reads a reply in words. Words that name no option never approve anything. */
@@ -17,6 +19,8 @@ export function readAnswer(asked: Asked, text: string): Answer {
 
   const named = optionNamed(asked.options, words);
   if (named) return { type: 'choice', value: named.number };
+  const [yes, otherYes] = asked.options.filter(({ label, lasting }) => !lasting && /^yes\b/i.test(label));
+  if (yes && !otherYes && words === 'yes') return { type: 'choice', value: yes.number };
   const [, number, note] = /^\s*(\d+): +(\S.*)$/s.exec(text) ?? [];
   const numbered = asked.options[Number(number) - 1];
   if (numbered) return { type: 'choice', value: numbered.number, text: note };
@@ -25,7 +29,7 @@ export function readAnswer(asked: Asked, text: string): Answer {
   const instead = asked.options.filter(({ refuses, takes_text }) => refuses && takes_text);
   const [taker, other] = own.length > 0 ? own : instead;
   // "Yes please" must not become a refusal, nor a mistyped number an answer.
-  const meansAnOption = /^\d+$/.test(words) || (taker?.refuses && YES.test(words.split(/[\s,]/)[0] ?? ''));
+  const meansAnOption = /^\d+$/.test(words) || (taker?.refuses && AGREEMENT.test(words));
   if (!taker || other || meansAnOption)
     throw unclear('Press a button, or reply with the number of an option.');
   return { type: 'choice', value: taker.number, text };

@@ -10,9 +10,12 @@ export function addConductorCommands(program: Command): void {
   conductor
     .command('status', { isDefault: true })
     .description('show its state, and what it may do')
-    .allowExcessArguments(false)
+    .allowExcessArguments()
     .option('--json', 'print it as JSON')
-    .action(async (flags) => (await commands()).showConductor(flags));
+    .action(async (flags, { args: [word] }: Command) => {
+      if (word) conductor.error(`error: unknown command '${word}'`);
+      await (await commands()).showConductor(flags);
+    });
 
   conductor
     .command('start')

@@ -66,13 +66,14 @@ function entryText({ at, kind, state, text, why, reason, reply, links, device }:
 
 function printStatus({ state, agent, problem, may, warnings, folder, ...status }: ConductorStatus): void {
   const { heartbeat_minutes: minutes, next_check_at: next } = status;
-  const nextIn = next ? `, the next in ${duration(Date.parse(next) - Date.now())}` : '';
+  const nextMs = next ? Date.parse(next) - Date.now() : 0;
+  const nextIn = nextMs >= 1000 ? `, the next in ${duration(nextMs)}` : '';
   const granted = Object.entries(may).filter(([, rights]) => rights.length > 0);
   const lines = [
     `${CONDUCTOR_STATES[state]} (${agent}).${problem ? ` ${problem}` : ''}`,
     state === 'stopped' && 'Start it with `beckon conductor start`.',
     state === 'asking' && 'Answer it in the app, or see `beckon status`.',
-    minutes > 0 ? `A heartbeat every ${minutes} min${nextIn}.` : 'No heartbeat.',
+    minutes > 0 ? `While it runs: a heartbeat every ${minutes} min${nextIn}.` : 'No heartbeat.',
     granted.length > 0 ? 'It may read and escalate, and also:' : 'It may only read and escalate.',
     ...granted.map(([project, rights]) => `  in ${project}: ${rights.join(', ')}`),
     `Your policy: ${folder}/policy.md`,

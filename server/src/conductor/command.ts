@@ -15,19 +15,24 @@ interface Wish {
   readonly folder: string;
 }
 
+/** Refuses one that cannot be confined. */
+export function chooseAgent({ launching: { launchers }, settings }: Podium): string {
+  const isIt = ({ name }: { name: string }): boolean => name.toLowerCase() === settings.agent.toLowerCase();
+  const agent = launchers.choices().agents.find(isIt)?.name;
+  if (agent && (launchers.isOwn(agent) || CONFINEMENTS.has(agent))) return agent;
+  const cause = agent
+    ? `Beckon cannot take away the shell and file tools of ${agent}.`
+    : `There is no agent ${JSON.stringify(settings.agent)}.`;
+  const advice = `Set conductor.agent in config.yaml to ${[...CONFINEMENTS.keys()].join(' or ')}.`;
+  throw new RelayError('cannot_launch', `${cause} ${advice}`);
+}
+
 export async function conductorCommand(podium: Podium, wish: Wish): Promise<AgentCommand> {
   const { launchers, settings: relay } = podium.launching;
   const { agent, session, token, folder } = wish;
   const isOwn = launchers.isOwn(agent);
   // The user's own command gets the server in Claude Code's form, as it does for a task.
-  const confine = isOwn ? claudeConfinement : CONFINEMENTS.get(agent);
-  if (!confine) {
-    const advice = `Set conductor.agent in config.yaml to ${[...CONFINEMENTS.keys()].join(' or ')}.`;
-    throw new RelayError(
-      'cannot_launch',
-      `Beckon cannot take away the shell and file tools of ${agent}. ${advice}`,
-    );
-  }
+  const confine = (!isOwn && CONFINEMENTS.get(agent)) || claudeConfinement;
   const server = {
     command: process.execPath,
     args: [process.argv[1] ?? 'beckon', 'conductor', 'tools'],

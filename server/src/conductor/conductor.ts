@@ -3,33 +3,26 @@ import type {
   ConductorEntry,
   ConductorFiles,
   ConductorKind,
-  ConductorMessage,
   ConductorStatus,
 } from '@beckon/shared/protocol/conductor';
-import type { Pane } from '@beckon/shared/protocol/pane';
 import { hashSecret } from '../access/secrets.ts';
 import type { RelayParts } from '../cli/relay-parts.ts';
 import type { Launching } from '../launch/launching.ts';
 import { RelayError } from '../relay-error.ts';
 import { watchFile } from '../rules/watch-file.ts';
+import { type Ask, promptOf } from './asks.ts';
+import { attend } from './attend.ts';
 import { ConductorFolder } from './folder.ts';
-import { check, nextCheckAt } from './heartbeat.ts';
+import { check } from './heartbeat.ts';
 import { keepRunning, standDown } from './keeper.ts';
-import { readReplies } from './listener.ts';
 import { Loop } from './loop.ts';
-import { ownPane, type Podium } from './podium.ts';
-import { deliver, isFree } from './post.ts';
+import type { Podium } from './podium.ts';
 import { ConductorSettings } from './settings.ts';
 import { statusOf } from './status.ts';
 import { ConductorStore, type Entry } from './store.ts';
 import { useTool } from './tools/toolbox.ts';
 
 const MAX_QUEUED = 50;
-/** An agent writes its transcript a moment after it draws. */
-const READ_EVERY_MS = 500;
-const READ_FOR_MS = 15_000;
-/** A resumed agent shows its composer before it takes a message. */
-const SETTLE_MS = 1000;
 /** A request waits this long for its effect. What takes longer comes as events. */
 const EFFECT_WAIT_MS = 8000;
 
@@ -134,7 +127,8 @@ export class Conductor {
     return check(this.#podium);
   }
 
-  message({ text, route, request_id: requestId }: ConductorMessage, device: string): ConductorEntry {
+  message(ask: Ask, device: string): ConductorEntry {
+    const { text, request_id: requestId } = ask;
     const { store } = this.#podium;
     const key = requestId && `ask ${requestId}`;
     const earlier = key ? store.withKey(key) : undefined;
@@ -142,10 +136,7 @@ export class Conductor {
       throw new RelayError('reply_conflict', 'request_id: it was used before, for another message.');
     if (earlier) return shown(earlier);
     this.#requireRoom();
-    const lead = route
-      ? 'This is a task for which keywords found no project. Use route_message:'
-      : 'From the user:';
-    const entry = { text, device, requestId, prompt: `${lead}\n${text}`, links: [] };
+    const entry = { text, device, requestId, prompt: promptOf(this.#podium, ask), links: [] };
     this.#loop.wake();
     return shown(store.together(() => store.add({ ...entry, kind: 'ask', state: 'queued' }, key)));
   }
@@ -171,29 +162,10 @@ export class Conductor {
 
   async #step(): Promise<void> {
     const pane = await keepRunning(this.#podium);
-    if (pane && pane.status !== 'running') await this.#attend(pane);
+    if (pane && pane.status !== 'running') await attend(this.#podium, pane);
     const { state, problem } = this.status();
     if (this.#shownState !== `${state} ${problem}`) this.#changed();
     this.#shownState = `${state} ${problem}`;
-  }
-
-  async #attend(resting: Pane): Promise<void> {
-    const podium = this.#podium;
-    const { store } = podium;
-    await readReplies(podium, resting);
-    const restedMs = Math.abs(Date.now() - Math.max(Date.parse(resting.since), store.state.awaited?.at ?? 0));
-    if (restedMs < READ_FOR_MS) this.#loop.wake(READ_EVERY_MS);
-
-    const pane = ownPane(podium);
-    const isSettled = restedMs >= SETTLE_MS;
-    if (!pane || !isSettled || !this.isRunning || !isFree(podium, pane)) return;
-    if (store.state.awaited) store.update({ awaited: undefined });
-    if (store.queued().length === 0 && (nextCheckAt(podium) ?? Number.NaN) <= Date.now()) check(podium);
-    const [next] = store.queued();
-    if (next) await deliver(podium, pane, next);
-    const checkAt = nextCheckAt(podium);
-    if (next) this.#loop.wake(READ_EVERY_MS);
-    else if (checkAt !== undefined) this.#loop.wake(checkAt - Date.now());
   }
 
   #requireRoom(): void {
@@ -224,7 +196,7 @@ export class Conductor {
   }
 }
 
-function shown({ prompt: _prompt, tries: _tries, requestId: _requestId, ...entry }: Entry): ConductorEntry {
+function shown({ prompt, tries, requestId, asking, ...entry }: Entry): ConductorEntry {
   return entry;
 }
 

@@ -7,10 +7,11 @@ import type { TmuxPane } from '../launch/agent-panes.ts';
 import { writeScript } from '../launch/script.ts';
 import { RelayError } from '../relay-error.ts';
 import { lastLinesOf } from '../tasks/last-words.ts';
-import { conductorCommand } from './command.ts';
+import { chooseAgent, conductorCommand } from './command.ts';
 import { readReplies } from './listener.ts';
 import { raiseAlert } from './needs.ts';
 import { ownPane, type Podium, policyStamp } from './podium.ts';
+import { giveUpOnReply, miscarry } from './post.ts';
 import type { Launch } from './store.ts';
 
 const SESSION = 'beckon-conductor';
@@ -38,19 +39,27 @@ export async function keepRunning(podium: Podium): Promise<Pane | undefined> {
 }
 
 /** What it has not been told is dropped: days later it would be an order that nobody remembers. */
-export function standDown({ store }: Podium, failure?: string): void {
+export function standDown(podium: Podium, failure?: string): void {
+  const { store } = podium;
   store.together(() => {
-    for (const { id } of store.queued())
-      store.amend(id, { state: 'refused', reason: 'The conductor stopped before it was given this.' });
+    giveUpOnReply(podium, 'It was stopped before it replied.');
+    for (const entry of store.queued())
+      miscarry(podium, entry, { state: 'refused', reason: 'It was stopped before it was given this.' });
     store.update({ isWanted: false, failure, awaited: undefined, told: undefined, crashes: 0 });
   });
+}
+
+export async function relaunch(podium: Podium): Promise<void> {
+  const { launch } = podium.store.state;
+  if (launch) await close(podium, launch);
+  podium.wake();
 }
 
 async function watch(podium: Podium, current: Launch): Promise<Pane | undefined> {
   const { panes } = podium.launching;
   if (!podium.store.state.isWanted) return close(podium, current);
   const pane = current.uid ? ownPane(podium) : await open(podium, current);
-  if (pane && !hasEnded(pane) && pane.status !== 'detached') return pane;
+  if (pane && !hasEnded(pane) && pane.status !== 'detached') return noteAsking(podium, pane);
   const ending = await panes.ending(current.server, current.id);
   // It runs where Beckon does not see it now, and a second one must not start.
   if (ending && !ending.isDead) podium.wake(LOOK_AGAIN_MS);
@@ -58,13 +67,20 @@ async function watch(podium: Podium, current: Launch): Promise<Pane | undefined>
   return undefined;
 }
 
+function noteAsking({ store }: Podium, pane: Pane): Pane {
+  const { launch } = store.state;
+  const isAsking = !pane.composer && (pane.status === 'waiting_input' || launch?.isAsking === true);
+  if (launch && isAsking !== Boolean(launch.isAsking)) store.update({ launch: { ...launch, isAsking } });
+  return pane;
+}
+
 async function launch(podium: Podium): Promise<void> {
-  const { launchers, panes, scriptEnv } = podium.launching;
-  const { store, folder, settings } = podium;
+  const { panes, scriptEnv } = podium.launching;
+  const { store, folder } = podium;
   try {
     const id = `conductor-${randomBytes(6).toString('hex')}`;
     const { server } = panes;
-    const agent = launchers.choose(settings.agent);
+    const agent = chooseAgent(podium);
     const session = store.state.session?.agent === agent ? store.state.session.id : undefined;
     const token = newToken();
     folder.prepare();
@@ -115,8 +131,8 @@ async function takeEnding(podium: Podium, ended: Launch, pane?: Pane, ending?: T
   const { output = '', summary = '' } = pane ? lastLinesOf(core, pane) : {};
   await close(podium, ended);
   if (!store.state.isWanted) return;
-  // It was told to leave, at the desk.
-  if (ending?.exitCode === 0) return standDown(podium);
+  // It was told to leave: at its composer, or by a "no" to a question without which it will not run.
+  if (ending?.exitCode === 0 || (ended.isAsking && ending?.exitCode !== undefined)) return standDown(podium);
 
   const isEarly = Math.abs(Date.now() - ended.at) < SETTLED_MS;
   const crashes = isEarly ? (store.state.crashes ?? 0) + 1 : 1;
@@ -150,7 +166,7 @@ async function close(podium: Podium, { id, server }: Launch): Promise<undefined>
   const pane = ownPane(podium);
   if (pane) await readReplies(podium, pane);
   await launching.panes.close(server, id);
-  store.update({ launch: undefined });
+  store.update({ launch: undefined, handedBack: undefined });
   rmSync(launching.panes.folderOf(id), { recursive: true, force: true });
   if (!pane) return;
   core.panes.markSeen(pane.uid);

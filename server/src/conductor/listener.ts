@@ -81,7 +81,7 @@ function takeReply(podium: Podium, entry: Entry | undefined, replies: readonly C
     // The model has heard none of it, so the next heartbeat tells it again.
     store.update({ told: undefined });
   } else {
-    const id = `conductor check ${entry.at} ${replies[0]?.id}`;
+    const id = `check ${entry.at} ${replies[0]?.id}`;
     bulletins.post({ id, kind: 'heartbeat', title: 'The conductor has checked', text });
   }
 }

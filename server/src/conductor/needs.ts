@@ -1,9 +1,8 @@
 import type { ConductorLink } from '@beckon/shared/protocol/conductor';
-import { paneOrNothing } from '../launch/pane-or-nothing.ts';
 import { cut } from '../tasks/wording.ts';
 import { redactText } from '../terminal/redact.ts';
 import { hash, type Podium } from './podium.ts';
-import { linksIn, withNames } from './subjects.ts';
+import { askingOf, linksIn, withNames } from './subjects.ts';
 
 const HOUR_MS = 60 * 60_000;
 const MAX_LENGTH = 1000;
@@ -37,9 +36,7 @@ export function raiseNeed(podium: Podium, words: string, about: readonly Conduct
   const named = linksIn(podium, words).filter(({ label }) => !about.some((link) => link.label === label));
   const links = [...about, ...named];
   const text = cut(redactText(withNames(words, links)), MAX_LENGTH);
-  const gist = hash(
-    JSON.stringify([text.toLowerCase().match(/[\p{L}\p{N}]+/gu), ...askingsOf(podium, links)]),
-  );
+  const gist = hash(JSON.stringify([text.toLowerCase().match(/[\p{L}\p{N}]+/gu), askingOf(podium, links)]));
   const keyOn = (daysAgo: number) => `need ${gist} ${Math.floor(Date.now() / (24 * HOUR_MS)) - daysAgo}`;
   const earlier = podium.store.withKey(keyOn(0)) ?? podium.store.withKey(keyOn(1));
   if (earlier && Date.now() - Date.parse(earlier.at) < 24 * HOUR_MS) return false;
@@ -48,9 +45,11 @@ export function raiseNeed(podium: Podium, words: string, about: readonly Conduct
 }
 
 export function raiseAlert(
-  { store, bulletins }: Podium,
+  podium: Podium,
   { text, key, links = [] }: { text: string; key: string; links?: ConductorLink[] },
 ): void {
+  const { store, bulletins } = podium;
+  if (store.withKey(key)) return;
   const sent = store.since(Date.now() - HOUR_MS, ['alert']).filter(({ state }) => state === 'done');
   if (sent.length >= MAX_ALERTS_AN_HOUR) {
     const reason = `It was not sent to your devices, which have had ${MAX_ALERTS_AN_HOUR} alerts within an hour.`;
@@ -59,13 +58,6 @@ export function raiseAlert(
   }
   const [{ uid, task } = {}]: Partial<ConductorLink>[] = links;
   // First: a repeat after a crash is dropped there by its id, while a need that is only logged would be lost.
-  bulletins.post({ id: `conductor ${key}`, kind: 'need', title: 'The conductor needs you', text, uid, task });
-  store.add({ kind: 'alert', state: 'done', text, links }, key);
-}
-
-function askingsOf({ core, tasks }: Podium, links: readonly ConductorLink[]): unknown[] {
-  return links.map((link) => {
-    const task = link.task ? tasks.list().find(({ id }) => id === link.task) : undefined;
-    return [paneOrNothing(core, link.uid ?? task?.uid ?? undefined)?.prompt_id, task?.diff_id];
-  });
+  bulletins.post({ id: key, kind: 'need', title: 'The conductor needs you', text, uid, task });
+  store.add({ kind: 'alert', state: 'done', text, links, asking: askingOf(podium, links) }, key);
 }

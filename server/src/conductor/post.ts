@@ -3,11 +3,10 @@ import { RelayError } from '../relay-error.ts';
 import { hash, type Podium, policyStamp } from './podium.ts';
 import type { Entry } from './store.ts';
 
-/** An agent looks idle before it takes up a prompt. One that shows no work for this long has had its turn. */
-const TAKING_UP_MS = 10_000;
 const TRY_AGAIN_MS = 2000;
 const MAX_TRIES = 20;
 const TAG = /^(?:<[^<>\n]*>\s*)*\[(?:heartbeat|message) (\d+)\]/;
+const PASTE_TOKEN = /^\[Pasted[^\]]*\]$/;
 const NEW_POLICY = "The user's policy or your permissions have changed. Call read_policy first.";
 const UNSURE = "It may not have arrived whole. Look at the conductor's pane.";
 
@@ -17,11 +16,30 @@ export function entryIdIn(prompt: string): number | undefined {
   return id === undefined ? undefined : Number(id);
 }
 
-/** It is at its composer, and the last thing that it was sent is over. */
-export function isFree({ store }: Podium, pane: Pane): boolean {
-  if (!pane.composer || pane.draft || pane.status === 'running') return false;
-  const { awaited } = store.state;
-  return !awaited || Math.abs(Date.now() - Math.max(awaited.at, Date.parse(pane.since))) >= TAKING_UP_MS;
+/** By text that a person has typed there. */
+export function isHeldByDraft({ store }: Podium, { draft }: Pane): boolean {
+  return Boolean(draft) && draft !== store.state.handedBack;
+}
+
+/** For the entry that was typed last, if its reply has not come. `draft` is what its composer holds now. */
+export function giveUpOnReply(podium: Podium, reason: string, draft?: string): void {
+  const { store } = podium;
+  const entry = store.state.awaited && store.find(store.state.awaited.id);
+  if (!entry) return;
+  const isOwn = !entry.reply && (entryIdIn(draft ?? '') === entry.id || PASTE_TOKEN.test(draft ?? ''));
+  store.update({ awaited: undefined, handedBack: isOwn ? draft : undefined });
+  if (!entry.reply) miscarry(podium, entry, { state: 'unsure', reason });
+}
+
+/** Whoever wrote it is told. What a heartbeat held is told again. */
+export function miscarry(
+  podium: Podium,
+  entry: Entry,
+  fate: Pick<Entry, 'state'> & { reason: string },
+): void {
+  podium.store.amend(entry.id, fate);
+  if (entry.kind === 'check') podium.store.update({ told: undefined });
+  if (entry.requestId) podium.replied({ request_ids: [entry.requestId], text: fate.reason });
 }
 
 /** Types one queued entry. The ledger sees to it that a try is typed once, also across a crash of the relay. */
@@ -31,7 +49,10 @@ export async function deliver(podium: Podium, pane: Pane, entry: Entry): Promise
   const policy = policyStamp(podium);
   const tag = `[${kind === 'check' ? 'heartbeat' : 'message'} ${id}]`;
   const text = [tag, policy !== store.state.policy && NEW_POLICY, prompt].filter(Boolean).join(' ');
-  const request = { text, reply_id: `conductor-${hash(`${id} ${at}`)}-${tries}` };
+  const request = {
+    text,
+    reply_id: `conductor-${hash(`${id} ${at}`)}-${tries}`,
+  };
   const { session, launch } = store.state;
   if (!session && launch?.sessionId) store.update({ session: { agent: launch.agent, id: launch.sessionId } });
   let isWhole = false;
@@ -49,9 +70,9 @@ export async function deliver(podium: Podium, pane: Pane, entry: Entry): Promise
   });
 }
 
-function putOff(podium: Podium, { id, kind, tries = 0 }: Entry, { code, message }: RelayError): void {
-  const isFinal = code === 'invalid' || tries + 1 >= MAX_TRIES;
-  podium.store.amend(id, { tries: tries + 1, reason: message, ...(isFinal && { state: 'refused' }) });
-  if (isFinal && kind === 'check') podium.store.update({ told: undefined });
+function putOff(podium: Podium, entry: Entry, { code, message: reason }: RelayError): void {
+  const tries = (entry.tries ?? 0) + 1;
+  if (code === 'invalid' || tries >= MAX_TRIES) miscarry(podium, entry, { state: 'refused', reason });
+  else podium.store.amend(entry.id, { tries, reason });
   podium.wake(TRY_AGAIN_MS);
 }

@@ -3,6 +3,7 @@ import type { Pane } from '@beckon/shared/protocol/pane';
 import { hasEnded } from '@beckon/shared/ui/pane-words';
 import { nextCheckAt } from './heartbeat.ts';
 import { ownPane, type Podium } from './podium.ts';
+import { isHeldByDraft } from './post.ts';
 
 export function statusOf(podium: Podium): ConductorStatus {
   const { store, settings, folder } = podium;
@@ -12,7 +13,7 @@ export function statusOf(podium: Podium): ConductorStatus {
   const nextAt = nextCheckAt(podium);
   return {
     state: stateOf(podium, pane),
-    problem: failure ?? (isWanted ? (podium.restraint ?? hindranceIn(pane)) : undefined) ?? null,
+    problem: failure ?? (isWanted ? (podium.restraint ?? hindranceIn(podium, pane)) : undefined) ?? null,
     agent,
     uid: lastUid ?? null,
     has_context: session !== undefined,
@@ -35,12 +36,13 @@ function stateOf({ store }: Podium, pane: Pane | undefined): ConductorStatus['st
   return pane.status === 'running' || awaited ? 'working' : 'idle';
 }
 
-function hindranceIn(pane: Pane | undefined): string | undefined {
+function hindranceIn(podium: Podium, pane: Pane | undefined): string | undefined {
   if (!pane || hasEnded(pane)) return undefined;
   if (pane.status === 'detached') return 'Its tmux server does not answer.';
   if (pane.usage_limit) return pane.usage_limit.text;
   if (pane.status === 'error') return pane.summary;
-  return pane.draft && pane.status === 'idle' ? 'Unsent text in its pane holds up every message.' : undefined;
+  const isHeld = pane.status === 'idle' && !podium.store.state.awaited && isHeldByDraft(podium, pane);
+  return isHeld ? 'Unsent text in its pane holds up every message. Send or clear it there.' : undefined;
 }
 
 function policyFaults({ folder }: Podium): string[] {

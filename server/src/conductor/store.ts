@@ -21,6 +21,8 @@ export interface Launch {
   readonly uid?: string;
   /** The id of its conversation, where the agent lets that be known in advance. */
   readonly sessionId?: string;
+  /** Its composer has not shown since it last asked something. */
+  readonly isAsking?: boolean;
 }
 
 export interface State {
@@ -36,6 +38,8 @@ export interface State {
   readonly failure?: string;
   /** The entry that was typed last, until its reply has been read. */
   readonly awaited?: { readonly id: number; readonly at: number };
+  /** A prompt of the relay's that an interrupted agent has put back into its composer. */
+  readonly handedBack?: string;
   /** How far its transcript has been read, and the entry that the replies there belong to. */
   readonly read?: { readonly session: string; readonly position: number; readonly about?: number };
   /** By pane or task: the state that a heartbeat has told of. */
@@ -51,6 +55,8 @@ export interface Entry extends ConductorEntry {
   /** How often typing it was refused. Each try has a reply id of its own. */
   readonly tries?: number;
   readonly requestId?: string;
+  /** Of an alert: the questions and diffs of its links at the time. */
+  readonly asking?: string;
 }
 
 export type NewEntry = Omit<Entry, 'id' | 'at'>;

@@ -5,6 +5,7 @@ import type { Task } from '@beckon/shared/protocol/tasks';
 import { labelOf } from '@beckon/shared/ui/pane-words';
 import { localFolder, realFolder } from '../automation/match.ts';
 import { isRemote } from '../detect/programs/listening.ts';
+import { paneOrNothing } from '../launch/pane-or-nothing.ts';
 import { isOwnPane, type Podium } from './podium.ts';
 
 /** Every pane but its own. */
@@ -47,4 +48,13 @@ export function linksIn(podium: Podium, text: string): ConductorLink[] {
 /** A `uid` means nothing to a person. */
 export function withNames(text: string, links: readonly ConductorLink[]): string {
   return links.reduce((named, { uid, label }) => (uid ? named.replaceAll(uid, () => label) : named), text);
+}
+
+/** Changes when any of them asks another question, or offers another diff. */
+export function askingOf({ core, tasks }: Podium, links: readonly ConductorLink[]): string {
+  const askings = links.map((link) => {
+    const task = link.task ? tasks.list().find(({ id }) => id === link.task) : undefined;
+    return [paneOrNothing(core, link.uid ?? task?.uid ?? undefined)?.prompt_id, task?.diff_id];
+  });
+  return JSON.stringify(askings);
 }

@@ -111,7 +111,10 @@ function explain(error: unknown): never {
   if (error instanceof GrammyError) throw faultOf(error);
   // Only its code: a message may hold the address, and so the token.
   const failure = error instanceof HttpError ? (error.error as { cause?: { code?: string } }) : undefined;
-  throw outage('Telegram', failure?.cause?.code ?? 'no answer');
+  throw outage(
+    'Telegram',
+    failure?.cause?.code?.replace(/^UND_ERR_.*/, 'the connection broke') ?? 'no answer',
+  );
 }
 
 function faultOf({ error_code: code, description, parameters }: GrammyError): ChatFault {

@@ -20,6 +20,10 @@ export function routeMessage(podium: Podium, input: Input<'route_message'>, key:
   const { project } = proposal;
   const earlier = ask.links[0] && `That message has become ${ask.links[0].label} already.`;
   const denied = earlier ?? whyNotIn(podium, 'start', project);
+  if (denied && !earlier && ask.requestId) {
+    const text = `No task was made. ${denied} To start it yourself, write: /new ${project}: …`;
+    podium.replied({ request_ids: [ask.requestId], text });
+  }
   const what = `Route to ${project}: ${titleOf(ask.text)}`;
   const act = { key, kind: 'route', links: [], what, why: input.why, denied } satisfies Act;
   return accounted(podium, { ...act, proposal: earlier ? undefined : proposal }, project, async (device) => {

@@ -22,7 +22,7 @@ export function startsWithKey(text: string): boolean {
 }
 
 const SECRET =
-  /\b(?:pass(?:word|phrase|code)|pin|secret|token|(?:api|access|licen[cs]e)[ _-]?key)\b|密码|パスワード/i;
+  /\b(?:pass(?:word|phrase|code)|pin|secret|token|otp|(?:2fa|mfa|two-factor|one-time|verification) code|(?:api|access|licen[cs]e)[ _-]?key)\b|密码|パスワード/i;
 const ABOUT_A_SECRET = /\b(?:password|secret|token|key) (?:name|file|path|length|limit|id|type|hint)\b/i;
 
 export function asksForSecret(prompt: string): boolean {
@@ -30,7 +30,8 @@ export function asksForSecret(prompt: string): boolean {
 }
 
 const REFUSAL = /^(?:no(?:$|[,.]| \(| thanks)|(?:deny|reject|decline|cancel|abort|quit|exit)(?:$|[,.]| \())/i;
-const LASTING = /\balways\b|don['’]t ask again|\b(?:this|for(?: the)?) session\b|^(?:yes to )?all$/i;
+const LASTING =
+  /\balways\b|don['’]t ask again|\bremember (?:this|my)\b|\b(?:this|for(?: the)?) session\b|^(?:yes to )?all$/i;
 
 /** What an option's own words say about it, in any program. */
 export function meaningOf(label: string): OptionDetail {
