@@ -1,26 +1,12 @@
 import * as z from 'zod';
-import { count, list, onOrOff, readSwitch, section, text } from './fields.ts';
-
-/** Every variable that holds the key is taken from the children, so a short one would take others along. */
-const MIN_KEY_LENGTH = 8;
+import { address, count, keySchema, list, onOrOff, readSwitch, section, text } from './fields.ts';
 
 // No message here repeats a value: a key is easily put in the wrong place.
-
-export const keySchema = z
-  .string({ error: 'expected some text' })
-  .trim()
-  .min(MIN_KEY_LENGTH, `expected a key of at least ${MIN_KEY_LENGTH} characters`)
-  .regex(/^[!-~]*$/, 'expected the key alone: one word of ASCII');
 
 const variableSchema = z
   .string({ error: 'expected the name of a variable' })
   .trim()
   .regex(/^[a-z_]\w*$/i, 'expected the name of a variable, such as ANTHROPIC_API_KEY, with no "$"');
-
-const upstreamSchema = z
-  .string({ error: 'expected an address' })
-  .trim()
-  .refine(isPlainAddress, 'expected an http or https address with no login, "?" or "#" in it');
 
 const providerSchema = z.preprocess(
   readSwitchedSection,
@@ -28,7 +14,7 @@ const providerSchema = z.preprocess(
     key: keySchema.optional(),
     key_file: text.optional(),
     key_env: variableSchema.optional(),
-    upstream: upstreamSchema.optional(),
+    upstream: address('an http or https address').optional(),
   })
     .refine(({ key, key_file, key_env }) => [key, key_file, key_env].filter(Boolean).length < 2, {
       error: 'give only one of key, key_file and key_env',
@@ -45,12 +31,6 @@ export const apiProxyFields = {
     audit: section({ bodies: onOrOff.optional(), max_mb: count(100_000).optional() }).optional(),
   }).optional(),
 };
-
-function isPlainAddress(written: string): boolean {
-  if (!/^https?:\/\/[^\s?#]+$/i.test(written) || !URL.canParse(written)) return false;
-  const { username, password } = new URL(written);
-  return !username && !password;
-}
 
 /** `on` stands for a section with nothing in it. */
 function readSwitchedSection(input: unknown): unknown {

@@ -1,7 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { keySchema } from './api-proxy-fields.ts';
-import { type ConfigFile, decodeText } from './config-file.ts';
-import { expandPath } from './home.ts';
+import type { ConfigFile } from './config-file.ts';
+import { keySchema } from './fields.ts';
+import { readSecret } from './secret-file.ts';
 
 export const PROVIDER_NAMES = ['anthropic', 'openai'] as const;
 export type ProviderName = (typeof PROVIDER_NAMES)[number];
@@ -62,19 +61,9 @@ function providerSettings(
     const fault = cause && `api_proxy.${name}.key_env in config.yaml: ${cause}.`;
     return { ...provider, key: data, keyVariable: key_env, fault };
   }
-  try {
-    return { ...provider, key: key_file ? readKey(expandPath(key_file, home)) : key };
-  } catch (error) {
-    throw new Error(`${where(['api_proxy', name, 'key_file'])}: ${(error as Error).message}`);
-  }
-}
-
-function readKey(path: string): string {
-  if (!existsSync(path))
-    throw new Error('there is no such file. A relative path starts in the state folder.');
-  const { data, error } = keySchema.safeParse(decodeText(readFileSync(path)));
-  if (error) throw new Error(error.issues[0]?.message);
-  return data;
+  if (!key_file) return { ...provider, key };
+  const file = { path: key_file, base: home, where: where(['api_proxy', name, 'key_file']) };
+  return { ...provider, key: readSecret(file, keySchema) };
 }
 
 /** As in each provider's SDK, OpenAI's base address holds the version and Anthropic's does not. Both forms are taken. */

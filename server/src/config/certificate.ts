@@ -1,6 +1,5 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { decodeText } from './config-file.ts';
+import { readSecretText } from './secret-file.ts';
 
 export interface TlsFiles {
   readonly cert: string;
@@ -18,8 +17,8 @@ export interface Certificate {
 
 /** Throws, with the cause, unless the two files are a certificate and its key. */
 export function readCertificate(files: TlsFiles): Certificate {
-  const cert = read(files.cert, 'certificate');
-  const key = read(files.key, 'key');
+  const cert = read(files.cert, 'certificate (tls_cert)');
+  const key = read(files.key, 'key (tls_key)');
   const parsed = parseCertificate(cert, files.cert);
   if (!parsed.checkPrivateKey(parseKey(key, files.key))) {
     throw new Error(`The TLS key ${files.key} is not that of the first certificate in ${files.cert}.`);
@@ -31,9 +30,9 @@ export function readCertificate(files: TlsFiles): Certificate {
 
 function read(path: string, what: string): string {
   try {
-    return decodeText(readFileSync(path));
+    return readSecretText(path);
   } catch (error) {
-    throw new Error(`Cannot read the TLS ${what} ${path}: ${(error as Error).message}`);
+    throw new Error(`Cannot read the TLS ${what}: ${(error as Error).message}`);
   }
 }
 

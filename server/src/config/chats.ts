@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import {
   type ChatService,
   type ChatTokens,
@@ -7,27 +6,21 @@ import {
   telegramTokenSchema,
 } from '@beckon/shared/protocol/chats';
 import type * as z from 'zod';
-import { type ConfigFile, decodeText } from './config-file.ts';
-import { list, onOrOff, section, text, value } from './fields.ts';
-import { expandPath } from './home.ts';
+import type { ConfigFile } from './config-file.ts';
+import { address, list, onOrOff, section, text, unquotedValue } from './fields.ts';
+import { readSecret } from './secret-file.ts';
 
 const API_ROOTS = { telegram: 'https://api.telegram.org', slack: 'https://slack.com/api' };
 const GROUP_NEEDS_USERS = 'a group needs `users`: the ids of those whom the bot obeys';
 
-function readApiRoot(written: string): string | undefined {
-  if (!/^https?:\/\//i.test(written) || !URL.canParse(written)) return undefined;
-  const { origin, pathname, search, hash, username } = new URL(written);
-  return search || hash || username ? undefined : origin + pathname.replace(/\/+$/, '');
-}
-
 function id(expected: string, shape: RegExp) {
-  return value(expected, (written) => (shape.test(written) ? written : undefined));
+  return unquotedValue(expected, (written) => (shape.test(written) ? written : undefined));
 }
 
 const common = {
   token_file: text.optional(),
   heartbeat: onOrOff.optional(),
-  api_root: value('an address such as http://127.0.0.1:9000', readApiRoot).optional(),
+  api_root: address('an address such as http://127.0.0.1:9000').optional(),
 };
 
 const telegramSchema = section({
@@ -79,13 +72,7 @@ function serviceSettings(service: ChatService, { config, where }: ConfigFile, ho
     const path = written[`${key}_file`];
     if (path === undefined) return written[key];
     if (written[key] !== undefined) throw fault(`${key}_file`, `give either ${key} or ${key}_file, not both`);
-    try {
-      const { data, error } = schema.safeParse(decodeText(readFileSync(expandPath(path, home))));
-      if (error) throw new Error(error.issues[0]?.message);
-      return data;
-    } catch (error) {
-      throw fault(`${key}_file`, (error as Error).message);
-    }
+    return readSecret({ path, base: home, where: where([service, `${key}_file`]) }, schema);
   }
 
   const token = secret('token', service === 'slack' ? slackBotTokenSchema : telegramTokenSchema);

@@ -43,6 +43,11 @@ export function readYamlFile(path: string): { content: unknown; where: ConfigFil
         `${at(alias.range?.[0] ?? 0)}: put "*${alias.source}" in quotes, as it starts with "*"`,
       );
     },
+    // YAML reads `{ key:value }` as a key without a value, which would be left out with no word.
+    Pair(_, { key, value }) {
+      if (value === null && isScalar(key) && key.source?.includes(':'))
+        throw new Error(`${at(key.range?.[0] ?? 0)}: put a space after the colon, as in "key: value"`);
+    },
     // As written, so that a session named 007 or a token of digits stays what it is.
     Scalar(_, scalar) {
       if (scalar.value !== null) scalar.value = scalar.source;

@@ -3,15 +3,53 @@ import { suggest } from './suggest.ts';
 
 // Flags, variables and a file's scalars all arrive as text, so these read all three.
 
+/** Every variable that holds a key is taken from the children, so a short one would take others along. */
+const MIN_KEY_LENGTH = 8;
+
+/** A line of a `.env` file. An `=` at the end is Base64's. */
+export const ASSIGNMENT = /^(export +)?\w*(key|token|secret|password)\w* *=[^=]/i;
+
+type Read<Value> = (text: string) => Value | undefined;
+
 /** A value that `read` makes sense of, or gives undefined for. */
-export function value<Value>(expected: string, read: (text: string) => Value | undefined) {
+export function value<Value>(expected: string, read: Read<Value>) {
+  return readWith(read, expected, (text) => `, but got ${JSON.stringify(text)}`);
+}
+
+/** One that is not repeated when it is refused, since a secret may have been put there. */
+export function unquotedValue<Value>(expected: string, read: Read<Value>) {
+  return readWith(read, expected, () => '');
+}
+
+/** An address may hold a login, or a key in its path or query. */
+export function address(expected: string, read: Read<string> = readBaseAddress) {
+  return readWith(read, expected, (text) => (/[@?#]/.test(text) ? ', with no login, "?" or "#" in it' : ''));
+}
+
+function readWith<Value>(read: Read<Value>, expected: string, remarkOn: (text: string) => string) {
   return z.string({ error: `expected ${expected}` }).transform((text, context) => {
     const result = read(text.trim());
     if (result !== undefined) return result;
-    context.addIssue({ code: 'custom', message: `expected ${expected}, but got ${JSON.stringify(text)}` });
+    context.addIssue({ code: 'custom', message: `expected ${expected}${remarkOn(text)}` });
     return z.NEVER;
   });
 }
+
+/** An http or https address with nothing but a path, given without a slash at its end. */
+export function readBaseAddress(written: string): string | undefined {
+  if (!/^https?:\/\/[^?#]+$/i.test(written) || !URL.canParse(written)) return undefined;
+  const { origin, pathname, username, password } = new URL(written);
+  return username || password ? undefined : origin + pathname.replace(/\/+$/, '');
+}
+
+/** The key of an outside service. Its messages never repeat the value. */
+export const keySchema = z
+  .string({ error: 'expected some text' })
+  .trim()
+  .min(MIN_KEY_LENGTH, `expected a key of at least ${MIN_KEY_LENGTH} characters`)
+  .regex(/^[!-~]*$/, 'expected the key alone: one word of ASCII')
+  .refine((key) => !ASSIGNMENT.test(key), 'expected the key alone, with no "NAME=" before it')
+  .refine((key) => !/^["']/.test(key), 'expected the key alone, with no quotes around it');
 
 export function section<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.strictObject(shape, {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { byName, section, value } from './fields.ts';
+import { byName, section, unquotedValue } from './fields.ts';
 import type { Config } from './schema.ts';
 
 const KNOWN_AGENTS = ['claude', 'codex', 'gemini', 'opencode'];
@@ -38,7 +38,9 @@ export const agentsSchema = byName(agentSchema).superRefine((agents, context) =>
 export const mcpServerSchema = section({
   command: command.optional(),
   env: variables.optional(),
-  url: value('an http or https address', (url) => (/^https?:\/\//.test(url) ? url : undefined)).optional(),
+  url: unquotedValue('an http or https address', (url) =>
+    /^https?:\/\//.test(url) ? url : undefined,
+  ).optional(),
 }).refine((server) => (server.command === undefined) !== (server.url === undefined), {
   error: 'give either command or url',
 });

@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { type ConfigFile, decodeText } from './config-file.ts';
-import { expandPath } from './home.ts';
+import type { ConfigFile } from './config-file.ts';
 import { tokenSchema } from './schema.ts';
+import { readSecret } from './secret-file.ts';
 
 /** A proxy that logs people in, and names them in a header. */
 export interface ProxyLogin {
@@ -14,15 +13,6 @@ export interface ProxyLogin {
 export function proxyLogin({ config, where }: ConfigFile, home: string): ProxyLogin | undefined {
   if (!config.proxy_login) return undefined;
   const { header = 'Remote-User', users, secret, secret_file = '' } = config.proxy_login;
-  try {
-    return { header, users, secret: secret ?? readSecret(expandPath(secret_file, home)) };
-  } catch (error) {
-    throw new Error(`${where(['proxy_login', 'secret_file'])}: ${(error as Error).message}`);
-  }
-}
-
-function readSecret(path: string): string {
-  const { data, error } = tokenSchema.safeParse(decodeText(readFileSync(path)));
-  if (error) throw new Error(error.issues[0]?.message);
-  return data;
+  const file = { path: secret_file, base: home, where: where(['proxy_login', 'secret_file']) };
+  return { header, users, secret: secret ?? readSecret(file, tokenSchema) };
 }

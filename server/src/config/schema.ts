@@ -3,7 +3,19 @@ import * as z from 'zod';
 import { apiProxyFields } from './api-proxy-fields.ts';
 import { chatsFields } from './chats.ts';
 import { conductorSchema } from './conductor.ts';
-import { amount, byName, count, list, onOrOff, section, text, value } from './fields.ts';
+import {
+  address,
+  amount,
+  byName,
+  count,
+  list,
+  onOrOff,
+  readBaseAddress,
+  section,
+  text,
+  unquotedValue,
+  value,
+} from './fields.ts';
 import { agentsSchema, mcpServerSchema } from './launch.ts';
 import { readLogFormat } from './monitoring.ts';
 import { readContact, readOrigin } from './notify.ts';
@@ -30,10 +42,7 @@ function readAllowedHost(text: string): string | undefined {
 }
 
 function readPublicUrl(text: string): string | undefined {
-  if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) return undefined;
-  const { origin, pathname, search, hash, username } = new URL(text);
-  if (search || hash || username) return undefined;
-  return origin + pathname.replace(/\/?$/, '/');
+  return readBaseAddress(text)?.concat('/');
 }
 
 function readKeepMs(text: string): number | null | undefined {
@@ -81,10 +90,10 @@ const proxyLoginSchema = section({
 });
 
 export const configSchema = section({
-  host: value('an address to listen on, such as 127.0.0.1', readHost).optional(),
+  host: address('an address to listen on, such as 127.0.0.1', readHost).optional(),
   port: value('a port from 0 to 65535', readPort).optional(),
-  public_url: value('an address such as https://nuc.example.net/beckon/', readPublicUrl).optional(),
-  allowed_hosts: list(value('a host name such as nuc.lan', readAllowedHost)).optional(),
+  public_url: address('an address such as https://nuc.example.net/beckon/', readPublicUrl).optional(),
+  allowed_hosts: list(address('a host name such as nuc.lan', readAllowedHost)).optional(),
   tls_cert: text.optional(),
   tls_key: text.optional(),
   token: tokenSchema.optional(),
@@ -125,9 +134,9 @@ export const configSchema = section({
     hold_seconds: amount('seconds', 3600).optional(),
     desk_seconds: amount('seconds', 3600).optional(),
     remind_minutes: amount('minutes', 1440).optional(),
-    contact: value('a mail or https address on a public domain', readContact).optional(),
+    contact: unquotedValue('a mail or https address on a public domain', readContact).optional(),
     push_origins: list(
-      value('an address with no path, such as https://push.lan:8443', readOrigin),
+      address('an address with no path, such as https://push.lan:8443', readOrigin),
     ).optional(),
   }).optional(),
   conductor: conductorSchema.optional(),

@@ -72,7 +72,7 @@ describe('config.yaml', () => {
     ['port=80', 'line 1: expected settings in the form "key: value"'],
     ['sources:\n  - name: lab', 'line 2: sources[0].socket: expected the path'],
     ['sources: [{ name: gateway, socket: /a }]', 'sources[0].name: the name "gateway" is reserved'],
-    ['token_file: absent', 'line 1: token_file: ENOENT'],
+    ['token_file: absent', 'line 1: token_file: there is no such file'],
   ])('%j is refused', ([yaml, message]) => {
     expect(() => load(yaml)).toThrow(message);
   });

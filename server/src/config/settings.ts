@@ -1,17 +1,17 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CoreOptions, LogLimits, TmuxServer } from '../core.ts';
 import { type ApiProxySettings, apiProxySettings } from './api-proxy.ts';
 import { type BackupSettings, backupSettings } from './backup.ts';
 import type { TlsFiles } from './certificate.ts';
 import { type ChatSettings, chatsSettings } from './chats.ts';
-import { type ConfigFile, decodeText, readConfigFile } from './config-file.ts';
+import { type ConfigFile, readConfigFile } from './config-file.ts';
 import { expandPath, findHome } from './home.ts';
 import { type LaunchSettings, launchSettings } from './launch.ts';
 import { type LogFormat, type MemorySettings, memorySettings } from './monitoring.ts';
 import { type NotifySettings, notifySettings } from './notify.ts';
 import { type ProxyLogin, proxyLogin } from './proxy-login.ts';
 import { type Config, configSchema, tokenSchema } from './schema.ts';
+import { readSecret } from './secret-file.ts';
 import { chooseServers } from './servers.ts';
 import { type UsageSettings, usageSettings } from './usage.ts';
 
@@ -134,14 +134,7 @@ function readLayer(values: Record<string, string | undefined>, nameOf: (key: str
 }
 
 function readToken({ token, token_file }: Config, base: string, where: string): string | undefined {
-  if (token_file === undefined) return token;
-  try {
-    const result = tokenSchema.safeParse(decodeText(readFileSync(expandPath(token_file, base))));
-    if (!result.success) throw new Error(result.error.issues[0]?.message);
-    return result.data;
-  } catch (error) {
-    throw new Error(`${where}: ${(error as Error).message}`);
-  }
+  return token_file === undefined ? token : readSecret({ path: token_file, base, where }, tokenSchema);
 }
 
 function tlsFiles(given: Config, stored: Config, home: string): TlsFiles | undefined {

@@ -22,7 +22,10 @@ test.for([
   [{ usage: { time_zone: 'Mars/Olympus' } }, 'a time zone such as'],
   [{ usage: { prices: { mine: { input: '1' } } } }, 'for a million tokens'],
   [{ langfuse }, 'either secret_key or secret_key_file'],
-  [{ langfuse: { ...langfuse, secret_key_file: 'gone.key' } }, 'langfuse.secret_key_file: ENOENT'],
+  [
+    { langfuse: { ...langfuse, secret_key_file: 'gone.key' } },
+    'langfuse.secret_key_file: there is no such file',
+  ],
 ] as const)('%j is refused with its cause', ([written, cause]) => {
   expect(() => settingsOf(written)).toThrow(cause);
 });

@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import * as z from 'zod';
-import { type ConfigFile, decodeText } from './config-file.ts';
-import { amount, byName, onOrOff, section, text, value } from './fields.ts';
-import { expandPath } from './home.ts';
+import type { ConfigFile } from './config-file.ts';
+import { address, amount, byName, keySchema, onOrOff, section, text, value } from './fields.ts';
+import { readSecret } from './secret-file.ts';
 
 const MAX_DOLLARS = 1_000_000;
 
@@ -18,12 +17,6 @@ function readTimeZone(written: string): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-function readAddress(written: string): string | undefined {
-  if (!/^https?:\/\//i.test(written) || !URL.canParse(written)) return undefined;
-  const { origin, pathname, search, hash, username } = new URL(written);
-  return search || hash || username ? undefined : origin + pathname.replace(/\/+$/, '');
 }
 
 const limit = value('US dollars above 0, such as 20 or 2.50', (written) => readDollars(written) || undefined);
@@ -56,9 +49,9 @@ export const usageFields = {
     interrupt: onOrOff.optional(),
   }).optional(),
   langfuse: section({
-    url: value('an address such as https://cloud.langfuse.com', readAddress),
+    url: address('an address such as https://cloud.langfuse.com'),
     public_key: text,
-    secret_key: text.optional(),
+    secret_key: keySchema.optional(),
     secret_key_file: text.optional(),
     delay_seconds: amount('seconds', 3600).optional(),
   })
@@ -110,11 +103,7 @@ export function usageSettings(file: ConfigFile, home: string): UsageSettings {
 function langfuseSettings({ config, where }: ConfigFile, home: string): LangfuseSettings | undefined {
   if (!config.langfuse) return undefined;
   const { url, public_key, secret_key, secret_key_file = '', delay_seconds = 60 } = config.langfuse;
-  try {
-    const secretKey = secret_key ?? decodeText(readFileSync(expandPath(secret_key_file, home))).trim();
-    if (!secretKey) throw new Error('the file is empty');
-    return { url, publicKey: public_key, secretKey, delayMs: delay_seconds * 1000 };
-  } catch (error) {
-    throw new Error(`${where(['langfuse', 'secret_key_file'])}: ${(error as Error).message}`);
-  }
+  const file = { path: secret_key_file, base: home, where: where(['langfuse', 'secret_key_file']) };
+  const secretKey = secret_key ?? readSecret(file, keySchema);
+  return { url, publicKey: public_key, secretKey, delayMs: delay_seconds * 1000 };
 }

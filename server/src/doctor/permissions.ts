@@ -51,7 +51,9 @@ function secretFiles({ home, tls }: Settings): string[] {
   const { config } = readConfigFile(join(home, 'config.yaml'));
   const fromVariable = process.env.BECKON_TOKEN_FILE && expandPath(process.env.BECKON_TOKEN_FILE);
   const ofChats = [config.telegram?.token_file, config.slack?.token_file, config.slack?.app_token_file];
-  const named = [tls?.key, fromVariable, config.token_file, config.proxy_login?.secret_file, ...ofChats];
+  const { anthropic, openai } = config.api_proxy ?? {};
+  const ofServices = [...ofChats, anthropic?.key_file, openai?.key_file, config.langfuse?.secret_key_file];
+  const named = [tls?.key, fromVariable, config.token_file, config.proxy_login?.secret_file, ...ofServices];
   return named.flatMap((path) => (path ? expandPath(path, home) : []));
 }
 
