@@ -7,7 +7,7 @@ import { passAnswer, passError } from './answer.ts';
 import type { AuditFile } from './audit-file.ts';
 import { Call } from './call.ts';
 import { findEndpoint } from './endpoints.ts';
-import { headersForUpstream, loginFor, shownKey } from './headers.ts';
+import { headersForUpstream, isHeldKey, loginFor, shownKey } from './headers.ts';
 import type { Keys } from './keys.ts';
 import { readLimitHeaders } from './limit-headers.ts';
 import { Meter } from './meter.ts';
@@ -86,6 +86,7 @@ export class Calls {
     else if (client.headersSent) client.socket?.destroySoon();
     // A client that is still sending would not read its answer.
     request.unpipe().resume();
+    this.#tidyUp(call);
     await this.#parts.audit.add(call);
     return refusal;
   }
@@ -113,10 +114,11 @@ export class Calls {
     if (ticket) limit.follow(ticket, readLimitHeaders(status, answer.headers));
     // The client would follow it, with its prompt and its keys.
     if (status >= 300 && status < 400)
-      throw new Refusal(
+      throw upstream.failure(
         'redirected',
         `${upstream.host} answered with a redirect, which is not followed. Check its address in config.yaml.`,
       );
+    upstream.health.answered(status, isHeldKey(upstream.settings, login));
     call.meter = new Meter(call.reading, answer.headers['content-encoding'], bodies?.response);
     const passage = { answer, client, meter: call.meter, signal };
     await (status < 400 ? passAnswer(passage) : passError(passage, upstream.settings.key));
@@ -155,6 +157,18 @@ export class Calls {
     call.outcome = 'failed';
     this.#parts.warn(`A call through the API proxy failed: ${(error as Error).stack}`);
     return new Refusal('failed', "The proxy failed. The relay's log says why.");
+  }
+
+  /** What would otherwise stand before the first byte, of this call or of the next. */
+  #tidyUp({ key, spender, isBilled }: Call): void {
+    const { keys, usage } = this.#parts;
+    try {
+      if (key) keys.markUsed(key.id);
+      // A counted call has outdated the day's sums, which are read anew when a budget is next asked for.
+      if (isBilled) usage.spentBudget(spender);
+    } catch {
+      // A full disk must not stop the agents.
+    }
   }
 
   #count(call: Call): void {

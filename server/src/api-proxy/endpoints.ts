@@ -29,6 +29,12 @@ export function findEndpoint(provider: ProviderName, method: string, { pathname,
   const isBilled = method === 'POST' && billed.includes(path);
   const isFree = method === 'POST' ? free.includes(path) : method === 'GET' && MODELS.test(path);
   if (isBilled || isFree) return { method, path: path + search, isBilled };
-  const allowed = `POST ${[...billed, ...free].join(', ')} and GET /models`;
-  throw new Refusal('not_allowed', `The proxy forwards ${allowed}, and not ${method} ${path.slice(0, 200)}.`);
+  const allowed = `POST ${[...billed, ...free].map((one) => `/v1${one}`).join(', ')} and GET /v1/models`;
+  const refused = `${method} ${pathname.slice(0, 200)} is not forwarded.${hintAt(provider, path)}`;
+  throw new Refusal('not_allowed', `${refused} Below /proxy/${provider}, the proxy takes ${allowed}.`);
+}
+
+function hintAt(provider: ProviderName, path: string): string {
+  if (/^(\/v1)?\/?$/.test(path)) return ' That is only the base address.';
+  return path.startsWith('/v1/') ? ` It has /v1 twice: end the base address at /proxy/${provider}.` : '';
 }

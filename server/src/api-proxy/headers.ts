@@ -34,6 +34,10 @@ export function loginFor(provider: ProviderSettings, headers: IncomingHttpHeader
   throw new Refusal('unauthorized', fault ?? `The proxy holds no key for ${name}. ${advice}`);
 }
 
+export function isHeldKey({ key }: ProviderSettings, login: OutgoingHttpHeaders): boolean {
+  return key !== undefined && (login['x-api-key'] === key || login.authorization === `Bearer ${key}`);
+}
+
 /** `loginHeader` is the one in which a reverse proxy names its user. */
 export function headersForUpstream(headers: IncomingHttpHeaders, loginHeader?: string): OutgoingHttpHeaders {
   const isKeptBack = (name: string): boolean =>

@@ -49,6 +49,7 @@ export class Keys {
 
   make(wish: Wish): { key: ProxyKey; secret: string } {
     const { database } = this.#parts;
+    if (!wish.launch) this.#checkIsFree(wish.name);
     this.#makeRoom(wish);
     const secret = newToken();
     const key = { ...wish, id: randomBytes(6).toString('hex'), made_at: new Date().toISOString() };
@@ -74,8 +75,13 @@ export class Keys {
     const key = this.#stored().get(hashSecret(secret));
     if (!key || this.#hasLapsed(key))
       throw new Refusal('unauthorized', 'The key is wrong or revoked, or its agent has ended.');
-    this.#markUsed(key);
     return key;
+  }
+
+  markUsed(id: string): void {
+    const key = this.#all().find((one) => one.id === id);
+    const isFresh = key?.last_used_at && Math.abs(Date.now() - Date.parse(key.last_used_at)) < USED_STEP_MS;
+    if (key && !isFresh) this.#save({ ...key, last_used_at: new Date().toISOString() });
   }
 
   revoke(id: string): void {
@@ -88,6 +94,14 @@ export class Keys {
 
   onRevoked(listener: (id: string) => void): void {
     this.#listeners.push(listener);
+  }
+
+  /** A key is revoked by its name or its id. */
+  #checkIsFree(name: string): void {
+    const taken = this.#living().find((key) => key.name === name || key.id === name);
+    if (!taken) return;
+    const cure = `Choose another name, or end that key first: \`beckon proxy revoke ${taken.id}\`.`;
+    throw new RelayError('invalid', `There is a key ${JSON.stringify(name)} already. ${cure}`);
   }
 
   /** Launches that fail can leave keys behind, and those must never stand in the way of the next. */
@@ -121,18 +135,11 @@ export class Keys {
     return (!pane || hasEnded(pane)) && !(pid && isAlive(pid));
   }
 
-  #markUsed(key: StoredKey): void {
-    if (key.last_used_at && Math.abs(Date.now() - Date.parse(key.last_used_at)) < USED_STEP_MS) return;
-    try {
-      this.#save({ ...key, last_used_at: new Date().toISOString() });
-    } catch {
-      // A full disk must not stop the agents.
-    }
-  }
-
   #save(key: StoredKey): void {
     this.#parts.database.run('UPDATE api_proxy_keys SET json = ? WHERE id = ?', JSON.stringify(key), key.id);
     this.#byHash = undefined;
+    // Now, and not before the next call's first byte.
+    this.#stored();
   }
 
   #all(): StoredKey[] {

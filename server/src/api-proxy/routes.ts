@@ -1,4 +1,9 @@
-import { issuedProxyKeySchema, newProxyKeySchema, proxyKeySchema } from '@beckon/shared/protocol/api-proxy';
+import {
+  issuedProxyKeySchema,
+  newProxyKeySchema,
+  proxiedProviderSchema,
+  proxyKeySchema,
+} from '@beckon/shared/protocol/api-proxy';
 import { createRoute, z } from '@hono/zod-openapi';
 import { requireWriter, requireWriteScope } from '../access/authenticate.ts';
 import { PROVIDER_NAMES } from '../config/api-proxy.ts';
@@ -16,6 +21,14 @@ import type { ApiProxy } from './proxy.ts';
 import { Refusal } from './refusal.ts';
 
 const tags = ['API proxy'];
+
+const providers = createRoute({
+  method: 'get',
+  path: '/proxy/providers',
+  tags,
+  summary: 'List the providers of the API proxy, with what their calls have met',
+  responses: givesJson(z.array(proxiedProviderSchema), 'Empty while the proxy is off.'),
+});
 
 const list = createRoute({
   method: 'get',
@@ -49,6 +62,12 @@ export function keyRoutes(proxy: ApiProxy | undefined, projects: Projects): Rout
     throw new RelayError('wrong_state', 'The API proxy is off. Set api_proxy in config.yaml, and restart.');
   };
   return createRouter()
+    .openapi(providers, (c) =>
+      c.json(
+        [...(proxy?.upstreams.values() ?? [])].map((one) => one.status),
+        200,
+      ),
+    )
     .openapi(list, (c) => c.json(proxy?.keys.list() ?? [], 200))
     .openapi(make, (c) => {
       requireWriter(c);

@@ -2,11 +2,13 @@ import { once } from 'node:events';
 import http, { type ClientRequest, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
 import type { Readable } from 'node:stream';
+import type { ProxiedProvider } from '@beckon/shared/protocol/api-proxy';
 import { hashSecret } from '../access/secrets.ts';
 import type { ProviderSettings } from '../config/api-proxy.ts';
 import type { Endpoint } from './endpoints.ts';
 import { Refusal } from './refusal.ts';
 import { SharedLimit } from './shared-limit.ts';
+import { UpstreamHealth } from './upstream-health.ts';
 
 /** Shorter than servers keep an idle connection, so that none is reused as it is being closed. */
 const IDLE_MS = 30_000;
@@ -18,6 +20,7 @@ const MAX_LOGINS = 100;
 /** The one address that a provider's calls go to, with its open connections and its rate limits. */
 export class Upstream {
   readonly settings: ProviderSettings;
+  readonly health = new UpstreamHealth();
   readonly #root: URL;
   readonly #client: typeof http | typeof https;
   readonly #agent: http.Agent;
@@ -33,6 +36,17 @@ export class Upstream {
 
   get host(): string {
     return this.#root.host;
+  }
+
+  get status(): ProxiedProvider {
+    const { name, fault } = this.settings;
+    return { name, host: this.host, key_fault: fault, ...this.health.facts };
+  }
+
+  /** Notes that a call did not get through, and gives what to tell its client. */
+  failure(reason: 'unreachable' | 'redirected', message: string): Refusal {
+    this.health.unreached(message);
+    return new Refusal(reason, message);
   }
 
   limitOf(login: OutgoingHttpHeaders): SharedLimit {
@@ -65,7 +79,7 @@ export class Upstream {
     } catch (error) {
       signal.throwIfAborted();
       const { message, code } = error as NodeJS.ErrnoException;
-      throw new Refusal('unreachable', `${this.host} did not answer: ${message || code}.`);
+      throw this.failure('unreachable', `${this.host} did not answer: ${message || code}.`);
     }
   }
 

@@ -15,7 +15,10 @@ export function addProxyCommands(program: Command): void {
     .command('key')
     .description('make a key for agents that you start, and print the shell lines that hand it over')
     .argument('<name>', 'to tell it from others')
-    .option('-p, --project <name>', 'count its calls towards this project')
+    .option(
+      '-p, --project <name>',
+      "count its calls towards this project, and refuse them at that project's budget",
+    )
     .option('--json', 'print it as JSON')
     .addHelpText('after', '\nFor this shell: eval "$(beckon proxy key NAME)"')
     .action(async (name, flags) => (await keys()).makeKey(name, flags));
