@@ -1,14 +1,20 @@
 import { readFileSync } from 'node:fs';
 import type { Ticket } from '@beckon/shared/protocol/access';
+import type { ProxiedProvider } from '@beckon/shared/protocol/api-proxy';
 import type { ChatStatus } from '@beckon/shared/protocol/chats';
+import type { ConductorStatus } from '@beckon/shared/protocol/conductor';
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
+import type { UsageReport } from '@beckon/shared/protocol/usage';
 import { readCertificate } from '../config/certificate.ts';
 import { decodeText } from '../config/config-file.ts';
 import { loadSettings, type Settings } from '../config/settings.ts';
 import { VERSION } from '../config/version.ts';
+import { checkApiProxy } from '../doctor/api-proxy.ts';
 import { checkChats } from '../doctor/chats.ts';
+import { checkConductor } from '../doctor/conductor.ts';
 import { about, type Finding, failure, ok, skip, warning } from '../doctor/finding.ts';
 import { checkHttps } from '../doctor/https.ts';
+import { checkLangfuse } from '../doctor/langfuse.ts';
 import { checkFreePort, checkNode, checkService, checkSource, checkTmux } from '../doctor/machine.ts';
 import { checkPermissions } from '../doctor/permissions.ts';
 import { checkProjects } from '../doctor/projects.ts';
@@ -81,6 +87,8 @@ async function* withoutRelay(settings: Settings, error: Error): AsyncGenerator<F
   yield about('streaming', unchecked);
   yield about('push', checkPush(settings, undefined));
   yield about('chats', checkChats(settings, undefined));
+  yield about('api_proxy', checkApiProxy(settings, undefined));
+  if (settings.usage.langfuse) yield about('langfuse', unchecked);
 }
 
 async function* withRelay(
@@ -101,6 +109,12 @@ async function* withRelay(
   yield about('streaming', streaming);
   yield about('push', checkPush(settings, push));
   yield about('chats', checkChats(settings, await callRelay<ChatStatus[]>('/chats')));
+  yield about('api_proxy', checkApiProxy(settings, await callRelay<ProxiedProvider[]>('/proxy/providers')));
+  // The next two requests would load a feature that is off.
+  if (settings.usage.langfuse)
+    yield about('langfuse', checkLangfuse((await callRelay<UsageReport>('/usage?days=1')).langfuse));
+  if (diagnosis.has_conductor)
+    yield about('conductor', checkConductor(await callRelay<ConductorStatus>('/conductor/status')));
 }
 
 function readCookie(path: string): string {

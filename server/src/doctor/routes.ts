@@ -9,6 +9,7 @@ import { newToken } from '../access/secrets.ts';
 import type { Settings } from '../config/settings.ts';
 import { VERSION } from '../config/version.ts';
 import { createRouter, givesJson, type Router, refusal } from '../http/router.ts';
+import type { Database } from '../store/database.ts';
 
 /** Whoever gets both events at once is behind a proxy that held the first one back. */
 const STREAM_PAUSE_MS = 3000;
@@ -22,6 +23,7 @@ const diagnosisSchema = z.object({
   probe: z.string().describe('Opens /diagnosis/stream once, within two minutes.'),
   run: z.string().describe('What that stream says, by which this relay is known.'),
   push: z.array(z.object({ device: z.string(), subscribed: z.boolean(), failure: z.string().optional() })),
+  has_conductor: z.boolean().describe('It should run, or has failed.'),
 });
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
 
@@ -50,12 +52,13 @@ const stream = createRoute({
 
 interface Parts {
   readonly access: Access;
+  readonly database: Database;
   readonly settings: Pick<Settings, 'tls'>;
   readonly appUrl: string;
   readonly pushStatus: (deviceId: string) => PushStatus;
 }
 
-export function diagnosisRoutes({ access, settings, appUrl, pushStatus }: Parts): Router {
+export function diagnosisRoutes({ access, database, settings, appUrl, pushStatus }: Parts): Router {
   const run = randomUUID();
   return createRouter()
     .openapi(diagnose, (c) => {
@@ -68,10 +71,8 @@ export function diagnosisRoutes({ access, settings, appUrl, pushStatus }: Parts)
         const { subscribed, last } = pushStatus(id);
         return { device: name, subscribed, failure: last?.failure };
       });
-      return c.json(
-        { version: VERSION, app_url: appUrl, own_tls: Boolean(settings.tls), probe, run, push },
-        200,
-      );
+      const relay = { version: VERSION, app_url: appUrl, own_tls: Boolean(settings.tls) };
+      return c.json({ ...relay, probe, run, push, has_conductor: hasConductor(database) }, 200);
     })
     .openapi(stream, (c) => {
       // As /events does, so that a proxy treats the two alike.
@@ -82,4 +83,11 @@ export function diagnosisRoutes({ access, settings, appUrl, pushStatus }: Parts)
         await sse.writeSSE({ event: 'last', data: run });
       });
     });
+}
+
+/** Read from its table, since asking the conductor would load its code. */
+function hasConductor(database: Database): boolean {
+  if (!database.get("SELECT 1 FROM schema_versions WHERE subject = 'conductor'")) return false;
+  const query = "SELECT 1 FROM conductor_state WHERE json ->> 'isWanted' OR json ->> 'failure' IS NOT NULL";
+  return database.get(query) !== undefined;
 }
