@@ -21,13 +21,15 @@ test("a reporter's token opens the gateway and nothing else", async () => {
   const open = [];
   for (const [path, methods] of Object.entries(paths)) {
     for (const method of Object.keys(methods)) {
-      const { body } = await world.api(
+      const { status, body } = await world.api(
         method.toUpperCase(),
         path.replace(/\{\w+\}/, '1'),
         undefined,
         headers,
       );
-      if (body.error?.code !== 'report_only' && !path.startsWith('/v1/')) open.push(path);
+      // The conductor's tools and the API proxy know no token but their own.
+      const isRefused = body.error?.code === 'report_only' || (status === 401 && path !== '/pairings/redeem');
+      if (!isRefused && !path.startsWith('/v1/')) open.push(path);
     }
   }
   expect(open).toEqual(['/health', '/pairings/redeem', '/webhooks/{name}']);

@@ -176,7 +176,8 @@ test.concurrent('quotes, $(…) and a leading dash stay text, up to the pull req
   expect(subjects).toEqual([expect.stringMatching(/^--help "it's" \$\(touch/), 'Begin']);
   expect(requests.git('log', '-1', '--format=%b', `refs/heads/${branch}`)).toContain('\n# not a comment\n');
   expect(world.read('gh-words')).toContain(`--head=${branch}\n--base=main\n--title=${subjects[0]}\n`);
-  expect(execaSync('find', [world.dir, '-name', 'ran']).stdout).toBe('');
+  // Other tasks' folders vanish as it looks, of which it complains and goes on.
+  expect(execaSync('find', [world.dir, '-name', 'ran'], { reject: false }).stdout).toBe('');
 });
 
 test.concurrent('so does a base with such a name, and a name that git refuses is refused', async () => {
