@@ -29,6 +29,20 @@ test("a model is priced behind a provider of the user's own naming", async () =>
   expect(total()?.cost).toBe(0.0045);
 });
 
+test.for([
+  ['us.anthropic.claude-sonnet-4-5-20250929-v1:0', 0.00495],
+  ['bedrock/global.anthropic.claude-sonnet-4-5-20250929-v1:0', 0.0045],
+  ['anthropic/claude-sonnet-4.5', 0.0045],
+  ['openrouter/anthropic/claude-sonnet-4.5', 0.0045],
+  ['anthropic/claude-sonnet-4-5-20250929', 0.0045],
+  ['ollama/claude-sonnet-4-5', null],
+  ['anthropic/unheard-of', null],
+] as const)("under a gateway's name, %s costs %s", async ([model, cost]) => {
+  const { book } = openBook();
+  await book.add([call('a', { model, uid: 'p' })]);
+  expect(book.totals.of('uid', 'p')?.cost).toBe(cost);
+});
+
 test('whatever the order and the repeats, a call counts once, at its largest', async () => {
   const sighting = fc.record({
     id: fc.constantFrom('a', 'b', 'c'),

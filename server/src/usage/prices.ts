@@ -7,6 +7,12 @@ export const PER_DOLLAR = 1e9;
 
 export type Priced = Counts & Pick<Call, 'provider' | 'model' | 'at'>;
 
+type Listing = readonly [model: string, provider?: string];
+
+const BEDROCK_NAME = /(^|\.)anthropic\.|\..*-v\d+:\d+$/;
+/** Under another prefix, such as `ollama/`, a known name may run at home and cost nothing. */
+const MAKERS_PREFIX = /^(anthropic|openai|google|gemini|models|vertex_ai|azure)$/;
+
 /** The user's own prices, and then the table of genai-prices as it is bundled. It is never fetched. */
 export class Prices {
   readonly #own: ReadonlyMap<string, Price>;
@@ -45,15 +51,27 @@ export class Prices {
     const timestamp = new Date(call.at);
     try {
       // Behind a gateway, or a provider of the user's own naming, only the model tells whose it is.
-      const price =
-        this.#table(usage, call.model, { providerId: call.provider, timestamp }) ??
-        this.#table(usage, call.model, { timestamp });
-      return price?.total_price;
+      const own: Listing[] = [[call.model, call.provider], [call.model]];
+      for (const [model, providerId] of [...own, ...gatewayListings(call.model)]) {
+        const price = this.#table(usage, model, { providerId, timestamp });
+        if (price) return price.total_price;
+      }
+      return undefined;
     } catch {
       // It throws for counts that a model's prices cannot express.
       return undefined;
     }
   }
+}
+
+/** Where the table may list a model that has a gateway's name. */
+function gatewayListings(model: string): Listing[] {
+  const path = model.split('/');
+  const name = path.at(-1) ?? '';
+  if (BEDROCK_NAME.test(name)) return [[name, 'aws']];
+  if (path.length === 1) return [];
+  const routed: Listing = [path.slice(-2).join('/'), 'openrouter'];
+  return MAKERS_PREFIX.test(path.at(-2) ?? '') ? [routed, [name]] : [routed];
 }
 
 function atOwnPrice(
