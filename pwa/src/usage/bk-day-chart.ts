@@ -76,7 +76,7 @@ export class DayChart extends LitElement {
   private renderKey(name: string | null, { agents }: Day): TemplateResult {
     const share = agents.find((one) => one.name === name);
     const amount = share && (this.measure === 'cost' ? costInWords(share) : countInWords(share.tokens));
-    return html`<li class="row"><span class="swatch ${colourOf(name)}"></span>${name ?? 'Other'} <span class="note figure">${amount}</span></li>`;
+    return html`<li class="row"><span class="swatch ${colourOf(name)}"></span><span class="clip" title=${name ?? ''}>${name ?? 'Other'}</span> <span class="note figure">${amount}</span></li>`;
   }
 
   private point(event: PointerEvent): void {
@@ -113,12 +113,12 @@ export class DayChart extends LitElement {
       .day i:last-child { border-radius: 2px 2px 0 0; }
       .dense .day i { width: max(2px, 72%); }
       .legend { display: flex; flex-wrap: wrap; gap: 4px 16px; font-size: var(--size-s); }
-      .legend .row { gap: 6px; }
+      .legend .row { gap: 6px; max-width: 100%; }
+      .legend .figure { flex: none; }
       summary { margin-bottom: -12px; padding: 13px 0; color: var(--secondary); font-size: var(--size-s); cursor: pointer; }
       table { margin-top: 12px; }
       tbody tr { border-top: 1px solid var(--border); }
       @media (min-width: 768px) { .chart { grid-template-rows: 200px auto; } }
-      @media (max-width: 767px) { .legend { display: grid; grid-template-columns: 1fr 1fr; } }
     `,
   ];
 }

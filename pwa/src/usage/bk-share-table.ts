@@ -44,7 +44,7 @@ export class ShareTable extends LitElement {
     const look = (measure: Measure) => (measure === this.measure && share[measure] !== null ? 'main' : '');
     return html`<tr>
       <th scope="row">
-        <div class="clip" title=${share.title ?? share.name ?? ''}>${this.renderName(share)}</div>
+        <div class=${this.subject === 'Task' ? 'clip' : 'name'} title=${share.title ?? share.name ?? ''}>${this.renderName(share)}</div>
         <div class="track"><i class=${this.subject === 'Agent' ? colourOf(share.name) : ''} .style=${`width: ${width}`}></i></div>
       </th>
       <td class="figure ${look('tokens')}">${countInWords(share.tokens)}</td>
@@ -56,18 +56,26 @@ export class ShareTable extends LitElement {
     if (name === null) return html`<span class="note">Other</span>`;
     if (title !== undefined) return html`<a href=${taskHref(name)}>${name}</a> ${revealHidden(title)}`;
     const [, parent, folder] = (this.subject === 'Project' && /^(.*\/)(.+)$/.exec(revealHidden(name))) || [];
-    return folder ? html`${folder} <span class="note">in ${parent}</span>` : revealHidden(name);
+    return folder
+      ? html`${folder} <span class="note place">in ${breakable(parent ?? '')}</span>`
+      : revealHidden(name);
   }
 
   static override styles = [
     baseStyles,
     chartStyles,
     css`
+      .place { display: block; font-size: var(--size-xs); }
       td { color: var(--secondary); }
       td.main { color: var(--text); font-weight: 600; }
       button.quiet { margin: 0 0 -8px -12px; font-size: var(--size-s); }
     `,
   ];
+}
+
+/** A path is shown whole, as any part of it may be what tells two folders apart. */
+function breakable(path: string): TemplateResult[] {
+  return path.split(/(?<=\/)/).map((part) => html`${part}<wbr>`);
 }
 
 declare global {

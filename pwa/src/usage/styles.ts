@@ -15,12 +15,13 @@ export const chartStyles = css`
   table { width: 100%; border-collapse: collapse; font-size: var(--size-s); table-layout: fixed; }
   th, td { padding: 7px 0; font-weight: 400; text-align: left; vertical-align: top; }
   thead th { padding-top: 0; color: var(--secondary); font-size: var(--size-xs); }
-  .figure:is(th, td) { width: 4rem; text-align: right; }
-  .figure:is(th, td):last-child { width: 6rem; }
+  .figure:is(th, td) { width: 3.5rem; text-align: right; }
+  .figure:is(th, td):last-child { width: 6.75rem; }
+  .name { overflow-wrap: anywhere; }
   th .track { margin-top: 6px; }
 
   .budgets { display: grid; gap: 14px; }
-  .budgets li { display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; font-size: var(--size-s); }
+  .budgets li { display: grid; grid-template-columns: minmax(0, 1fr); align-content: start; gap: 6px; font-size: var(--size-s); }
   .budgets .ok { --series: var(--success); }
   .budgets .near { --series: var(--waiting); }
   .budgets .spent { --series: var(--error); }
