@@ -91,8 +91,14 @@ workerlessTest.for([
     await goTo(page, '#/tasks');
     await see(
       page,
-      "Today's budget is used up: $10.25 of $10.00. This task starts when there is room again.",
+      /used up: \$10\.25 of \$10\.00\. There is room again at midnight.* This task then starts by itself/,
     );
+    await goTo(page, `#/tasks/${task.id}?do=reject`);
+    await see(
+      page.getByRole('dialog'),
+      /used up.* it waits in the backlog until then, and cannot be approved/s,
+    );
+    await button(page.getByRole('dialog'), 'Close').click();
     await goTo(page, '#/');
     await see(page, 'Under a budget that is used up, no task starts.');
     await check('inbox');
@@ -104,5 +110,61 @@ workerlessTest.for([
     ]);
     expect(await page.getByRole('meter').count()).toBe(3);
     await check('usage');
+  },
+);
+
+workerlessTest(
+  'on a phone, long names stay readable, and each budget says what it leaves out',
+  async ({ world, visit }) => {
+    const name = 'customer-portal-frontend';
+    const budgets = { day: 40, project: 10, task: 1, projects: { wbe: 1 } };
+    const bench = new Workbench(world, { [name]: {} }, { usage, budgets });
+    await world.start();
+    const task = await bench.create(`Add the notes\n${spendInTask(8.5)}\nrun: touch notes.txt`);
+    await task.when('to be ready, and dear', ({ ready, usage }) => ready && usage);
+    spend(world, 2, { cwd: '/home/me/code/clients/northwind-traders/services/app' });
+    spend(world, 0.002, { cwd: '/home/me/code/clients/contoso/services/app' });
+    spend(world, 1, { model: 'unheard-of' });
+    const page = await visit({ device: PHONE });
+    await goTo(page, '#/usage');
+    await see(page, 'names "wbe", which is no project');
+    const list = page.getByRole('list', { name: 'Budgets' });
+    await see(list, '$10.50+ of $40.00');
+    await see(list, 'Nearly used up');
+
+    const isCut = (element) => element.scrollWidth > element.clientWidth;
+    expect(await list.getByText(`${name}, today`).evaluate(isCut)).toBe(false);
+    const row = page.getByRole('table', { name: 'By project' }).getByRole('row', { name: 'contoso' });
+    expect(await row.locator('th div').first().evaluate(isCut)).toBe(false);
+    const cost = await row.getByText('under $0.01').evaluate((cell) => {
+      const words = document.createRange();
+      words.selectNodeContents(cell);
+      return { gap: words.getBoundingClientRect().left - cell.getBoundingClientRect().left };
+    });
+    expect(cost.gap).toBeGreaterThanOrEqual(12);
+
+    // A key of the API proxy's may give an agent any name.
+    await page.locator('bk-day-chart').evaluate((chart) => {
+      const name = 'my nightly script with a really long name that goes on and on';
+      const withLongName = (day) => ({
+        ...day,
+        agents: day.agents.flatMap((one) => [one, { ...one, name }]),
+      });
+      // Fixed, so that a report that arrives meanwhile does not undo it.
+      const days = chart.days.map(withLongName);
+      Object.defineProperty(chart, 'days', { get: () => days, set() {} });
+      chart.requestUpdate();
+      return chart.updateComplete;
+    });
+    const keys = page.getByRole('list', { name: 'Agents on that day' }).getByRole('listitem');
+    const [short, long] = await keys.evaluateAll((items) =>
+      items.map((item) => item.getBoundingClientRect().toJSON()),
+    );
+    expect(long.height).toBe(short.height);
+    expect(long.right).toBeLessThan(390);
+
+    await goTo(page, `#/tasks/${task.id}?do=reject`);
+    await see(page.getByRole('dialog'), /It cannot be sent back now.*budgets\.task/s);
+    expect(await page.getByRole('dialog').getByRole('textbox').count()).toBe(0);
   },
 );

@@ -50,7 +50,10 @@ test("a project's spent budget holds its tasks, also across a restart, and no ot
   const waiting = {
     status: 'backlog',
     waits_for: 'budget',
-    budget: "Today's budget for web is used up: $2.50 of $2.00.",
+    budget:
+      "Today's budget for web is used up: $2.50 of $2.00. " +
+      `There is room again at midnight (${usage.time_zone}), ` +
+      'or once you raise its limit under budgets.projects in config.yaml and restart the relay.',
   };
   expect(await held.get()).toMatchObject(waiting);
   await (await bench.create('run: touch free.txt', { project: 'api' })).ready();

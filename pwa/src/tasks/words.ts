@@ -93,7 +93,8 @@ export function waitWords(task: Task, find: (id: string) => Task | undefined): s
     const fate = (id: string) => `${id} ${find(id)?.outcome === 'cancelled' ? 'was cancelled' : 'failed'}`;
     return `Held, because ${task.held_by.map(fate).join(' and ')}.`;
   }
-  if (task.waits_for === 'budget') return `${task.budget} This task starts when there is room again.`;
+  if (task.waits_for === 'budget')
+    return `${task.budget} This task then ${task.sessions.length > 0 ? 'goes on' : 'starts'} by itself.`;
   if (task.waits_for === 'place') return 'Waits for a free place among the agents.';
   if (task.waits_for === 'start') return 'Waits for you to start it.';
   const open = task.after.filter((id) => find(id)?.status !== 'done');

@@ -76,7 +76,10 @@ export class DayChart extends LitElement {
   private renderKey(name: string | null, { agents }: Day): TemplateResult {
     const share = agents.find((one) => one.name === name);
     const amount = share && (this.measure === 'cost' ? costInWords(share) : countInWords(share.tokens));
-    return html`<li class="row"><span class="swatch ${colourOf(name)}"></span><span class="clip" title=${name ?? ''}>${name ?? 'Other'}</span> <span class="note figure">${amount}</span></li>`;
+    return html`<li class="row">
+      <span class="swatch ${colourOf(name)}"></span><span class="clip" title=${name ?? ''}>${name ?? 'Other'}</span>
+      <span class="note figure">${amount}</span>
+    </li>`;
   }
 
   private point(event: PointerEvent): void {

@@ -70,6 +70,7 @@ export class UsageView extends LitElement {
       ${report.reading && !isOld ? html`<p class="note" role="status">Still reading the agents' transcripts. The figures will grow.</p>` : nothing}
       ${report.total.calls > 0 ? renderSummary(report) : nothing}
       ${report.total.calls > 0 && report.by_day.length > 1 ? renderDays(report, measure) : nothing}
+      ${report.warnings.map((warning) => html`<p class="note warn aside">${revealHidden(warning)}</p>`)}
       ${report.budgets.length > 0 ? section('Budgets', budgetList(report.budgets)) : nothing}
       ${report.total.calls > 0 ? renderShares(report, measure) : renderEmpty(report)}
       ${report.langfuse ? section('Langfuse', renderExport(report.langfuse)) : nothing}

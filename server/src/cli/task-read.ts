@@ -1,4 +1,5 @@
 import type { Task, TaskDiff } from '@beckon/shared/protocol/tasks';
+import { spendInFull } from '@beckon/shared/usage/words';
 import { age, duration, printable, printJson } from './output.ts';
 import { callRelay } from './relay-client.ts';
 import { printTable } from './table.ts';
@@ -45,8 +46,10 @@ function factsOf(task: Task): Record<string, string | null | undefined> {
   return {
     Task: task.id,
     State: stateOf(task),
+    Budget: task.budget,
     Project: task.project,
     Agent: task.agent,
+    Cost: task.usage && spendInFull(task.usage),
     Phases: task.phases.map((phase) => (phase === task.phase ? `[${phase}]` : phase)).join(' > '),
     Made: `${age(task.time)} ago, by ${task.device}`,
     'Fork of': task.parentTask,

@@ -51,5 +51,6 @@ export function report(task: Task, { json }: JsonFlag): void {
 export function reportText(task: Task): string {
   const { id, project, problem, pull_request } = task;
   const line = `${id}${project ? ` in ${project}` : ''}: ${stateOf(task)}`;
-  return [line, pull_request, problem?.message, problem?.output].filter(Boolean).join('\n');
+  const budget = task.waits_for === 'budget' && task.budget;
+  return [line, budget, pull_request, problem?.message, problem?.output].filter(Boolean).join('\n');
 }

@@ -1,11 +1,20 @@
 import type { NewChain, NewTask, Task } from '@beckon/shared/protocol/tasks';
 import type { Budget, Spend } from '@beckon/shared/protocol/usage';
 
-/** What tasks need to know of usage. Both must be quick. */
+/** How a budget has stopped an agent: the API proxy refused its call, or it was interrupted. */
+export interface Brake {
+  readonly how: 'refused' | 'interrupted';
+  /** Its composer held text before. So what is there afterwards is no prompt that it handed back. */
+  readonly hadDraft?: boolean;
+}
+
+/** What tasks need to know of usage. The first two must be quick. */
 export interface Spending {
   usageOf(id: string): Spend | undefined;
   /** The narrowest budget that is used up and covers the task. */
   spentBudgetOf(task: Pick<Task, 'id' | 'project'>): Budget | undefined;
+  /** Counts what was spent by now, for a limited time. Left out when no budget is set. */
+  catchUp?(): Promise<void>;
 }
 
 /** A task without all that a view costs. */

@@ -5,7 +5,8 @@ import { paneOrNothing } from '../launch/pane-or-nothing.ts';
 import { RelayError } from '../relay-error.ts';
 import { committedMessage } from './approval/commit.ts';
 import { isUnderWay } from './approval/steps.ts';
-import { feedbackOf, feedbackPrompt } from './prompts.ts';
+import { budgetWords } from './budget-hold.ts';
+import { feedbackOf, feedbackPrompt, GO_ON } from './prompts.ts';
 import {
   artifactOf,
   ended,
@@ -25,8 +26,6 @@ import { stepId, type Workshop } from './workshop.ts';
 const MAX_DECISIONS = 30;
 const MAX_DECISION_LENGTH = 20_000;
 const MAX_FEEDBACK_BYTES = 100_000;
-
-const GO_ON = 'You were interrupted. Go on from where you left off, or say so if all is done.';
 
 export type Patch = z.output<typeof taskPatchSchema>;
 type Change = (task: TaskRecord) => Partial<TaskRecord>;
@@ -83,14 +82,14 @@ export function requireAction(shop: Workshop, task: TaskRecord, action: Task['ac
   const possible = actionsOf(shop, task);
   if (possible.includes(action)) return;
   const others = possible.length > 0 ? ` Possible now: ${possible.join(', ')}.` : '';
-  throw new RelayError('wrong_state', `Cannot ${action} ${task.id}: ${stateInWords(task)}.${others}`);
+  throw new RelayError('wrong_state', `Cannot ${action} ${task.id}: ${stateInWords(shop, task)}${others}`);
 }
 
 /** A day's budget comes back, and the task can wait for it. Its own does not, and its work would be shut away. */
 function requireOwnBudget({ spending }: Workshop, task: TaskRecord): void {
   const budget = spending.spentBudgetOf(task);
   if (budget?.kind !== 'task') return;
-  throw new RelayError('over_budget', `${budget.text} To go on, raise budgets.task in config.yaml.`);
+  throw new RelayError('over_budget', `${budget.text} ${budget.way_out}`);
 }
 
 /** Looks at the files again, and refuses if they are not what the user saw. Gives the task as it is then. */
@@ -201,12 +200,18 @@ function reject(shop: Workshop, task: TaskRecord, { note, comments }: Patch, dev
   });
 }
 
-function stateInWords(task: TaskRecord): string {
+function stateInWords(shop: Workshop, task: TaskRecord): string {
+  const budget = task.status === 'backlog' && task.isWanted ? budgetWords(shop, task) : undefined;
+  return budget ? `it waits for room in a budget. ${budget}` : `${standingOf(task)}.`;
+}
+
+function standingOf(task: TaskRecord): string {
   if (isUnderWay(task)) return 'it is being approved';
   if (task.approval) return 'it is approved, and waits to be pushed';
   if (task.outcome) return `it is done (${task.outcome.replace('_', ' ')})`;
   if (task.offer) return 'it waits for your decision';
   if (waitsForReply(task)) return 'its agent waits for your reply, with nothing ready';
-  if (task.status !== 'backlog') return 'its agent is at work';
+  if (task.status !== 'backlog')
+    return task.agentStatus === 'error' ? 'its agent has stopped at an error' : 'its agent is at work';
   return task.isWanted ? 'it waits for its turn' : 'it has not been started';
 }

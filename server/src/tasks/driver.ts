@@ -16,6 +16,7 @@ export class Driver {
   readonly #due = new Map<string, Promise<void>>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
   readonly #faults = new Map<string, string>();
+  #counting: Promise<void> | undefined;
 
   constructor(shop: Workshop) {
     this.#shop = shop;
@@ -56,27 +57,31 @@ export class Driver {
     return this.#tasks.run(id, work);
   }
 
-  /** Gives the free places to those that wait: first to work that has begun, then by age. */
+  /** Gives the free places to those that wait. Under a budget, what was spent by now is counted first. */
   admit(): void {
-    const { store, settings, spending } = this.#shop;
-    if (!this.#isActive) return;
-    const all = store.all();
-    const free = settings.launch.maxAgents - all.filter(isAtWork).length;
-    const waiting = all.filter(
-      (task) =>
-        task.status === 'backlog' &&
-        task.isWanted &&
-        !this.waitsForTasks(task) &&
-        !spending.spentBudgetOf(task),
-    );
-    waiting.sort((a, b) => Number(b.runs.length > 0) - Number(a.runs.length > 0));
-    const admitted = waiting.slice(0, Math.max(0, free));
-    if (admitted.length === 0) return;
-    store.together(() => {
-      for (const task of admitted)
-        store.update(task.id, { status: workingStatus(task), agentStatus: 'running' });
-    });
-    for (const { id } of admitted) void this.advance(id);
+    const { spending, warn } = this.#shop;
+    if (this.#counting) return;
+    const due = this.#nextInLine();
+    if (due.length === 0 || !spending.catchUp) {
+      this.#place(due);
+      return;
+    }
+    this.#counting = spending
+      .catchUp()
+      .finally(() => {
+        this.#counting = undefined;
+      })
+      .then(() => {
+        // One that came during the count gets a count of its own.
+        this.#place(this.#nextInLine().filter(({ id }) => due.some((task) => task.id === id)));
+        this.admit();
+      })
+      .catch((error: Error) => warn(`a task could not be started: ${error.message}`));
+  }
+
+  /** Resolves once no task waits for a count. */
+  async admitted(): Promise<void> {
+    while (this.#counting) await this.#counting;
   }
 
   waitsForTasks({ id }: TaskRecord): boolean {
@@ -87,6 +92,33 @@ export class Driver {
   async stop(): Promise<void> {
     for (const timer of this.#timers.values()) clearTimeout(timer);
     await Promise.all([this.#tasks.drained(), this.#tests.drained()]);
+  }
+
+  /** As many as there are free places: first work that has begun, then by age. */
+  #nextInLine(): TaskRecord[] {
+    const { store, settings, spending } = this.#shop;
+    if (!this.#isActive) return [];
+    const all = store.all();
+    const free = settings.launch.maxAgents - all.filter(isAtWork).length;
+    const waiting = all.filter(
+      (task) =>
+        task.status === 'backlog' &&
+        task.isWanted &&
+        !this.waitsForTasks(task) &&
+        !spending.spentBudgetOf(task),
+    );
+    waiting.sort((a, b) => Number(b.runs.length > 0) - Number(a.runs.length > 0));
+    return waiting.slice(0, Math.max(0, free));
+  }
+
+  #place(admitted: readonly TaskRecord[]): void {
+    const { store } = this.#shop;
+    if (admitted.length === 0) return;
+    store.together(() => {
+      for (const task of admitted)
+        store.update(task.id, { status: workingStatus(task), agentStatus: 'running' });
+    });
+    for (const { id } of admitted) void this.advance(id);
   }
 
   async #advance(id: string): Promise<void> {

@@ -3,7 +3,7 @@ import type { NewChain, NewTask, Task } from '@beckon/shared/protocol/tasks';
 import type { LaunchFeature } from '../launch/feature.ts';
 import type { Projects } from '../projects/projects.ts';
 import type { Database } from '../store/database.ts';
-import type { Spending, TaskApi, TaskBrief, TaskBriefs, TaskEvent } from './api.ts';
+import type { Brake, Spending, TaskApi, TaskBrief, TaskBriefs, TaskEvent } from './api.ts';
 import { hasStoredTasks } from './store.ts';
 import type { Tasks } from './tasks.ts';
 
@@ -67,6 +67,11 @@ export class TaskFeature implements TaskApi, TaskBriefs {
   /** Call it when these tasks have spent more, or a budget has changed its state. */
   spendingChanged(ids: Iterable<string>): void {
     this.#tasks?.spendingChanged(ids);
+  }
+
+  /** Call it before a budget stops the pane's agent, and without `brake` if that came to nothing. */
+  noteBrake(uid: string, brake?: Brake): void {
+    this.#tasks?.noteBrake(uid, brake);
   }
 
   async create(request: NewTask, device: string): Promise<Task> {

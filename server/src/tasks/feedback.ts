@@ -29,6 +29,8 @@ export async function tellAgent(shop: Workshop, task: TaskRecord, feedback: Feed
   if (!run || !pane?.agent) return false;
 
   const before = (await findWork(shop, task)).offer?.id;
+  // Before the message, since the call that it leads to may be refused anew.
+  if (run.brake) shop.store.update(task.id, (now) => withRun(now, run.id, { brake: undefined }));
   const fault = await send(shop, pane, feedback);
   const prompted = fault ? undefined : { at: Date.now(), before };
   shop.store.update(task.id, (now) => ({
@@ -51,7 +53,12 @@ function hasLoaded({ core }: Workshop, { uid, composer, status, since }: Pane): 
 
 /** Gives what went wrong. */
 async function send({ core }: Workshop, pane: Pane, feedback: Feedback): Promise<string | undefined> {
-  const request = { text: asPlainPrompt(feedback.text), reply_id: feedback.replyId };
+  const handedBack = feedback.stopped?.handedBack;
+  const isStillThere = handedBack !== undefined && pane.draft === handedBack;
+  const words = isStillThere
+    ? { text: handedBack, send_draft: true }
+    : { text: asPlainPrompt(feedback.text) };
+  const request = { ...words, reply_id: feedback.replyId };
   try {
     const { state } = await core.replies.message(pane.uid, request, {
       device: feedback.device,
@@ -59,7 +66,8 @@ async function send({ core }: Workshop, pane: Pane, feedback: Feedback): Promise
     });
     return state === 'confirmed' || state === 'delivered' ? undefined : UNSURE;
   } catch (error) {
-    if (error instanceof RelayError) return `Your feedback was not sent. ${error.message}`;
+    const what = feedback.stopped ? 'Its agent could not be told to go on.' : 'Your feedback was not sent.';
+    if (error instanceof RelayError) return `${what} ${error.message}`;
     throw error;
   }
 }

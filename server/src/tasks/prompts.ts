@@ -4,6 +4,8 @@ import type { Parent, Place, TaskRecord } from './record.ts';
 import type { Templates } from './templates.ts';
 import { cut } from './wording.ts';
 
+export const GO_ON = 'You were interrupted. Go on from where you left off, or say so if all is done.';
+
 /** Linux takes 128 KiB in one argument. */
 const MAX_PROMPT_BYTES = 125_000;
 const MAX_EARLIER = 3;

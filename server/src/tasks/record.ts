@@ -4,6 +4,7 @@ import type { AgentPhase, Decision, Outcome, Problem, Task, TaskStatus } from '@
 import type { Comparison } from '../changes/snapshot.ts';
 import type { TmuxServer } from '../core.ts';
 import type { Way } from '../launch/launchers.ts';
+import type { Brake } from './api.ts';
 
 /**
  * A task as it is stored. Every step with an effect outside the database is written here before it is taken,
@@ -81,7 +82,14 @@ export interface Branch {
 
 export type Next =
   | { readonly kind: Way }
-  | { readonly kind: 'feedback'; readonly text: string; readonly replyId: string; readonly device: string };
+  | {
+      readonly kind: 'feedback';
+      readonly text: string;
+      readonly replyId: string;
+      readonly device: string;
+      /** A budget stopped the agent. `handedBack` is the prompt that it then put back into its composer. */
+      readonly stopped?: { readonly handedBack?: string };
+    };
 
 export interface Run {
   readonly id: string;
@@ -104,6 +112,8 @@ export interface Run {
   readonly settledTurn?: string;
   /** That turn ended well, and no other has begun. */
   readonly isResting?: boolean;
+  /** A budget is stopping the turn, whose end has not been dealt with. */
+  readonly brake?: Brake & { readonly at: number };
   readonly summary: string;
   readonly output: string;
   readonly artifact?: string;

@@ -14,18 +14,19 @@ import { readDiff } from '../changes/read-diff.ts';
 import type { Launching } from '../launch/launching.ts';
 import type { Projects } from '../projects/projects.ts';
 import { RelayError } from '../relay-error.ts';
-import type { Spending, TaskBrief, TaskEvent } from './api.ts';
+import type { Brake, Spending, TaskBrief, TaskEvent } from './api.ts';
 import { isUnderWay } from './approval/steps.ts';
+import { budgetWords } from './budget-hold.ts';
 import { decide, type Patch, proposedMessage, refreshOffer, requireAction } from './decisions.ts';
 import { Driver } from './driver.ts';
 import { addChain, addFork, addTask, convert, type Origin } from './intake.ts';
 import { Jobs } from './jobs.ts';
 import { Queues } from './queues.ts';
-import type { TaskRecord } from './record.ts';
+import { openRun, type TaskRecord, withRun } from './record.ts';
 import { pruneFinished, removeTask } from './removal.ts';
 import { type Change, TaskStore } from './store.ts';
 import { Templates } from './templates.ts';
-import { briefOf, viewOf } from './view.ts';
+import { briefOf, showsBudget, viewOf } from './view.ts';
 import { readChanges } from './work.ts';
 import type { Workshop } from './workshop.ts';
 
@@ -48,7 +49,7 @@ export class Tasks {
   readonly #emit: TasksOptions['emit'];
   /** By the `uid` of each pane that a task has had. */
   readonly #owners = new Map<string, string>();
-  /** By task in the backlog: the words of the budget that it was last said to wait for. */
+  /** By task: the words of the spent budget that it last showed. */
   #budgetsTold = new Map<string, string | undefined>();
   readonly #unsubscribe: () => void;
 
@@ -107,14 +108,23 @@ export class Tasks {
 
   /** Spending is no part of a task's record, so this tells of it and stores nothing. */
   spendingChanged(ids: Iterable<string>): void {
-    const { store, spending } = this.#shop;
+    const { store } = this.#shop;
     this.#admit();
-    const waiting = store.all().filter(({ status }) => status === 'backlog');
-    const budgets = new Map(waiting.map((task) => [task.id, spending.spentBudgetOf(task)?.text]));
+    const waiting = store.all().filter(showsBudget);
+    const budgets = new Map(waiting.map((task) => [task.id, budgetWords(this.#shop, task)]));
     const withNews = [...budgets.keys()].filter((id) => budgets.get(id) !== this.#budgetsTold.get(id));
     this.#budgetsTold = budgets;
     for (const task of [...new Set([...ids, ...withNews])].flatMap((id) => store.find(id) ?? []))
       this.#emit({ event: 'task_update', ...viewOf(this.#shop, task, { isWhole: false }) });
+  }
+
+  noteBrake(uid: string, brake: Brake | undefined): void {
+    const { store } = this.#shop;
+    const task = store.find(this.#owners.get(uid) ?? '');
+    const run = task && openRun(task);
+    // An errand that is refused meanwhile does not undo an interrupt.
+    if (!task || run?.uid !== uid || (brake?.how === 'refused' && run.brake)) return;
+    store.update(task.id, (now) => withRun(now, run.id, { brake: brake && { ...brake, at: Date.now() } }));
   }
 
   find(id: string): Task | undefined {
@@ -218,7 +228,8 @@ export class Tasks {
   }
 
   #effectOf(id: string): Promise<void> {
-    return Promise.race([this.#driver.advance(id), sleep(EFFECT_WAIT_MS, undefined, { ref: false })]);
+    const effect = this.#driver.admitted().then(() => this.#driver.advance(id));
+    return Promise.race([effect, sleep(EFFECT_WAIT_MS, undefined, { ref: false })]);
   }
 
   #reorder(task: TaskRecord, after: readonly string[]): void {

@@ -2,6 +2,7 @@ import type { Phase, Task, TaskSession } from '@beckon/shared/protocol/tasks';
 import { diffIdOf } from '../changes/snapshot.ts';
 import type { TaskBrief } from './api.ts';
 import { isUnderWay } from './approval/steps.ts';
+import { budgetWords } from './budget-hold.ts';
 import {
   artifactOf,
   hasFailed,
@@ -96,17 +97,25 @@ export function actionsOf({ launchers, projects }: Workshop, task: TaskRecord): 
   return (Object.keys(possible) as Task['actions']).filter((action) => possible[action]);
 }
 
+/** It waits, or would after a rejection. */
+export function showsBudget({ status, offer }: TaskRecord): boolean {
+  return status === 'backlog' || offer !== undefined;
+}
+
 function waitOf(
-  { store, spending }: Workshop,
+  shop: Workshop,
   task: TaskRecord,
   after: string[],
-): Pick<Task, 'waits_for' | 'held_by' | 'budget'> {
-  if (task.status !== 'backlog') return { waits_for: waitsForReply(task) ? 'reply' : null, held_by: [] };
+): Pick<Task, 'waits_for' | 'held_by' | 'budget' | 'budget_kind'> {
+  const { store, spending } = shop;
+  const budget = showsBudget(task) ? budgetWords(shop, task) : undefined;
+  const spent = budget ? { budget, budget_kind: spending.spentBudgetOf(task)?.kind } : {};
+  if (task.status !== 'backlog')
+    return { waits_for: waitsForReply(task) ? 'reply' : null, held_by: [], ...spent };
   const isBehind = after.some((id) => !hasSucceeded(store.get(id)));
   const held_by = isBehind ? store.allEarlier(task.id).filter((id) => hasFailed(store.get(id))) : [];
   if (!task.isWanted || isBehind) return { waits_for: task.isWanted ? 'tasks' : 'start', held_by };
-  const budget = spending.spentBudgetOf(task)?.text;
-  return { waits_for: budget ? 'budget' : 'place', budget, held_by };
+  return { waits_for: budget ? 'budget' : 'place', held_by, ...spent };
 }
 
 function sessionViewOf(run: Run, length: number): TaskSession {

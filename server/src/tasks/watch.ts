@@ -4,6 +4,7 @@ import { hasEnded } from '@beckon/shared/ui/pane-words';
 import type { TmuxPane } from '../launch/agent-panes.ts';
 import { paneOrNothing } from '../launch/pane-or-nothing.ts';
 import { progressIn } from '../launch/script.ts';
+import { held, released, stopOf, waitsAfterInterrupt, wasRefused } from './budget-hold.ts';
 import { type LastWords, lastLinesOf, lastWordsOf } from './last-words.ts';
 import { ended, type Run, type TaskRecord, withRun, withRunEnded, workingStatus } from './record.ts';
 import { testsFor } from './tests.ts';
@@ -25,13 +26,18 @@ export async function watchRun(shop: Workshop, given: TaskRecord, run: Run): Pro
   if (pane.status === 'detached') return;
   const agentStatus = agentStatusOf(task, pane);
   if (agentStatus !== task.agentStatus) shop.store.update(task.id, { agentStatus });
+  const isAtWork = pane.status === 'running' || pane.status === 'waiting_input';
+  if (isAtWork && stopOf(task)) shop.store.update(task.id, released);
   if (task.place?.state !== 'set_up' || task.next) return;
 
   if (turnOf(pane) === run.settledTurn) return;
-  if (pane.status === 'running' || pane.status === 'waiting_input') return takeWork(shop, task, run, pane);
+  if (isAtWork) return takeWork(shop, task, run, pane);
   if (pane.status === 'idle' && !pane.usage_limit) return takeRest(shop, task, run, pane);
   // A turn that ended in an error offers nothing, also once the error has been seen.
-  shop.store.update(task.id, (now) => withRun(now, run.id, { settledTurn: turnOf(pane) }));
+  const settled = { settledTurn: turnOf(pane), brake: undefined };
+  shop.store.update(task.id, (now) =>
+    wasRefused(shop, now, run) ? held(now, run, pane, settled) : withRun(now, run.id, settled),
+  );
 }
 
 /** A program that is no known agent has no turns, only changes of status. */
@@ -70,6 +76,11 @@ async function takeRest(shop: Workshop, task: TaskRecord, run: Run, pane: Pane):
   const now = paneOrNothing(shop.core, pane.uid);
   if (now?.status !== 'idle' || turnOf(now) !== turnOf(pane)) return;
 
+  if (waitsAfterInterrupt(shop, task, run, pane, work.offer)) {
+    const stopped = { sessionId, artifact: work.artifact, settledTurn: turnOf(pane), prompted: undefined };
+    shop.store.update(task.id, (latest) => ({ ...held(latest, run, now, stopped), changes: work.changes }));
+    return;
+  }
   if (run.prompted) {
     const hasNewWork = work.offer?.isReady && work.offer.id !== run.prompted.before;
     // A resumed conversation shows old answers, and earlier work would be offered again.
@@ -87,6 +98,7 @@ async function takeRest(shop: Workshop, task: TaskRecord, run: Run, pane: Pane):
     settledTurn: turnOf(pane),
     isResting: true,
     prompted: undefined,
+    brake: undefined,
   };
   shop.store.update(task.id, (latest) => ({
     ...withRun(latest, run.id, noted),

@@ -26,6 +26,6 @@ export interface ProxiedCall extends Spender {
 /** What the API proxy needs of usage. */
 export interface UsageApi {
   record(call: ProxiedCall): void;
-  /** In words: a budget that is used up and covers this spender. It must be quick. */
+  /** In words: a budget that is used up and covers this spender, whose call is then refused. It must be quick. */
   spentBudget(spender: Spender): string | undefined;
 }

@@ -1,5 +1,5 @@
 import type { Budget } from '@beckon/shared/protocol/usage';
-import { dollarsInWords } from '@beckon/shared/usage/words';
+import { budgetFigures } from '@beckon/shared/usage/words';
 import type { BudgetSettings } from '../config/usage.ts';
 import type { TaskBriefs } from '../tasks/api.ts';
 import type { Spender } from './api.ts';
@@ -7,7 +7,7 @@ import type { Days } from './days.ts';
 import type { Owners } from './owners.ts';
 import { PER_DOLLAR } from './prices.ts';
 import type { SpendCache } from './spend-cache.ts';
-import type { Totals } from './totals.ts';
+import type { Sums, Totals } from './totals.ts';
 
 const NEAR_PERCENT = 80;
 
@@ -20,12 +20,15 @@ export interface BudgetParts {
   readonly ofTasks: SpendCache;
 }
 
-/** In billionths of a dollar. */
+/** In billionths of a dollar, and in tokens. */
+type Used = Readonly<Pick<Sums, 'cost' | 'unpriced'>>;
+const NOTHING: Used = { cost: 0, unpriced: 0 };
+
 interface Today {
   readonly day: string;
-  readonly cost: number;
+  readonly all: Used;
   /** By name in lower case, as projects are compared. */
-  readonly projects: ReadonlyMap<string, number>;
+  readonly projects: ReadonlyMap<string, Used>;
   readonly unpricedModels: ReadonlySet<string>;
 }
 
@@ -75,30 +78,40 @@ export class Budgets {
   }
 
   #ofDay(): Budget | undefined {
-    const { day, cost } = this.#current();
-    return budgetOf('day', day, this.#parts.limits.day, cost);
+    const { day, all } = this.#current();
+    return budgetOf('day', day, this.#parts.limits.day, all, this.#dailyWayOut('budgets.day'));
   }
 
   #ofProject(name: string): Budget | undefined {
-    const limit = this.#projectLimits.get(name.toLowerCase()) ?? this.#parts.limits.project;
-    return budgetOf('project', name, limit, this.#current().projects.get(name.toLowerCase()) ?? 0);
+    const own = this.#projectLimits.get(name.toLowerCase());
+    const used = this.#current().projects.get(name.toLowerCase()) ?? NOTHING;
+    const wayOut = this.#dailyWayOut(
+      own === undefined ? 'budgets.project' : 'its limit under budgets.projects',
+    );
+    return budgetOf('project', name, own ?? this.#parts.limits.project, used, wayOut);
   }
 
   #ofTask(id: string): Budget | undefined {
     const { limits, ofTasks } = this.#parts;
     if (limits.task === undefined) return undefined;
-    return budgetOf('task', id, limits.task, Math.round((ofTasks.of(id)?.cost ?? 0) * PER_DOLLAR));
+    const spend = ofTasks.of(id);
+    const used = { cost: Math.round((spend?.cost ?? 0) * PER_DOLLAR), unpriced: spend?.unpriced_tokens ?? 0 };
+    return budgetOf('task', id, limits.task, used, `There is room again ${onceRaised('budgets.task')}.`);
+  }
+
+  #dailyWayOut(setting: string): string {
+    return `There is room again at midnight (${this.#parts.days.timeZone}), or ${onceRaised(setting)}.`;
   }
 
   #current(): Today {
     const { days, totals, owners } = this.#parts;
     const day = days.of(Date.now());
     if (this.#today?.day === day) return this.#today;
-    const today = { day, cost: 0, projects: new Map<string, number>(), unpricedModels: new Set<string>() };
+    const today = { day, all: NOTHING, projects: new Map<string, Used>(), unpricedModels: new Set<string>() };
     for (const row of totals.ofDay(day)) {
       const project = owners.projectOf(row)?.toLowerCase();
-      today.cost += row.cost;
-      if (project) today.projects.set(project, (today.projects.get(project) ?? 0) + row.cost);
+      today.all = sumOf(today.all, row);
+      if (project) today.projects.set(project, sumOf(today.projects.get(project) ?? NOTHING, row));
       if (row.unpriced > 0) today.unpricedModels.add(row.model);
     }
     this.#today = today;
@@ -106,22 +119,31 @@ export class Budgets {
   }
 }
 
+function sumOf(one: Used, other: Used): Used {
+  return { cost: one.cost + other.cost, unpriced: one.unpriced + other.unpriced };
+}
+
+function onceRaised(setting: string): string {
+  return `once you raise ${setting} in config.yaml and restart the relay`;
+}
+
 function budgetOf(
   kind: Budget['kind'],
   name: string,
   limit: number | undefined,
-  cost: number,
+  { cost, unpriced }: Used,
+  wayOut: string,
 ): Budget | undefined {
   if (limit === undefined) return undefined;
   const percent = Math.floor((cost * 100) / Math.max(1, Math.round(limit * PER_DOLLAR)));
   const state = percent >= 100 ? 'spent' : percent >= NEAR_PERCENT ? 'near' : 'ok';
-  const spent = cost / PER_DOLLAR;
+  const figures = { limit, spent: cost / PER_DOLLAR, unpriced_tokens: unpriced };
   const subject = {
     day: "Today's budget",
     project: `Today's budget for ${name}`,
     task: `The budget for ${name}`,
   };
   const standing = state === 'spent' ? 'is used up' : `is at ${percent}%`;
-  const text = `${subject[kind]} ${standing}: ${dollarsInWords(spent)} of ${dollarsInWords(limit)}.`;
-  return { kind, name, limit, spent, state, text };
+  const text = `${subject[kind]} ${standing}: ${budgetFigures(figures).join(' of ')}.`;
+  return { kind, name, ...figures, state, text, way_out: wayOut };
 }

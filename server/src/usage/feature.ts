@@ -5,6 +5,7 @@ import type { ProxiedCall, Spender, UsageApi } from './api.ts';
 import type { Meter } from './meter.ts';
 import { usageRoutes } from './routes.ts';
 import { hasStoredUsage } from './tables.ts';
+import { BudgetWarnings } from './warnings.ts';
 
 /**
  * Stands for the meter, whose code is loaded at the first agent, call or request. It exists before the core, to
@@ -14,10 +15,12 @@ export class UsageFeature implements UsageApi {
   readonly routes: Router = usageRoutes(
     () => this.#load(),
     () => this.#meter,
+    () => this.#warnings?.list() ?? [],
   );
   #parts: RelayParts | undefined;
   #loading: Promise<Meter> | undefined;
   #meter: Meter | undefined;
+  #warnings: BudgetWarnings | undefined;
   #unsubscribe: (() => void) | undefined;
 
   decorate(pane: Pane): Pane {
@@ -27,14 +30,19 @@ export class UsageFeature implements UsageApi {
 
   /** Called before the tasks are started. */
   async start(parts: RelayParts): Promise<void> {
-    const { core, database, settings, tasks, hide } = parts;
+    const { core, database, settings, projects, tasks, hide, warn } = parts;
     const { budgets, langfuse } = settings.usage;
     this.#parts = parts;
     if (langfuse) hide(langfuse.secretKey);
+    const warnings = new BudgetWarnings(settings, projects, warn);
+    this.#warnings = warnings;
+    warnings.log();
+    projects.subscribe(() => warnings.log());
     tasks.spending = {
       usageOf: (id) => this.#meter?.tasks.of(id),
       spentBudgetOf: ({ id, project }) =>
         this.#meter?.budgets?.spentFor({ task: id, project: project ?? undefined })[0],
+      catchUp: budgets && (async () => (await this.#load()).catchUp()),
     };
     if (hasStoredUsage(database) || budgets || langfuse) await this.#load();
     const follow = (pane: Pane): void => {
@@ -57,7 +65,10 @@ export class UsageFeature implements UsageApi {
   }
 
   spentBudget(spender: Spender): string | undefined {
-    return this.#meter?.budgets?.spentFor(spender)[0]?.text;
+    const budget = this.#meter?.budgets?.spentFor(spender)[0];
+    if (!budget) return undefined;
+    if (spender.uid) this.#parts?.tasks.noteBrake(spender.uid, { how: 'refused' });
+    return `${budget.text} ${budget.way_out}`;
   }
 
   async stop(): Promise<void> {

@@ -1,8 +1,10 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Budget } from '@beckon/shared/protocol/usage';
 import type { Core } from '../core.ts';
+import { paneOrNothing } from '../launch/pane-or-nothing.ts';
 import type { Bulletin, Bulletins } from '../notify/bulletin.ts';
 import { RelayError } from '../relay-error.ts';
+import type { TaskFeature } from '../tasks/feature.ts';
 import type { Budgets } from './budgets.ts';
 import type { Chores } from './chores.ts';
 import type { Days } from './days.ts';
@@ -12,10 +14,13 @@ import type { Notes } from './notes.ts';
 const BUDGET = { device: 'budget', mayWrite: true };
 /** A refusal is audited too, so a pane that keeps refusing is given up for the turn. */
 const MAX_REFUSALS = 5;
+/** It doubles with each refusal in a turn. */
+const AGAIN_AFTER_MS = 250;
 const MINUTE_MS = 60_000;
 
 export interface GuardParts {
   readonly core: Pick<Core, 'replies' | 'panes'>;
+  readonly tasks: Pick<TaskFeature, 'noteBrake'>;
   readonly budgets: Budgets;
   readonly days: Days;
   readonly notes: Notes;
@@ -61,8 +66,8 @@ export class Guard {
     this.#refusals.delete(uid);
   }
 
-  async #interrupt({ uid, task, turn_id }: Pane): Promise<void> {
-    const { core, budgets, notes } = this.#parts;
+  async #interrupt({ uid, task, turn_id, draft }: Pane): Promise<void> {
+    const { core, tasks, budgets, notes } = this.#parts;
     const refused = this.#refusals.get(uid);
     const count = refused?.turn === turn_id ? refused.count : 0;
     const allMarks = budgets
@@ -73,12 +78,24 @@ export class Guard {
     // Noted first: after a crash in between, nothing is typed a second time.
     for (const mark of marks) notes.set(mark, true);
     try {
+      tasks.noteBrake(uid, { how: 'interrupted', hadDraft: draft !== undefined });
       await core.replies.interrupt(uid, { turn_id }, BUDGET);
     } catch (error) {
       for (const mark of marks) notes.remove(mark);
       this.#refusals.set(uid, { turn: turn_id, count: count + 1 });
+      this.#lookAgain(uid, AGAIN_AFTER_MS * 2 ** count);
+      tasks.noteBrake(uid);
       if (!(error instanceof RelayError)) throw error;
     }
+  }
+
+  /** The change that caused a refusal was told while the marks stood, and no other may follow. */
+  #lookAgain(uid: string, afterMs: number): void {
+    const { core, chores } = this.#parts;
+    chores.soon(`an interrupt of ${uid}`, afterMs, () => {
+      const pane = paneOrNothing(core, uid);
+      if (pane) this.holdBack(pane);
+    });
   }
 
   #alert(budget: Budget): void {
@@ -92,7 +109,7 @@ export class Guard {
       ? 'No new work starts, and agents at work are interrupted.'
       : 'No new work starts.';
     if (state === 'near') this.#post({ ...about, title: 'Budget nearly used up', text });
-    else this.#post({ ...about, title: 'Budget used up', text: `${text} ${effect}` });
+    else this.#post({ ...about, title: 'Budget used up', text: `${text} ${effect} ${budget.way_out}` });
   }
 
   #post(bulletin: Omit<Bulletin, 'kind'>): void {

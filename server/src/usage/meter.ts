@@ -21,6 +21,8 @@ import { Watcher } from './transcripts/watcher.ts';
 const TELL_AFTER_MS = 500;
 /** A report waits this long for the transcripts. What takes longer comes as events. */
 const READING_WAIT_MS = 1500;
+/** A task waits this long for them. The first reading of a long history takes more. */
+const ADMISSION_WAIT_MS = 15_000;
 
 /** Puts the parts of usage together, and tells the rest of the relay what has changed. */
 export class Meter {
@@ -68,6 +70,7 @@ export class Meter {
     this.budgets = new Budgets({ limits, days, totals, owners, tasks, ofTasks: this.tasks });
     this.#guard = new Guard({
       core,
+      tasks,
       budgets: this.budgets,
       days,
       notes,
@@ -100,7 +103,11 @@ export class Meter {
     });
   }
 
-  async report(dayCount: number): Promise<UsageReport> {
+  catchUp(): Promise<void> {
+    return Promise.race([this.#watcher.catchUp(), sleep(ADMISSION_WAIT_MS, undefined, { ref: false })]);
+  }
+
+  async report(dayCount: number): Promise<Omit<UsageReport, 'warnings'>> {
     const read = this.#watcher.catchUp().then(() => false);
     const reading = await Promise.race([read, sleep(READING_WAIT_MS, true, { ref: false })]);
     if (reading) void read.then(() => this.#changed({}));

@@ -16,7 +16,7 @@ interface ReportParts {
   readonly tasks: TaskBriefs;
 }
 
-export type Figures = Omit<UsageReport, 'budgets' | 'langfuse' | 'reading'>;
+export type Figures = Omit<UsageReport, 'budgets' | 'warnings' | 'langfuse' | 'reading'>;
 
 export async function figuresOf(
   { days, totals, owners, tasks }: ReportParts,

@@ -24,10 +24,17 @@ const budgets = createRoute({
   responses: givesJson(z.array(budgetSchema), 'Empty when none is set.'),
 });
 
-export function usageRoutes(load: () => Promise<Meter>, loaded: () => Meter | undefined): Router {
+export function usageRoutes(
+  load: () => Promise<Meter>,
+  loaded: () => Meter | undefined,
+  warnings: () => string[],
+): Router {
   const routes = createRouter();
   routes.use('/usage', compress());
-  routes.openapi(report, async (c) => c.json(await (await load()).report(c.req.valid('query').days), 200));
+  routes.openapi(report, async (c) => {
+    const figures = await (await load()).report(c.req.valid('query').days);
+    return c.json({ ...figures, warnings: warnings() }, 200);
+  });
   routes.openapi(budgets, (c) => c.json(loaded()?.budgets?.list() ?? [], 200));
   return routes;
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { diffCountsSchema, diffSchema, lineCommentSchema } from './diff.ts';
 import { onApproveSchema } from './projects.ts';
-import { spendSchema } from './usage.ts';
+import { budgetSchema, spendSchema } from './usage.ts';
 
 /** A prompt is one argument of the agent's command, and Linux allows that 128 KiB. */
 const MAX_PROMPT_BYTES = 100_000;
@@ -140,7 +140,15 @@ export const taskSchema = z
       .describe(
         'In the backlog: the user, those in `after`, room in a budget, or a free place. reply: a turn ended with nothing ready.',
       ),
-    budget: z.string().optional().describe('In words: the budget that it waits for.'),
+    budget: z
+      .string()
+      .optional()
+      .describe(
+        'In words, with the way out: the spent budget that it waits for, or that a rejection would meet.',
+      ),
+    budget_kind: budgetSchema.shape.kind
+      .optional()
+      .describe("Of that budget. Under the task's own, a rejection is refused."),
     usage: spendSchema.optional().describe('What its agents have used, once they have made a call.'),
     held_by: z.array(z.string()).describe('The failed or cancelled tasks before it, at any distance.'),
     ready: z.boolean().describe("A diff, a document or a held push waits for the user's decision."),

@@ -33,8 +33,10 @@ export const budgetSchema = z
     name: z.string().describe("The date, the project's name or the task's id."),
     limit: z.number().describe('In US dollars, as is `spent`.'),
     spent: z.number(),
+    unpriced_tokens: z.number().describe('They fall under it, and `spent` leaves them out.'),
     state: z.enum(['ok', 'near', 'spent']).describe('near: from 80%. spent: from 100%.'),
     text: z.string().describe('The same in words.'),
+    way_out: z.string().describe('In words: how there is room again once it is spent.'),
   })
   .meta({ id: 'Budget' });
 export type Budget = z.infer<typeof budgetSchema>;
@@ -60,6 +62,7 @@ export const usageReportSchema = z
     by_agent: z.array(shareSchema),
     by_model: z.array(shareSchema),
     budgets: z.array(budgetSchema),
+    warnings: z.array(z.string()).describe('Settings under `budgets` that have no effect.'),
     langfuse: exportStatusSchema.nullable(),
     reading: z.boolean().describe('Transcripts are still being read. A `usage_update` follows.'),
   })

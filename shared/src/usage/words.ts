@@ -1,4 +1,4 @@
-import type { Spend } from '../protocol/usage.ts';
+import type { Budget, Spend } from '../protocol/usage.ts';
 
 const UNITS = [
   [1e9, 'B'],
@@ -9,6 +9,16 @@ const UNITS = [
 export function dollarsInWords(dollars: number): string {
   if (dollars > 0 && dollars < 0.005) return 'under $0.01';
   return `$${dollars.toFixed(2).replace(/\B(?=(\d{3})+\.)/g, ',')}`;
+}
+
+/** What was spent, and the limit. A limit below a cent is given as it was set. */
+export function budgetFigures(budget: Pick<Budget, 'spent' | 'limit' | 'unpriced_tokens'>): [string, string] {
+  const { spent, limit, unpriced_tokens } = budget;
+  const inWords = (dollars: number): string =>
+    limit < 0.01 && dollars > 0 && dollars < 0.01
+      ? `$${dollars.toLocaleString('en', { maximumSignificantDigits: 3 })}`
+      : dollarsInWords(dollars);
+  return [`${inWords(spent)}${unpriced_tokens > 0 ? '+' : ''}`, inWords(limit)];
 }
 
 /** Three digits at most: 950, 12.4K, 1.2M. */

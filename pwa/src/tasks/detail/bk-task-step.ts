@@ -75,6 +75,14 @@ export class TaskStep extends LitElement {
     const { task, shownId, draft } = this;
     const title = 'Send it back';
     if (!can(task, 'reject')) return { title, body: html`<p>Nothing of this task waits for a decision.</p>` };
+    if (task.budget_kind === 'task')
+      return {
+        title,
+        body: html`<p class="warn" role="status">It cannot be sent back now. ${task.budget}</p>`,
+      };
+    const warning = html`<p class="note warn" role="status">
+      ${task.budget} If you send it back now, it waits in the backlog until then, and cannot be approved meanwhile.
+    </p>`;
     const { note = '' } = draft;
     const comments = task.status === 'review' ? (draft.comments ?? []) : [];
     const listed = comments.map(
@@ -93,7 +101,8 @@ export class TaskStep extends LitElement {
       });
       this.write({ note: undefined, comments: undefined });
     };
-    const body = html`${textField('What should the agent change?', note, (text) => this.write({ note: text }))}
+    const body = html`${task.budget ? warning : nothing}
+      ${textField('What should the agent change?', note, (text) => this.write({ note: text }))}
       ${comments.length > 0 ? html`<ul aria-label="Comments on lines">${listed}</ul>` : nothing}
       ${comments.length === 0 && task.status === 'review' ? html`<p class="note">Or tap a line of the diff to comment on it.</p>` : nothing}`;
     return {
