@@ -180,7 +180,7 @@ export async function startRelay(
     conversation.routes,
     demoRoutes(demo),
     deskRoutes(core.panes, editorWindows, options),
-    diagnosisRoutes({ access, database, settings, appUrl, pushStatus: notifications.pushStatus }),
+    diagnosisRoutes({ access, conductor, settings, appUrl, pushStatus: notifications.pushStatus }),
     hooks.routes,
     httpsRoutes(listener.port),
     launchRoutes(launch, settings, resumeForTask(tasks, core, projects)),

@@ -16,7 +16,8 @@ export class ConductorFeature implements ConductorApi {
 
   async start(parts: RelayParts): Promise<void> {
     this.#parts = parts;
-    if (!hasLaunch(parts)) return;
+    // It should run, or has a pane that is yet to be closed.
+    if (!hasStored(parts, 'launch')) return;
     const { uid } = await this.#load();
     if (uid) parts.core.panes.refresh(uid);
   }
@@ -32,6 +33,11 @@ export class ConductorFeature implements ConductorApi {
 
   get isRunning(): boolean {
     return this.#conductor?.isRunning ?? false;
+  }
+
+  /** It should run, or has failed. Asking loads no code. */
+  get isInUse(): boolean {
+    return hasStored(this.#started, 'failure');
   }
 
   /** Its turns and its crashes are in its log, and no news of a pane. */
@@ -77,9 +83,9 @@ export class ConductorFeature implements ConductorApi {
   }
 }
 
-/** It should run, or has a pane that is yet to be closed. */
-function hasLaunch({ database }: RelayParts): boolean {
+/** Whether it is wanted, or its state has that field. */
+function hasStored({ database }: RelayParts, field: 'launch' | 'failure'): boolean {
   if (!database.get("SELECT 1 FROM schema_versions WHERE subject = 'conductor'")) return false;
-  const query = "SELECT 1 FROM conductor_state WHERE json ->> 'isWanted' OR json ->> 'launch' IS NOT NULL";
-  return database.get(query) !== undefined;
+  const query = "SELECT 1 FROM conductor_state WHERE json ->> 'isWanted' OR json ->> ? IS NOT NULL";
+  return database.get(query, field) !== undefined;
 }

@@ -9,7 +9,6 @@ import { newToken } from '../access/secrets.ts';
 import type { Settings } from '../config/settings.ts';
 import { VERSION } from '../config/version.ts';
 import { createRouter, givesJson, type Router, refusal } from '../http/router.ts';
-import type { Database } from '../store/database.ts';
 
 /** Whoever gets both events at once is behind a proxy that held the first one back. */
 const STREAM_PAUSE_MS = 3000;
@@ -52,13 +51,13 @@ const stream = createRoute({
 
 interface Parts {
   readonly access: Access;
-  readonly database: Database;
+  readonly conductor: { readonly isInUse: boolean };
   readonly settings: Pick<Settings, 'tls'>;
   readonly appUrl: string;
   readonly pushStatus: (deviceId: string) => PushStatus;
 }
 
-export function diagnosisRoutes({ access, database, settings, appUrl, pushStatus }: Parts): Router {
+export function diagnosisRoutes({ access, conductor, settings, appUrl, pushStatus }: Parts): Router {
   const run = randomUUID();
   return createRouter()
     .openapi(diagnose, (c) => {
@@ -72,7 +71,7 @@ export function diagnosisRoutes({ access, database, settings, appUrl, pushStatus
         return { device: name, subscribed, failure: last?.failure };
       });
       const relay = { version: VERSION, app_url: appUrl, own_tls: Boolean(settings.tls) };
-      return c.json({ ...relay, probe, run, push, has_conductor: hasConductor(database) }, 200);
+      return c.json({ ...relay, probe, run, push, has_conductor: conductor.isInUse }, 200);
     })
     .openapi(stream, (c) => {
       // As /events does, so that a proxy treats the two alike.
@@ -83,11 +82,4 @@ export function diagnosisRoutes({ access, database, settings, appUrl, pushStatus
         await sse.writeSSE({ event: 'last', data: run });
       });
     });
-}
-
-/** Read from its table, since asking the conductor would load its code. */
-function hasConductor(database: Database): boolean {
-  if (!database.get("SELECT 1 FROM schema_versions WHERE subject = 'conductor'")) return false;
-  const query = "SELECT 1 FROM conductor_state WHERE json ->> 'isWanted' OR json ->> 'failure' IS NOT NULL";
-  return database.get(query) !== undefined;
 }

@@ -9,7 +9,8 @@ import { RelayError } from '../relay-error.ts';
 export function staticFiles(root: string): MiddlewareHandler {
   const serve = existsSync(root) ? serveStatic({ root, precompressed: true }) : undefined;
   return async function staticFiles(c, next) {
-    const { path } = c.req;
+    const { path, method } = c.req;
+    if (method !== 'GET' && method !== 'HEAD') return next();
     const isHashed = path.startsWith('/assets/');
     const file = await serve?.(c, async () => {});
     if (file) {
@@ -17,7 +18,7 @@ export function staticFiles(root: string): MiddlewareHandler {
       file.headers.set('Vary', 'Accept-Encoding');
       return file;
     }
-    if (path === '/' && c.req.method === 'GET') {
+    if (path === '/' && method === 'GET') {
       throw new RelayError(
         'not_found',
         'The app is not built. Run `npm run build`, and start the relay again.',
