@@ -1,11 +1,13 @@
 // What the API proxy adds to the first byte of an answer.
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { Agent, request } from 'node:http';
+import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openStream } from '../agents/models/model.ts';
 import { messageEvents, Provider, REAL_KEYS } from '../support/provider.ts';
-import { World } from '../support/world.ts';
+import { ROOT, World } from '../support/world.ts';
 import { percentile } from './measure.ts';
 
 const CALLS = 300;
@@ -16,7 +18,9 @@ const KILOBYTES = [1, 50, 1000];
 const world = new World();
 const provider = await new Provider().start();
 const agent = new Agent({ keepAlive: true });
+const bare = spawn(process.execPath, [join(ROOT, 'e2e/bench/bare-proxy.mjs'), provider.url]);
 try {
+  const bareUrl = String((await once(bare.stdout, 'data'))[0]).trim();
   provider.answer = ({ response }) => {
     openStream(response);
     for (const event of messageEvents()) response.write(event);
@@ -33,17 +37,21 @@ try {
   );
   for (const kilobytes of KILOBYTES) {
     const body = Buffer.alloc(kilobytes * 1000, 'word ');
-    const [direct, proxied]: number[][] = [[], []];
+    const [direct, piped, proxied]: number[][] = [[], [], []];
     while (proxied.length < CALLS) {
       direct.push(await firstByte(provider.url, key, body));
+      piped.push(await firstByte(bareUrl, key, body));
       proxied.push(await firstByte(`${world.url}/proxy/anthropic`, key, body));
     }
-    const gain = (share: number) => (percentile(proxied, share) - percentile(direct, share)).toFixed(1);
+    const gain = (times: number[], share: number) =>
+      (percentile(times, share) - percentile(direct, share)).toFixed(1);
+    const gains = (times: number[]) => `p50 ${gain(times, 0.5)} ms, p95 ${gain(times, 0.95)} ms`;
     console.log(
-      `A request of ${kilobytes} kB gains p50 ${gain(0.5)} ms, p95 ${gain(0.95)} ms (goal: under 5 ms)`,
+      `A request of ${kilobytes} kB gains ${gains(proxied)} (goal: under 5 ms); a bare pipe ${gains(piped)}`,
     );
   }
 } finally {
+  bare.kill();
   agent.destroy();
   provider.stop();
   await world.close();

@@ -69,6 +69,8 @@ describe('slash commands', () => {
       field.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true, composed: true }));
       return nextFrame();
     };
+    // Past /conductor and /compact.
+    await hit('ArrowDown');
     await hit('ArrowDown');
     expect(field.parentElement?.role).to.equal('combobox');
     expect(
