@@ -86,6 +86,7 @@ export interface UsageSettings {
   readonly prices: Readonly<Record<string, Price>>;
   /** Left out when no limit is set. */
   readonly budgets?: BudgetSettings;
+  readonly interruptsWithoutLimit?: boolean;
   readonly langfuse?: LangfuseSettings;
 }
 
@@ -96,6 +97,7 @@ export function usageSettings(file: ConfigFile, home: string): UsageSettings {
     timeZone: usage.time_zone,
     prices: usage.prices ?? {},
     budgets: hasLimit ? budgets : undefined,
+    interruptsWithoutLimit: hasLimit ? undefined : budgets.interrupt,
     langfuse: langfuseSettings(file, home),
   };
 }

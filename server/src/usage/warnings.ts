@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import { readConfigFile } from '../config/config-file.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Projects } from '../projects/projects.ts';
 
@@ -11,21 +9,16 @@ export class BudgetWarnings {
   readonly #settings: Settings;
   readonly #projects: Pick<Projects, 'list'>;
   readonly #warn: (message: string) => void;
-  readonly #lacksLimit: boolean;
   #logged: readonly string[] = [];
 
   constructor(settings: Settings, projects: Pick<Projects, 'list'>, warn: (message: string) => void) {
     this.#settings = settings;
     this.#projects = projects;
     this.#warn = warn;
-    // The settings leave out budgets that have no limit.
-    this.#lacksLimit =
-      !settings.usage.budgets &&
-      readConfigFile(join(settings.home, 'config.yaml')).config.budgets?.interrupt === true;
   }
 
   list(): string[] {
-    if (this.#lacksLimit) return [NO_LIMIT];
+    if (this.#settings.usage.interruptsWithoutLimit) return [NO_LIMIT];
     const named = Object.keys(this.#settings.usage.budgets?.projects ?? {});
     if (named.length === 0) return [];
     const known = this.#projects.list().map(({ name }) => name);
