@@ -64,6 +64,8 @@ export interface TmuxServer {
   readonly name: string;
   /** An absolute path. Left out for the user's default server. */
   readonly socket?: string;
+  /** Put before a command, it runs that where the server is: `ssh lab`, `docker exec -i box`. */
+  readonly exec?: readonly string[];
 }
 
 export interface LogLimits {

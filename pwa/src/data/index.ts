@@ -56,7 +56,12 @@ export const auditNews = new Signal();
 export const conversationNews = new Signal();
 
 /** Each changes whenever its view must ask the relay again. */
-export const featureNews = { chats: new Signal(), conductor: new Signal(), usage: new Signal() };
+export const featureNews = {
+  chats: new Signal(),
+  conductor: new Signal(),
+  usage: new Signal(),
+  workspaces: new Signal(),
+};
 
 /** What the last snapshot said of the relay. */
 export const relayHas = { budgets: false };

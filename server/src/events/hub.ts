@@ -11,7 +11,7 @@ export type FeatureEvent = Extract<
     event:
       | 'task_update'
       | 'task_removed'
-      | `${'quick_replies' | 'projects' | 'chats' | 'conductor' | 'usage'}_update`;
+      | `${'quick_replies' | 'projects' | 'chats' | 'conductor' | 'usage' | 'workspaces'}_update`;
   }
 >;
 

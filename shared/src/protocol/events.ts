@@ -29,6 +29,7 @@ export const relayEventSchema = z
     z.object({ event: z.literal('chats_update') }),
     z.object({ event: z.literal('conductor_update') }),
     z.object({ event: z.literal('usage_update') }),
+    z.object({ event: z.literal('workspaces_update') }),
     z.object({ event: z.literal('output'), uid: z.string(), pane_id: z.string(), ...outputSchema.shape }),
     z.object({ event: z.literal('conversation'), uid: z.string() }),
     z.object({ event: z.literal('heartbeat'), at: z.string() }),
