@@ -31,6 +31,7 @@ export default defineConfig({
             'e2e/browsers/**',
             'e2e/deploy/**',
             'e2e/editor/**',
+            'e2e/workspaces/**',
             '**/node_modules/**',
           ],
           testTimeout: 120_000,
@@ -57,6 +58,18 @@ export default defineConfig({
           testTimeout: 300_000,
           hookTimeout: 300_000,
           expect: { poll: { timeout: 30_000, interval: 100 } },
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'workspaces',
+          // The files share one engine and one firewall.
+          maxWorkers: 1,
+          include: ['e2e/workspaces/*.test.ts'],
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+          expect: { poll: { timeout: 60_000, interval: 200 } },
         },
       },
       {
