@@ -13,6 +13,7 @@ const [tmux, git, openssl, chromium] = [
 ];
 if (!tmux || !git || !openssl || !chromium || !['restic', 'zsh', 'fish'].every((name) => ensureProgram(name)))
   fail('The tests run on real tmux, git, OpenSSL, Chromium, restic, zsh and fish.');
+if (process.platform === 'linux' && !ensureProgram('busybox')) fail('Remote sources are tested on BusyBox.');
 process.env.CHROME_PATH = chromium;
 installDependencies();
 build();

@@ -21,12 +21,11 @@ test('the settings of config.yaml reach the relay', async ({ world }) => {
   const settings = [
     'input: answers_only',
     'ignore: [private-*]',
-    `sources: [{ name: lab, socket: ${lab.socket} }, { name: far, exec: [ssh, far] }]`,
+    `sources: [{ name: lab, socket: ${lab.socket} }]`,
   ];
   world.write('state/config.yaml', settings.join('\n'));
   await world.start();
 
-  expect(world.relayLog).toContain('line 3: sources[1].exec has no effect in this version');
   const sessions = (await world.api('GET', '/panes')).body.map(
     ({ source, session }) => `${source}/${session}`,
   );

@@ -1,5 +1,6 @@
 import { renameSync } from 'node:fs';
 import { Session } from '@beckon/shared/sdk/index';
+import { FarSide } from '../support/far-side.ts';
 import type { PaneHandle } from '../support/pane-handle.ts';
 import { runInTab } from '../support/terminal.ts';
 import { sh, type World } from '../support/world.ts';
@@ -23,13 +24,13 @@ export interface Program {
 }
 
 /** It reads in a process of its own, since `read -t` loses what it has read when its time is up. */
-const OBEDIENT = `while IFS= read -r answer; do printf '%s\\n' "$answer" >> got; echo taken; done <&0 &
+export const OBEDIENT = `while IFS= read -r answer; do printf '%s\\n' "$answer" >> got; echo taken; done <&0 &
 trap "kill $!" EXIT
 for ((next = 0; ; next++)); do
   ${sh.await('order$next')}. ./order$next
 done`;
 
-function scripted(world: World, pane: PaneHandle): Program {
+export function scripted(world: World, pane: PaneHandle): Program {
   let orders = 0;
   const order = (script: string) => {
     const path = world.write(`order${orders++}.new`, script);
@@ -74,9 +75,18 @@ async function reporting(world: World): Promise<Program> {
   };
 }
 
+/** With nothing but tmux and BusyBox on the far side, where the system has that. */
+async function remote(world: World): Promise<Program> {
+  await world.stop();
+  const far = await FarSide.start(world, { name: 'remote', busybox: process.platform === 'linux' });
+  await world.start();
+  return scripted(world, await far.open(OBEDIENT));
+}
+
 /** Every way into the relay. Each starts one program, with the relay running. */
 export const WAYS: Record<string, (world: World) => Promise<Program>> = {
   local: async (world) => scripted(world, await world.open(OBEDIENT)),
   terminal: async (world) => scripted(world, runInTab(world, OBEDIENT).pane),
   gateway: reporting,
+  remote,
 };

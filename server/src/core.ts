@@ -46,7 +46,11 @@ export interface CoreOptions {
   /** The state folder, which must exist. */
   readonly home: string;
   readonly database: Database;
+  /** Those of this machine. */
   readonly servers: readonly TmuxServer[];
+  readonly remotes?: readonly (RemoteServer | ContainerSearch)[];
+  /** The names of remote sources that a feature will add. Until then their panes are kept, as detached. */
+  readonly laterSources?: readonly string[];
   /** Patterns, with `*` and `?`, for tmux sessions that are never watched. */
   readonly ignore: readonly string[];
   readonly logs: LogLimits;
@@ -68,6 +72,28 @@ export interface TmuxServer {
   readonly exec?: readonly string[];
 }
 
+export interface RemoteServer extends TmuxServer {
+  readonly exec: readonly string[];
+}
+
+/** Makes a source of each running container that has a label. */
+export interface ContainerSearch {
+  /** It starts the name of each. */
+  readonly name: string;
+  /** `KEY` or `KEY=VALUE`. */
+  readonly label: string;
+  /** `docker` or `podman`, with what goes before its commands. */
+  readonly engine: readonly string[];
+  readonly user?: string;
+  readonly socket?: string;
+}
+
+/** The shell of a remote source. All that it gives is that machine's word. */
+export interface FarShell {
+  /** For a POSIX script that ends within a second or so: the source is not listed meanwhile. Standard error is dropped. */
+  run(script: string): Promise<{ output: Buffer; exitCode: number }>;
+}
+
 export interface LogLimits {
   /** Null stores no output: only a small tail is kept, in memory. */
   readonly keepMs: number | null;
@@ -81,8 +107,18 @@ export interface CoreSources {
   list(): SourceStatus[];
   /** When a key was last pressed in any attached client, to the second. 0 while none is attached. */
   deskActiveAt(): number;
-  /** Resolves once the server's panes are listed. */
-  add(server: TmuxServer): Promise<void>;
+  server(name: string): TmuxServer | undefined;
+  /** Undefined unless the source is remote, and not paused. */
+  shell(name: string): FarShell | undefined;
+  /**
+   * Resolves once the server's panes are listed, it has failed, or a few seconds have passed. The panes of a server
+   * with `exec` outlast the relay, if the next run names it in `laterSources`. Those of any other are forgotten.
+   */
+  add(server: TmuxServer, options?: { paused?: boolean }): Promise<void>;
+  /** For a remote source that is stopped on purpose: it is neither tried nor listed. Its panes close, and keep their logs. */
+  pause(name: string): Promise<void>;
+  /** Ends a pause, or the wait before the next try, and lists the panes at once. Resolves as `add` does. */
+  resume(name: string): Promise<void>;
   /** Stops watching a server, removes its pipes and forgets its panes and their logs. */
   remove(name: string): Promise<void>;
 }
@@ -128,6 +164,8 @@ export interface PaneSession {
   readonly agent: string | null;
   /** The leader of the foreground process group, for a pane on this machine. */
   readonly pid?: number;
+  /** For a pane of a remote source, where `cwd` is too. `pid` is the leader there. */
+  readonly far?: { readonly source: string; readonly pid?: number };
   readonly cwd: string;
   readonly sessionId?: string;
   readonly transcriptPath?: string;

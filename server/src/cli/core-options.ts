@@ -8,6 +8,6 @@ export function coreOptions(settings: Settings, database: Database): CoreOptions
   // From this process's own environment, so that not even a child that inherits it gets a secret.
   removeSecrets(process.env, settings.token);
   for (const { key } of settings.apiProxy.providers) removeSecrets(process.env, key);
-  const { home, servers, ignore, logs, input } = settings;
-  return { home, database, servers, ignore, logs, input, env: process.env, warn };
+  const { home, servers, remotes, ignore, logs, input } = settings;
+  return { home, database, servers, remotes, ignore, logs, input, env: process.env, warn };
 }

@@ -55,8 +55,7 @@ async function* examine(cookie: string | undefined): AsyncGenerator<Finding[]> {
     const fix = 'Correct that. Until then no relay starts, and nothing further is checked.';
     return yield about('settings', failure((error as Error).message, fix));
   }
-  const idle = settings.warnings.map((message) => warning(message, 'Take it out.'));
-  yield about('settings', idle.length > 0 ? idle : ok('They are valid.'));
+  yield about('settings', ok('They are valid.'));
   yield about('permissions', checkPermissions(settings));
   yield about('service', await checkService(settings.home));
   yield about('shim', await checkShims(new Shims(settings.home, process.env), process.env));

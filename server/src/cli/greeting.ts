@@ -46,6 +46,8 @@ function isFirstStart({ home, servers }: Settings): boolean {
 function describeSource({ name, state, message = '' }: SourceStatus, { core }: Relay): string {
   const server = name === 'local' ? 'tmux' : `tmux server "${name}"`;
   if (state === 'no_server') return `${server} is not running yet. Beckon picks it up when it starts.`;
+  if (state === 'connecting') return `Connecting to "${name}".`;
+  if (state === 'unreachable') return `"${name}" is out of reach: ${printable(message)}`;
   if (state === 'failing') return `Cannot watch ${server}: ${printable(message)}`;
   const open = core.panes.list().filter((pane) => pane.source === name && pane.status !== 'exited');
   return `Watching ${counted(open.length, 'pane')} in ${server}.`;

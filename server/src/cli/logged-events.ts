@@ -9,8 +9,14 @@ export function logEvents(log: Log, core: Core, access: Access): void {
   const note = ({ name, state, message }: SourceStatus): void => {
     if (states.get(name) === state) return;
     states.set(name, state);
-    const words = { watching: 'is watched', no_server: 'is not running', failing: `fails: ${message}` };
-    const level = state === 'failing' && log.isJson ? 'warn' : 'info';
+    const words = {
+      watching: 'is watched',
+      no_server: 'is not running',
+      failing: `fails: ${message}`,
+      connecting: 'is being connected to',
+      unreachable: `is out of reach: ${message}`,
+    };
+    const level = message !== undefined && log.isJson ? 'warn' : 'info';
     log.write(level, 'source', `The tmux server "${name}" ${words[state]}`, { source: name, state });
   };
   for (const source of core.sources.list()) note(source);

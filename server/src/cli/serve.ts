@@ -13,7 +13,6 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const log = new Log(settings.logFormat);
   if (settings.proxyLogin) log.hide(settings.proxyLogin.secret);
   divertWarnings((message) => log.write('warn', 'warning', message));
-  for (const warning of settings.warnings) warn(warning);
   // The terminal may be gone, or the reader of a pipe. Neither is a reason to stop watching.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   const fail = (event: string, message: string): never => {

@@ -8,7 +8,7 @@ import { findManager, installedHome } from '../service/installed.ts';
 import { describeLaunch } from '../service/launch.ts';
 import type { ServiceManager } from '../service/manager.ts';
 import { lockHome } from './home-lock.ts';
-import { printableLines, printJson, warn } from './output.ts';
+import { printableLines, printJson } from './output.ts';
 import { readRelayFile } from './relay-file.ts';
 
 const START_TIMEOUT_MS = 30_000;
@@ -17,8 +17,7 @@ const POLL_MS = 200;
 const say = (...lines: string[]) => console.log(printableLines(lines.join('\n')));
 
 export async function installService(flags: ServeFlags): Promise<void> {
-  const { home, tls, warnings } = loadSettings(flags);
-  for (const warning of warnings) warn(warning);
+  const { home, tls } = loadSettings(flags);
   if (tls) readCertificate(tls);
   const launch = describeLaunch(flags, process.env);
   const manager = findManager();

@@ -14,6 +14,8 @@ export async function status({ json, short }: { json?: boolean; short?: boolean 
   const panes = await callRelay<Pane[]>('panes');
   for (const { name, state, message } of await callRelay<SourceStatus[]>('sources')) {
     if (state === 'failing') warn(`Cannot watch the tmux server "${name}": ${message}`);
+    if (state === 'unreachable')
+      warn(`"${name}" is out of reach, so its questions may be missing: ${message}`);
   }
   if (json) return printJson(panes);
   if (panes.length === 0) return console.log('No panes. Beckon shows them once tmux has some.');

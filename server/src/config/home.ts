@@ -32,6 +32,11 @@ export function databasePath(home: string): string {
   return join(home, 'beckon.db');
 }
 
+/** Names the remote sources on which this relay has pipes. */
+export function remotesPath(home: string): string {
+  return join(home, 'remotes.json');
+}
+
 export function spoolFolder(home: string): string {
   return join(home, 'spool');
 }

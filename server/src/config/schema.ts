@@ -19,9 +19,9 @@ import {
 import { agentsSchema, mcpServerSchema } from './launch.ts';
 import { readLogFormat } from './monitoring.ts';
 import { readContact, readOrigin } from './notify.ts';
+import { sourceSchema } from './sources.ts';
 import { usageFields } from './usage.ts';
 
-const RESERVED_SOURCE_NAMES = ['local', 'terminal', 'gateway', 'demo'];
 const MIN_TOKEN_LENGTH = 16;
 const HOST_NAME = /^[\w-]+(\.[\w-]+)*\.?$/;
 const DURATION = /^(\d+(?:\.\d+)?) ?(m|mins?|minutes?|h|hours?|d|days?|w|weeks?)$/i;
@@ -57,14 +57,6 @@ function readMegabytes(text: string): number | undefined {
 }
 
 const megabytes = value('a number of megabytes above 0, such as 50', readMegabytes);
-const notBuiltYet = z.unknown().optional();
-
-export const sourceNameSchema = value('a name of letters, digits, "-" and "_"', (name) =>
-  /^[\w-]{1,40}$/.test(name) ? name : undefined,
-).refine((name) => !RESERVED_SOURCE_NAMES.includes(name), {
-  error: (issue) =>
-    `the name "${issue.input}" is reserved, as are all of: ${RESERVED_SOURCE_NAMES.join(', ')}`,
-});
 
 /** Its messages never repeat the value. */
 export const tokenSchema = z
@@ -72,11 +64,6 @@ export const tokenSchema = z
   .trim()
   .min(MIN_TOKEN_LENGTH, `the token opens a shell, so it needs at least ${MIN_TOKEN_LENGTH} characters`)
   .regex(/^[ -~]*$/, 'the token is sent in a header, so it must be one line of ASCII');
-
-const sourceSchema = section({ name: sourceNameSchema, socket: text.optional(), exec: notBuiltYet }).refine(
-  (source) => source.socket !== undefined || source.exec !== undefined,
-  { path: ['socket'], error: "expected the path of the tmux server's socket" },
-);
 
 const proxyLoginSchema = section({
   users: list(text),

@@ -1,7 +1,7 @@
-import type { TmuxServer } from '../core.ts';
+import type { ContainerSearch, RemoteServer, TmuxServer } from '../core.ts';
 import type { ConfigFile } from './config-file.ts';
 import { expandPath } from './home.ts';
-import { sourceNameSchema } from './schema.ts';
+import { sourceNameSchema } from './sources.ts';
 
 interface ServerChoice {
   /** Each `[NAME=]PATH`. */
@@ -30,6 +30,25 @@ export function chooseServers({ socketFlags, demo, file, home }: ServerChoice): 
   return all.map(({ server }) => server);
 }
 
+/** The entries of the file that are behind a command prefix. `servers` are those of this machine. */
+export function chooseRemotes(
+  { config, where }: ConfigFile,
+  servers: readonly TmuxServer[],
+): (RemoteServer | ContainerSearch)[] {
+  const names = new Set(servers.map(({ name }) => name));
+  const places = new Set<string>();
+  return (config.sources ?? []).flatMap(({ name, socket, exec, label, engine = ['docker'], user }, index) => {
+    const remote = exec ? { name, exec, socket } : label && { name, label, engine, user, socket };
+    if (!remote) return [];
+    const place = JSON.stringify({ ...remote, name: undefined });
+    if (names.has(name)) throw new Error(`${where(['sources', index])}: the name "${name}" is given twice`);
+    if (places.has(place)) throw new Error(`${where(['sources', index])}: this server is given twice`);
+    names.add(name);
+    places.add(place);
+    return remote;
+  });
+}
+
 function readSocketFlag(flag: string): Named {
   const where = `--tmux-socket ${flag}`;
   const [, name, path = flag] = /^([^=/]*)=(.*)$/s.exec(flag) ?? [];
@@ -40,9 +59,9 @@ function readSocketFlag(flag: string): Named {
 }
 
 function readSources({ config, where }: ConfigFile, home: string): Named[] {
-  return (config.sources ?? []).flatMap(({ name, socket, exec }, index) => {
-    // With `exec` the socket is on another machine, and must not be looked for on this one.
-    if (exec !== undefined || socket === undefined) return [];
+  return (config.sources ?? []).flatMap(({ name, socket, exec, label }, index) => {
+    // The socket of a remote source must not be looked for on this machine.
+    if (exec !== undefined || label !== undefined || socket === undefined) return [];
     return { server: { name, socket: expandPath(socket, home) }, where: where(['sources', index]) };
   });
 }

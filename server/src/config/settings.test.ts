@@ -32,7 +32,6 @@ describe('config.yaml', () => {
       ignore: ['private-*', '007'],
       logs: { keepMs: 12 * 3_600_000, maxBytesPerPane: 5 * 2 ** 20, maxBytesTotal: 2 ** 30 },
       servers: [{ name: 'local' }, { name: 'lab', socket: join(homedir(), 'lab.sock') }],
-      warnings: [],
     });
   });
 
@@ -71,6 +70,15 @@ describe('config.yaml', () => {
     ['logs:\n\tkeep: 1d', 'line 2: not valid YAML. Tabs are not allowed'],
     ['port=80', 'line 1: expected settings in the form "key: value"'],
     ['sources:\n  - name: lab', 'line 2: sources[0].socket: expected the path'],
+    ['sources: [{ name: a, exec: docker exec -it box }]', 'sources[0].exec: leave out -t'],
+    ['sources: [{ name: a, exec: kubectl exec -i pod }]', 'sources[0].exec: end it with "--"'],
+    ['sources: [{ name: a, exec: ssh -o "A b" lab }]', 'sources[0].exec: expected a command as a list'],
+    ['sources: [{ name: a, exec: [] }]', 'sources[0].exec: expected a command'],
+    ['sources: [{ name: a, exec: ssh a, socket: ~/t }]', 'sources[0].socket: expected a path that starts'],
+    ['sources: [{ name: a, exec: ssh a, label: b }]', 'sources[0].label: give either'],
+    ['sources: [{ name: a, exec: ssh a, user: b }]', 'sources[0].user: it goes with label'],
+    ['sources: [{ name: a, exec: ssh a }, { name: b, exec: ssh a }]', 'this server is given twice'],
+    ['sources: [{ name: a, socket: /a }, { name: a, exec: ssh a }]', 'the name "a" is given twice'],
     ['sources: [{ name: gateway, socket: /a }]', 'sources[0].name: the name "gateway" is reserved'],
     ['token_file: absent', 'line 1: token_file: there is no such file'],
   ])('%j is refused', ([yaml, message]) => {
@@ -82,9 +90,17 @@ describe('config.yaml', () => {
   });
 
   test('a server behind `exec` is not looked for on this machine', () => {
-    const { servers, warnings } = load('sources: [{ name: lab, exec: [ssh, lab], socket: /run/tmux.sock }]');
+    const { servers, remotes } = load('sources: [{ name: lab, exec: [ssh, lab], socket: /run/tmux.sock }]');
     expect(servers).toEqual([{ name: 'local' }]);
-    expect(warnings).toEqual([expect.stringContaining('"lab" is not watched')]);
+    expect(remotes).toEqual([{ name: 'lab', exec: ['ssh', 'lab'], socket: '/run/tmux.sock' }]);
+  });
+
+  test('a command may be written as a line, and containers are found with docker unless another is named', () => {
+    const sources = 'sources:\n  - name: box\n    exec: ssh -p 2222  lab\n  - name: dev\n    label: team=web';
+    expect(load(sources).remotes).toEqual([
+      { name: 'box', exec: ['ssh', '-p', '2222', 'lab'] },
+      { name: 'dev', label: 'team=web', engine: ['docker'] },
+    ]);
   });
 });
 

@@ -4,7 +4,7 @@ import { type ApiProxySettings, apiProxySettings } from './api-proxy.ts';
 import { type BackupSettings, backupSettings } from './backup.ts';
 import type { TlsFiles } from './certificate.ts';
 import { type ChatSettings, chatsSettings } from './chats.ts';
-import { type ConfigFile, readConfigFile } from './config-file.ts';
+import { readConfigFile } from './config-file.ts';
 import { expandPath, findHome } from './home.ts';
 import { type LaunchSettings, launchSettings } from './launch.ts';
 import { type LogFormat, type MemorySettings, memorySettings } from './monitoring.ts';
@@ -12,7 +12,7 @@ import { type NotifySettings, notifySettings } from './notify.ts';
 import { type ProxyLogin, proxyLogin } from './proxy-login.ts';
 import { type Config, configSchema, tokenSchema } from './schema.ts';
 import { readSecret } from './secret-file.ts';
-import { chooseServers } from './servers.ts';
+import { chooseRemotes, chooseServers } from './servers.ts';
 import { type UsageSettings, usageSettings } from './usage.ts';
 
 const MEGABYTE = 1024 * 1024;
@@ -65,9 +65,10 @@ export interface Settings {
   readonly chats: ChatSettings;
   readonly usage: UsageSettings;
   readonly apiProxy: ApiProxySettings;
+  /** Those of this machine. */
   readonly servers: readonly TmuxServer[];
+  readonly remotes: CoreOptions['remotes'];
   readonly demo: boolean;
-  readonly warnings: readonly string[];
 }
 
 /** Flags beat the environment, which beats config.yaml. Throws when any of them is faulty. */
@@ -78,6 +79,7 @@ export function loadSettings(flags: ServeFlags, env: NodeJS.ProcessEnv = process
   const given = { ...variables, ...readFlags(flags) };
   const config = { ...file.config, ...given };
   const demo = flags.demo ?? false;
+  const servers = chooseServers({ socketFlags: flags.tmuxSocket ?? [], demo, file, home });
   return {
     home,
     host: config.host ?? '127.0.0.1',
@@ -101,9 +103,9 @@ export function loadSettings(flags: ServeFlags, env: NodeJS.ProcessEnv = process
     chats: chatsSettings(file, home),
     usage: usageSettings(file, home),
     apiProxy: apiProxySettings(file, home, env),
-    servers: chooseServers({ socketFlags: flags.tmuxSocket ?? [], demo, file, home }),
+    servers,
+    remotes: servers.length > 0 ? chooseRemotes(file, servers) : [],
     demo,
-    warnings: keysWithoutEffect(file),
   };
 }
 
@@ -155,14 +157,4 @@ function logLimits({ keep = 14 * DAY_MS, terminals = false, ...sizes }: Config['
     maxBytesPerPane: Math.ceil((sizes.max_mb_per_pane ?? 50) * MEGABYTE),
     maxBytesTotal: Math.ceil((sizes.max_mb_total ?? 1024) * MEGABYTE),
   };
-}
-
-function keysWithoutEffect({ config, where }: ConfigFile): string[] {
-  const noEffect = (...field: PropertyKey[]) => `${where(field)} has no effect in this version of Beckon`;
-  const warnings: string[] = [];
-  for (const [index, { name, exec }] of (config.sources ?? []).entries()) {
-    if (exec !== undefined)
-      warnings.push(`${noEffect('sources', index, 'exec')}, so "${name}" is not watched.`);
-  }
-  return warnings;
 }

@@ -4,6 +4,7 @@ import { isAbsolute } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Opened } from '@beckon/shared/protocol/desk';
 import { execa } from 'execa';
+import type { RemoteServer } from '../core.ts';
 import { repositoryRoot } from '../sources/repository.ts';
 import { shellWord } from '../sources/tmux/quote.ts';
 import { sshTarget } from './by-hand.ts';
@@ -29,7 +30,7 @@ export async function openEditor(
     return {
       opened: false,
       message: `The repository is on ${host}. An editor on this device opens it over SSH.`,
-      links: linksOverSsh(host, root),
+      links: linksOverSsh(sshTarget(host), root),
       command: `code --remote ${shellWord(`ssh-remote+${sshTarget(host)}`)} ${shellWord(root)}`,
     };
   }
@@ -45,8 +46,21 @@ export async function openEditor(
     opened: false,
     message: isHere ? whyNoEditor(env) : `The relay finds no folder ${root}.`,
     // Through an SSH tunnel, another machine's browser has a loopback address too.
-    links: isHere ? [...links, ...linksOverSsh(hostname(), root)] : links,
+    links: isHere ? [...links, ...linksOverSsh(sshTarget(hostname()), root)] : links,
     command: `code ${shellWord(root)}`,
+  };
+}
+
+/** An editor reaches a remote source's folder by itself only over plain ssh. */
+export function openFarEditor(folder: string, { name, exec }: RemoteServer): Opened {
+  const [program, target = '', ...rest] = exec;
+  if (program !== 'ssh' || rest.length > 0 || !isAbsolute(folder))
+    return { opened: false, message: `Its folder is on "${name}", where the relay cannot start an editor.` };
+  return {
+    opened: false,
+    message: `Its folder is on "${name}". An editor on this device opens it over SSH.`,
+    links: linksOverSsh(target, folder),
+    command: `code --remote ${shellWord(`ssh-remote+${target}`)} ${shellWord(folder)}`,
   };
 }
 
@@ -85,10 +99,10 @@ function isFolder(path: string): boolean {
   }
 }
 
-function linksOverSsh(host: string, root: string): NonNullable<Opened['links']> {
+function linksOverSsh(target: string, root: string): NonNullable<Opened['links']> {
   return EDITORS.map(({ name, scheme }) => ({
     label: `${name} over SSH`,
-    url: `${scheme}://vscode-remote/ssh-remote+${sshTarget(host)}${encodePath(root)}`,
+    url: `${scheme}://vscode-remote/ssh-remote+${target}${encodePath(root)}`,
   }));
 }
 

@@ -28,7 +28,7 @@ export class TerminalOpener {
     const outcome = await this.#open(pane, desk);
     if (outcome.opened) return outcome;
     if (outcome.command) return { ...outcome, command: commandFrom(host, outcome.command) };
-    if (!isAbsolute(cwd)) return outcome;
+    if (pane.remote || !isAbsolute(cwd)) return outcome;
     return {
       ...outcome,
       message: `${outcome.message} This leads to its folder:`,
@@ -40,9 +40,11 @@ export class TerminalOpener {
     if (!desk) return notOpened('This session has not said which terminal it runs in.');
     if (desk.kind === 'terminal') return this.#openTab(pane, desk);
     if (desk.kind === 'process') return this.#openAround(pane, desk.pid);
-    if (desk.kind !== 'tmux') return this.#openInEditor(pane, desk);
+    if (desk.kind === 'editor') return this.#openInEditor(pane, desk);
     // tmux may have given the id of a closed pane to another.
-    if (pane.attach) return this.#openInTmux(desk);
+    if (pane.attach && desk.kind === 'tmux') return this.#openInTmux(desk);
+    if (pane.attach)
+      return { ...notOpened(`It is on "${pane.source}". This attaches to it:`), command: pane.attach };
     return notOpened(hasEnded(pane) ? 'This pane has closed.' : 'Its tmux server is out of reach.');
   }
 

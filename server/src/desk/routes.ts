@@ -10,7 +10,7 @@ import type { CoreOptions, CorePanes } from '../core.ts';
 import { paneParams } from '../http/parameters.ts';
 import { createRouter, givesJson, givesNothing, type Router, takesJson } from '../http/router.ts';
 import type { EditorWindows } from './editor-windows.ts';
-import { openEditor } from './open-editor.ts';
+import { openEditor, openFarEditor } from './open-editor.ts';
 import { TerminalOpener } from './open-terminal.ts';
 
 const opening = {
@@ -52,7 +52,9 @@ export function deskRoutes(panes: CorePanes, windows: EditorWindows, options: Co
     })
     .openapi(editor, async (c) => {
       requireWriter(c);
-      const { cwd } = panes.get(c.req.valid('param').id);
+      const { uid, cwd } = panes.get(c.req.valid('param').id);
+      const desk = panes.desk(uid);
+      if (desk?.kind === 'remote') return c.json(openFarEditor(cwd, desk.server), 200);
       return c.json(await openEditor(cwd, c.req.valid('json').host, options.env), 200);
     })
     .openapi(focus, async (c) => {

@@ -26,8 +26,19 @@ export async function checkTmux(): Promise<Verdict> {
 }
 
 /** As the relay sees it, whose PATH and sockets may not be this shell's. */
-export function checkSource({ name, state, message }: SourceStatus): Verdict {
+export function checkSource({ name, state, message, remote }: SourceStatus): Verdict {
   const server = name === 'local' ? 'the tmux server' : `the tmux server "${name}"`;
+  if (state === 'connecting')
+    return warning(`The relay is still connecting to "${name}".`, 'Ask again in a moment.');
+  if (remote && message !== undefined) {
+    const fix =
+      "Its command must work for the relay's user, and ask nothing: try it with `tmux -V` after it.";
+    return failure(`The relay cannot ${state === 'failing' ? 'watch' : 'reach'} "${name}": ${message}`, fix);
+  }
+  if (remote && state === 'no_server') {
+    const fix = 'Start tmux there. If it runs, check the user that the command leads to, and `socket`.';
+    return warning(`The relay reaches "${name}", and finds no tmux server there.`, fix);
+  }
   if (state === 'failing') {
     const fix = message?.includes('did not answer')
       ? 'The server is stopped or hangs. `kill -CONT` with its process id lets a stopped one go on.'

@@ -64,7 +64,9 @@ function relayFamilies({ core, settings, counts }: MetricParts): Family[] {
     statSync(databasePath(settings.home) + suffix, { throwIfNoEntry: false })?.size ?? 0;
   const sources = core.sources
     .list()
-    .map(({ name, state }): Sample => [{ source: name }, Number(state === 'failing')]);
+    .map(
+      ({ name, state }): Sample => [{ source: name }, Number(state === 'failing' || state === 'unreachable')],
+    );
   return [
     family('beckon_build_info', 'The version that runs.', [[{ version: VERSION }, 1]]),
     family('beckon_source_failing', 'Whether a tmux server cannot be watched.', sources),

@@ -15,7 +15,7 @@ async function findBranch(folder: string): Promise<string | null> {
   if (!isAbsolute(folder)) return null;
   for (let at = folder; ; at = dirname(at)) {
     const head = await headIn(at);
-    if (head !== undefined) return nameOf(head);
+    if (head !== undefined) return branchIn(head);
     if (at === dirname(at)) return null;
   }
 }
@@ -27,7 +27,8 @@ async function headIn(folder: string): Promise<string | undefined> {
   return read(join(link === undefined ? dotGit : resolve(folder, link), 'HEAD'));
 }
 
-function nameOf(head: string): string | null {
+/** From the text of a HEAD file. */
+export function branchIn(head: string): string | null {
   const branch = /^ref: refs\/heads\/(\S{1,200})/.exec(head)?.[1];
   // A repository in the reftable format keeps only this stand-in there.
   if (branch === '.invalid') return null;

@@ -124,7 +124,8 @@ export class KnownPane implements LoggedPane {
       output: () => this.#notify('output'),
       reachable: (isReachable) => this.setReachable(isReachable),
       closed: (ending) => this.close(ending),
-      failed: (error) => this.#services.warn(`pane ${this.paneId}: ${(error as Error).message}`),
+      failed: (error) =>
+        this.isReachable && this.#services.warn(`pane ${this.paneId}: ${(error as Error).message}`),
     });
     return this.live;
   }
@@ -253,7 +254,7 @@ export class KnownPane implements LoggedPane {
     const occasion = `${labels.cwd} ${state?.activity.since}`;
     if (occasion === this.#branchCheckedFor) return;
     this.#branchCheckedFor = occasion;
-    void branchOf(labels.cwd).then((branch) => {
+    void (live.feed.branchOf?.(labels.cwd) ?? branchOf(labels.cwd)).then((branch) => {
       if (branch === record.labels.branch || occasion !== this.#branchCheckedFor || !this.live) return;
       record.labels = { ...record.labels, branch };
       this.#changed();

@@ -10,6 +10,7 @@ export type PaneLabels = Pick<
   Pane,
   | 'pane_id'
   | 'source'
+  | 'remote'
   | 'session'
   | 'window'
   | 'window_index'

@@ -10,6 +10,8 @@ import { labelsOf } from './view.ts';
 /** Scripts open and close panes by the thousand. Past this, the longest closed are forgotten early. */
 const MAX_CLOSED_PANES = 200;
 
+const ENDED_UNSEEN = 'This pane ended while it was out of reach, so its last output may be missing.';
+
 /** The one authority on which panes there are and how they stand. */
 export class Panes implements CorePanes {
   readonly #services: PaneServices;
@@ -80,10 +82,11 @@ export class Panes implements CorePanes {
 
   session(id: string): PaneSession {
     const { live, record } = this.find(id);
-    const { agent, cwd } = record.labels;
-    const pid = live && !live.feed.facts.dead ? live.feed.glance().pid : undefined;
+    const { agent, cwd, source, remote } = record.labels;
+    const { pid, farPid } = live && !live.feed.facts.dead ? live.feed.glance() : {};
+    const far = remote ? { source, pid: farPid } : undefined;
     const { lastMessage, summary: lastWords } = live?.state?.reading ?? {};
-    return { agent, pid, cwd, lastMessage, lastWords, ...record.reported?.session };
+    return { agent, pid, far, cwd, lastMessage, lastWords, ...record.reported?.session };
   }
 
   asked(id: string): Asked | undefined {
@@ -124,7 +127,8 @@ export class Panes implements CorePanes {
         );
       },
       statusChanged: () => {
-        for (const pane of this.#of(source.name)) pane.setReachable(source.status.state !== 'failing');
+        const isReachable = ['watching', 'no_server'].includes(source.status.state);
+        for (const pane of this.#of(source.name)) pane.setReachable(isReachable);
         options.statusChanged();
       },
     };
@@ -141,9 +145,19 @@ export class Panes implements CorePanes {
     }
   }
 
-  /** Resolves once every pane that is being recorded has been read. */
-  async settled(): Promise<void> {
-    await Promise.all([...this.#panes.values()].map((pane) => pane.live?.firstReading));
+  /** Ends the panes of a source that is no longer watched. Their logs stay. */
+  closeSource(name: string): void {
+    for (const pane of this.#of(name)) {
+      if (!pane.live && pane.record.endedAt !== undefined) continue;
+      if (!pane.live || !pane.isReachable) pane.recorder.gap(ENDED_UNSEEN);
+      pane.close();
+      pane.setReachable(true);
+    }
+  }
+
+  /** Resolves once every pane of the source that is being recorded has been read. */
+  async settled(source: string): Promise<void> {
+    await Promise.all(this.#of(source).map((pane) => pane.live?.firstReading));
   }
 
   /** Forgets the panes that closed before `cutoff`, and those too many. */

@@ -29,11 +29,12 @@ export class Pictures {
   }
 
   /** A picture is named after its bytes, so a repeat gives the same path. */
-  save(pane: Pick<Pane, 'agent' | 'status' | 'cwd' | 'exit_code'>, bytes: Buffer): SavedPicture {
+  save(pane: Pick<Pane, 'agent' | 'status' | 'cwd' | 'exit_code' | 'remote'>, bytes: Buffer): SavedPicture {
     const { agent, status, cwd, exit_code } = pane;
     if (agent === null || status === 'exited' || status === 'detached' || exit_code !== undefined) {
       throw new RelayError('no_composer', 'Only a running agent takes a picture.');
     }
+    if (pane.remote) throw new RelayError('invalid', 'An agent on a remote source cannot be sent a picture.');
     if (bytes.length > MAX_PICTURE_BYTES) {
       throw new RelayError('too_large', `A picture has at most ${MAX_PICTURE_BYTES / 1000} kB.`);
     }

@@ -26,11 +26,21 @@ const CALLS: Readonly<Record<string, Readonly<Record<number, Call>>>> = {
   },
   arm64: { 63: 'read', 65: 'read', 72: 'select', 73: 'poll', 22: 'epoll', 441: 'epoll' },
 };
-const calls = CALLS[process.arch];
+
+/** A machine's /proc. */
+export interface Proc {
+  /** As Node names it. */
+  readonly arch: string;
+  read(path: string): string | undefined;
+  link(path: string): string;
+  list(path: string): string[];
+}
+
+export const LOCAL_PROC: Proc = { arch: process.arch, read, link, list };
 
 /** A build may have hundreds of each. A program that asks has few. */
-const MAX_PROCESSES = 32;
-const MAX_THREADS = 24;
+export const MAX_PROCESSES = 32;
+export const MAX_THREADS = 24;
 
 const INTERPRETER = /^(?:node|bun|deno|python[\d.]*|ruby|perl)$/;
 const STRENGTH: readonly Input[] = ['none', 'busy', 'unknown', 'poll', 'read'];
@@ -43,22 +53,23 @@ export interface Foreground {
 }
 
 /** `pid` is the process that the terminal was opened for. */
-export function probeForeground(pid: number, tty: string): Foreground {
-  const group = statOf(pid)?.foregroundGroup;
+export function probeForeground(pid: number, tty: string, proc = LOCAL_PROC): Foreground {
+  const group = statOf(pid, proc)?.foregroundGroup;
   if (group === undefined || group <= 0) return { group: 0, input: 'unknown' };
 
   let input: Input | undefined;
-  const pending = statOf(group) ? [group] : [pid];
+  const pending = statOf(group, proc) ? [group] : [pid];
   for (let seen = 0; seen < MAX_PROCESSES && input !== 'read'; seen++) {
     const next = pending.pop();
     if (next === undefined) break;
-    const stat = statOf(next);
+    const stat = statOf(next, proc);
     if (!stat) continue;
-    const threads = stat.threads === 1 ? [String(next)] : list(`/proc/${next}/task`).slice(0, MAX_THREADS);
+    const threads =
+      stat.threads === 1 ? [String(next)] : proc.list(`/proc/${next}/task`).slice(0, MAX_THREADS);
     for (const thread of threads) {
       const task = `/proc/${next}/task/${thread}`;
-      if (stat.group === group) input = stronger(input, stat.isBusy ? 'busy' : inputOf(task, tty));
-      const children = read(`${task}/children`);
+      if (stat.group === group) input = stronger(input, stat.isBusy ? 'busy' : inputOf(task, tty, proc));
+      const children = proc.read(`${task}/children`);
       // Some kernels do not list children, and one of them may be the reader.
       if (children === undefined) input = stronger(input, 'unknown');
       else pending.push(...children.split(' ').filter(Boolean).map(Number));
@@ -69,21 +80,22 @@ export function probeForeground(pid: number, tty: string): Foreground {
 
 /** For a job that shares its terminal with a shell, which reads from it while the job is in the background. */
 export function inputOfJob(pid: number, tty: string): 'read' | 'none' | 'unknown' {
-  const stat = statOf(pid);
+  const stat = statOf(pid, LOCAL_PROC);
   if (!stat) return 'unknown';
   return stat.group === stat.foregroundGroup && probeForeground(pid, tty).input === 'read' ? 'read' : 'none';
 }
 
 /** The script that a job runs, if its program is an interpreter: `codex` for `node /usr/bin/codex`. */
-export function scriptOf(group: number): string | undefined {
-  const [program = '', ...rest] = read(`/proc/${group}/cmdline`)?.split('\0') ?? [];
+export function scriptOf(group: number, proc = LOCAL_PROC): string | undefined {
+  const [program = '', ...rest] = proc.read(`/proc/${group}/cmdline`)?.split('\0') ?? [];
   // A shell's options may take a file, as `--rcfile` does.
   const script = isShellCommand(basename(program)) ? rest[0] : rest.find((word) => !word.startsWith('-'));
   const isInterpreter = isShellCommand(basename(program)) || INTERPRETER.test(basename(program));
   return isInterpreter && script && !script.startsWith('-') ? basename(script) : undefined;
 }
 
-function inputOf(task: string, tty: string): Input {
+function inputOf(task: string, tty: string, { arch, read, link }: Proc): Input {
+  const calls = CALLS[arch];
   const syscall = calls && read(`${task}/syscall`);
   if (!syscall) return inputByWaitChannel(read(`${task}/wchan`));
 
@@ -127,8 +139,8 @@ interface Stat {
   readonly threads: number;
 }
 
-function statOf(pid: number): Stat | undefined {
-  const stat = read(`/proc/${pid}/stat`);
+function statOf(pid: number, proc: Proc): Stat | undefined {
+  const stat = proc.read(`/proc/${pid}/stat`);
   if (!stat) return undefined;
   // The name, in brackets, may hold anything.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');

@@ -13,6 +13,11 @@ export interface ShellResult {
   readonly exitCode: number;
 }
 
+export interface TextShell {
+  run(script: string): Promise<ShellResult>;
+  close(): void;
+}
+
 interface Job {
   readonly script: string;
   resolve(result: ShellResult): void;
@@ -23,7 +28,7 @@ interface Job {
  * A long-lived `sh` that runs one script at a time. Starting each command from Node would cost several
  * times as much, and block the event loop. It ends by itself when the relay does, as its input closes.
  */
-export class Shell {
+export class Shell implements TextShell {
   readonly #env: NodeJS.ProcessEnv;
   /** Follows each script's output. No pane can know it. */
   readonly #mark = `\n${randomUUID()} `;

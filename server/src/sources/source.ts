@@ -1,4 +1,5 @@
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
+import type { RemoteServer } from '../core.ts';
 import type { Reading, RowRange, TtyState } from '../detect/reading.ts';
 import type { Keystroke } from '../replies/plans/step.ts';
 import type { TerminalState } from '../terminal/emulator.ts';
@@ -57,6 +58,8 @@ export interface PaneFacts {
 /** Where a person finds the pane. */
 export type Desk =
   | { readonly kind: 'tmux'; readonly socket: string | undefined; readonly pane: string }
+  /** Behind a command prefix. Nothing that it names is of this machine. */
+  | { readonly kind: 'remote'; readonly server: RemoteServer; readonly pane: string }
   | {
       readonly kind: 'terminal';
       /** The device of the tab, and its TERM_PROGRAM. */
@@ -85,6 +88,8 @@ export interface Feed {
   glance(): Glance;
   /** The source's own word on the pane. Undefined if the pane is gone or its program has ended. */
   inspect(): Promise<Sight | undefined>;
+  /** The branch that is checked out in a folder. Gives undefined if the folder is one of this machine. */
+  branchOf?(folder: string): Promise<string | null> | undefined;
   /** The user wants the pane gone. It closes, if nobody is known to be behind it. */
   dismiss?(): void;
 }
@@ -94,6 +99,8 @@ export interface Glance {
   readonly job: string;
   /** The leader of its process group, if that is a process of this machine. */
   readonly pid?: number;
+  /** The same for a pane of a remote source, on its machine. */
+  readonly farPid?: number;
   /** The script that the program runs, where that is known. */
   readonly script?: string;
   readonly tty: TtyState;

@@ -1,12 +1,15 @@
+import { existsSync } from 'node:fs';
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
-import { spoolFolder } from '../config/home.ts';
-import type { CoreEvent, CoreOptions, CoreSources, TmuxServer } from '../core.ts';
+import { remotesPath, spoolFolder } from '../config/home.ts';
+import type { CoreEvent, CoreOptions, CoreSources, FarShell, TmuxServer } from '../core.ts';
 import type { Panes } from '../panes/panes.ts';
 import { RelayError } from '../relay-error.ts';
 import { GatewaySource } from './gateway/gateway-source.ts';
+import type { Remotes } from './remote/remotes.ts';
 import type { Source } from './source.ts';
 import { TerminalSource } from './terminal/terminal-source.ts';
 import { Leftovers } from './tmux/leftovers.ts';
+import { LocalHost } from './tmux/local-host.ts';
 import { closeOrphans } from './tmux/orphans.ts';
 import { TmuxSource } from './tmux/tmux-source.ts';
 
@@ -20,9 +23,11 @@ export class Sources implements CoreSources {
   readonly #spoolRoot: string;
   readonly #leftovers: Leftovers;
   readonly #servers = new Map<string, TmuxSource>();
+  readonly #addresses = new Map<string, TmuxServer>();
   readonly #terminals: TerminalSource;
   /** The sources whose panes come to the relay by themselves. They are always there. */
   readonly #builtIn: readonly Source[];
+  #remotes: Remotes | undefined;
 
   /** `confirm` is told of each asking whose program says that it has taken the answer. */
   constructor(
@@ -45,7 +50,7 @@ export class Sources implements CoreSources {
 
   /** Starts the configured servers, and lets go of those that an earlier run watched and this one does not. */
   async start(): Promise<void> {
-    const { servers, warn } = this.#options;
+    const { servers, remotes = [], warn } = this.#options;
     await Promise.all(this.#builtIn.map((source) => this.#start(source, { transient: false })));
     await this.#closeOrphans();
     await Promise.all(servers.map((server) => this.#watch(server, { transient: false })));
@@ -55,29 +60,52 @@ export class Sources implements CoreSources {
         (instance) => this.#panes.recordingOf(instance),
       )
       .catch((error: Error) => warn(`a pipe of an earlier run could not be removed: ${error.message}`));
-    this.#panes.closeUnwatched((pane) => !this.#all.some(({ name }) => name === pane.record.labels.source));
+    if (remotes.length > 0 || this.#hasHadRemotes) (await this.#loadRemotes()).start();
+    const isWatched = (source: string): boolean =>
+      this.#all.some(({ name }) => name === source) || (this.#remotes?.expects(source) ?? false);
+    this.#panes.closeUnwatched((pane) => !isWatched(pane.record.labels.source));
   }
 
   list(): SourceStatus[] {
     const failing = this.#builtIn.filter(({ status }) => status.state === 'failing');
-    return [...this.#servers.values(), ...failing].map((source) => source.status);
+    const here = [...this.#servers.values(), ...failing].map((source) => source.status);
+    return [...here, ...(this.#remotes?.list() ?? [])];
+  }
+
+  server(name: string): TmuxServer | undefined {
+    return this.#addresses.get(name) ?? this.#remotes?.server(name);
+  }
+
+  shell(name: string): FarShell | undefined {
+    return this.#remotes?.shell(name);
   }
 
   deskActiveAt(): number {
     return Math.max(0, ...this.#all.map((source) => source.deskActiveAt));
   }
 
-  async add(server: TmuxServer): Promise<void> {
-    if (this.#servers.has(server.name))
-      throw new RelayError('invalid', `A source is already named "${server.name}".`);
+  async add(server: TmuxServer, { paused = false } = {}): Promise<void> {
+    const { name, exec } = server;
+    const remotes = exec && (await this.#loadRemotes());
+    if (this.server(name)) throw new RelayError('invalid', `A source is already named "${name}".`);
+    if (remotes) return remotes.add({ ...server, exec }, { paused });
     await this.#watch(server, { transient: true });
     this.#announce();
   }
 
+  async pause(name: string): Promise<void> {
+    await this.#remotes?.pause(name);
+  }
+
+  async resume(name: string): Promise<void> {
+    await (this.#servers.get(name)?.listNow() ?? this.#remotes?.resume(name));
+  }
+
   async remove(name: string): Promise<void> {
     const source = this.#servers.get(name);
-    if (!source) return;
+    if (!source) return this.#remotes?.remove(name);
     this.#servers.delete(name);
+    this.#addresses.delete(name);
     await source.stop({ release: true });
     this.#panes.forgetSource(name);
     this.#announce();
@@ -85,7 +113,9 @@ export class Sources implements CoreSources {
 
   /** Gives the number of pipes removed. */
   async stop({ release }: { release: boolean }): Promise<number> {
-    const counts = await Promise.all(this.#all.map((source) => source.stop({ release })));
+    const remotes = release && this.#hasHadRemotes ? await this.#loadRemotes() : this.#remotes;
+    const all = remotes ? [...this.#all, remotes] : this.#all;
+    const counts = await Promise.all(all.map((source) => source.stop({ release })));
     this.#servers.clear();
     const left = release
       ? await this.#leftovers.close(
@@ -94,6 +124,19 @@ export class Sources implements CoreSources {
         )
       : 0;
     return counts.reduce((sum, count) => sum + count, left + (release ? await this.#closeOrphans() : 0));
+  }
+
+  get #hasHadRemotes(): boolean {
+    return existsSync(remotesPath(this.#options.home));
+  }
+
+  async #loadRemotes(): Promise<Remotes> {
+    const { Remotes } = await import('./remote/remotes.ts');
+    this.#remotes ??= new Remotes(this.#options, this.#panes, {
+      changed: () => this.#announce(),
+      isTaken: (name) => this.#servers.has(name),
+    });
+    return this.#remotes;
   }
 
   #closeOrphans(): Promise<number> {
@@ -111,21 +154,21 @@ export class Sources implements CoreSources {
 
   async #watch(server: TmuxServer, { transient }: { transient: boolean }): Promise<void> {
     const { ignore, env, warn } = this.#options;
-    const source = new TmuxSource(server, {
-      ignore,
+    const host = new LocalHost(server, {
       env,
-      warn,
       spoolRoot: this.#spoolRoot,
       leftovers: this.#leftovers,
       isProxied: (tty) => this.#terminals.proxies(tty),
     });
+    const source = new TmuxSource(host, { ignore, warn });
     this.#servers.set(source.name, source);
+    this.#addresses.set(source.name, server);
     await this.#start(source, { transient });
   }
 
   async #start(source: Source, { transient }: { transient: boolean }): Promise<void> {
     await source.start(this.#panes.listenerFor(source, { transient, statusChanged: () => this.#announce() }));
-    await this.#panes.settled();
+    await this.#panes.settled(source.name);
   }
 
   #announce(): void {

@@ -1,6 +1,6 @@
 import type { TtyState } from '../detect/reading.ts';
-import { probeForeground, scriptOf } from './foreground.ts';
-import type { Shell } from './shell.ts';
+import { LOCAL_PROC, type Proc, probeForeground, scriptOf } from './foreground.ts';
+import type { TextShell } from './shell.ts';
 import type { Glance } from './source.ts';
 import { shellWord } from './tmux/quote.ts';
 
@@ -17,14 +17,19 @@ const BUSY_FOR_MS = 60;
 
 /** What a pane's foreground program does with its terminal. */
 export class TtyWatch {
+  readonly #proc: Proc;
   #last: Glance | undefined;
   /** What the script was read under. A job may become another program. */
   #command: string | undefined;
   #busySince: number | undefined;
 
+  constructor(proc = LOCAL_PROC) {
+    this.#proc = proc;
+  }
+
   /** The terminal's modes are those last read, as long as the program does what it did then. */
   glance(row: Tty): Glance {
-    const foreground = probeForeground(row.pid, row.tty);
+    const foreground = probeForeground(row.pid, row.tty, this.#proc);
     const job = `${row.pid} ${foreground.group || row.command}`;
     const last = this.#last?.job === job ? this.#last.tty : undefined;
 
@@ -35,7 +40,7 @@ export class TtyWatch {
     const input = foreground.input === 'busy' ? whileBusy : foreground.input;
 
     const isSameProgram = last !== undefined && this.#command === row.command;
-    const script = isSameProgram ? this.#last?.script : scriptOf(foreground.group);
+    const script = isSameProgram ? this.#last?.script : scriptOf(foreground.group, this.#proc);
     this.#command = row.command;
     this.#last = {
       job,
@@ -46,8 +51,12 @@ export class TtyWatch {
     return this.#last;
   }
 
-  async inspect(shell: Shell, row: Tty): Promise<Glance & { canKillLine: boolean }> {
-    const modes = await readModes(shell, row.tty);
+  async inspect(shell: TextShell, row: Tty): Promise<Glance & { canKillLine: boolean }> {
+    return this.withModes(row, await readModes(shell, row.tty));
+  }
+
+  /** `modes` is what `readModes` has just given. */
+  withModes(row: Tty, modes: string | undefined): Glance & { canKillLine: boolean } {
     this.#command = undefined;
     const { tty, ...program } = this.glance(row);
     this.#last = { ...program, tty: { input: tty.input, ...parseModes(modes) } };
@@ -59,7 +68,7 @@ export class TtyWatch {
 }
 
 /** From stty's input, since the flag that names a terminal differs by system. */
-async function readModes(shell: Shell, tty: string): Promise<string | undefined> {
+export async function readModes(shell: TextShell, tty: string): Promise<string | undefined> {
   const { output, exitCode } = await shell.run(`(exec stty -a <${shellWord(tty)})`);
   return exitCode === 0 ? output : undefined;
 }

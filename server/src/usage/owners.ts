@@ -57,7 +57,8 @@ export class Owners {
 
   folderOf(uid: string | undefined): string | undefined {
     try {
-      return uid ? this.#parts.panes.session(uid).cwd : undefined;
+      const session = uid ? this.#parts.panes.session(uid) : undefined;
+      return session?.far ? undefined : session?.cwd;
     } catch (error) {
       if (error instanceof RelayError) return undefined;
       throw error;

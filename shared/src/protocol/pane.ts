@@ -72,6 +72,10 @@ export const paneSchema = z
     cwd: z.string(),
     branch: z.string().nullable(),
     command: z.string().describe('The program in the foreground.'),
+    remote: z
+      .boolean()
+      .optional()
+      .describe('It is on another machine or in a container, and so is its `cwd`.'),
     attach: z.string().nullable().describe('A shell command that opens the pane at the desk.'),
     agent: z.string().nullable(),
     session_id: z.string().optional().describe("The agent's own id for its session, where it reported one."),
@@ -136,8 +140,9 @@ export type PanePatch = z.infer<typeof panePatchSchema>;
 export const sourceStatusSchema = z
   .object({
     name: z.string(),
-    state: z.enum(['watching', 'no_server', 'failing']),
-    message: z.string().optional().describe('Why it is failing.'),
+    state: z.enum(['watching', 'no_server', 'failing', 'connecting', 'unreachable']),
+    message: z.string().optional().describe('Why it is failing or unreachable.'),
+    remote: z.boolean().optional().describe('It is behind a command prefix.'),
   })
   .meta({ id: 'Source' });
 export type SourceStatus = z.infer<typeof sourceStatusSchema>;

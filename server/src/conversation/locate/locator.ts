@@ -43,7 +43,7 @@ export class Locator {
   async locate(): Promise<Location> {
     const session = this.#core.panes.session(this.#uid);
     const archive = ARCHIVES.get(session.agent ?? '');
-    if (!archive) return 'none';
+    if (!archive || session.far) return 'none';
     if (session.pid && session.pid !== this.#proof?.pid) this.#proof = undefined;
 
     const process = await agentProcess(session);

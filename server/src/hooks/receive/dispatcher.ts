@@ -72,7 +72,7 @@ export class Dispatcher {
   }
 
   #only(isChosen: (session: PaneSession, pane: Pane) => boolean): string | undefined {
-    const open = this.#panes.list().filter((pane) => !hasEnded(pane));
+    const open = this.#panes.list().filter((pane) => !hasEnded(pane) && !pane.remote);
     const [chosen, ...others] = open.filter((pane) => isChosen(this.#panes.session(pane.uid), pane));
     return others.length === 0 ? chosen?.uid : undefined;
   }

@@ -41,7 +41,7 @@ const FULL_HISTORY = 0.9;
 const ESCAPES = /\x1b\[[0-9;:]*m|\x1b\]8;[^\x1b]*\x1b\\|[\x0e\x0f]/g;
 
 export interface Capture {
-  /** No output before this moment is missing from it. */
+  /** No output before this moment, by the server's clock, is missing from it. */
   readonly at: number;
   readonly historyRows?: number;
   readonly row: PaneRow;
@@ -78,7 +78,7 @@ export async function capturePane(
   }
   const commands = [...parts.flatMap((part) => [part, DIVIDE]), ...(also ? [also] : [])];
 
-  const at = Date.now();
+  const at = Date.now() + tmux.clockAheadMs;
   const output = await tmux.run(commands).catch((error: unknown) => {
     if (error instanceof TmuxError && error.kind !== 'other') return undefined;
     throw error;
@@ -108,7 +108,7 @@ export async function capturePane(
     historyRows,
     row,
     pane,
-    clients: clients.map(parseClient),
+    clients: clients.map((line) => parseClient(line, tmux.clockAheadMs)),
     terminal: { picture, modes },
     plainRows,
   };

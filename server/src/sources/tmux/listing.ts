@@ -64,7 +64,7 @@ export async function listPanes(tmux: Tmux): Promise<Listing | undefined> {
     const [rows = [], clients = []] = sections(
       await tmux.run([['list-panes', '-a', '-F', PANE_FORMAT], DIVIDE, LIST_CLIENTS]),
     );
-    return { rows, clients: clients.map(parseClient) };
+    return { rows, clients: clients.map((line) => parseClient(line, tmux.clockAheadMs)) };
   } catch (error) {
     if (error instanceof TmuxError && error.kind === 'no_server') return undefined;
     // A server without sessions has nothing to take for a target.
@@ -86,11 +86,11 @@ export function parsePaneRow(line: string): PaneRow {
   return { ...Object.fromEntries(fields), id } as PaneRow;
 }
 
-export function parseClient(line: string): Client {
+export function parseClient(line: string, clockAheadMs = 0): Client {
   const [paneId = '', windowId = '', synchronized, seconds] = line.split(' ');
-  const pressedAt = Number(seconds) * 1000;
+  const pressedAt = Number(seconds) * 1000 - clockAheadMs;
   // After the clock was set back, an old key would hold up every reply until the clock had caught up.
-  const activeAt = pressedAt > Date.now() + 1000 ? 0 : pressedAt + 999;
+  const activeAt = pressedAt <= Date.now() + 1000 ? pressedAt + 999 : 0;
   return { paneId, windowId, synchronized: synchronized === '1', activeAt };
 }
 

@@ -1,6 +1,7 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Position, Recording } from '../source.ts';
+import type { PanePipe, PaneSpool, PipeEvents } from './host.ts';
 import { PANE_KEY } from './listing.ts';
 import { allOf, equals, tmuxWord } from './quote.ts';
 import type { Spool } from './spool.ts';
@@ -11,15 +12,8 @@ import { type Command, type Tmux, TmuxError } from './tmux.ts';
 const WRITER_EXIT_MS = 1000;
 const WRITER_POLL_MS = 10;
 
-export interface PipeEvents {
-  stirred(): void;
-  /** The writer has ended: the pane may have closed. */
-  ended(): void;
-  failed(error: unknown): void;
-}
-
-/** Follows a spool, and hands what comes to a recording. */
-export class Pipe {
+/** Follows a spool of this machine. */
+export class Pipe implements PanePipe {
   readonly #reader: SpoolReader;
   readonly #recording: Recording;
   #watcher: FSWatcher | undefined;
@@ -35,7 +29,6 @@ export class Pipe {
     this.#recording = recording;
   }
 
-  /** Goes on where the recording stopped. Gives undefined if that is not a place in this spool. */
   static resume(spool: Spool, recording: Recording): Pipe | undefined {
     if (recording.position?.stream !== spool.name) return undefined;
     const pipe = new Pipe(spool, recording.position, recording);
@@ -60,7 +53,6 @@ export class Pipe {
     this.drain();
   }
 
-  /** Reads one turn's worth. Gives false if more is left, which later turns will read. */
   drain(): boolean {
     if (this.#continuing) return false;
     if (this.#reader.readTurn(this.#recording)) return true;
@@ -75,7 +67,6 @@ export class Pipe {
     if (position.stream === this.spool.name) this.#reader.wipeUpTo(position);
   }
 
-  /** For a pipe that tmux has closed: stores the rest, and removes the spool. */
   async finish(): Promise<void> {
     this.#stopFollowing();
     await writerExit(this.spool);
@@ -85,7 +76,6 @@ export class Pipe {
     this.spool.remove();
   }
 
-  /** Stops reading. The writer goes on. */
   leave(): void {
     this.#stopFollowing();
     this.#reader.close();
@@ -107,7 +97,7 @@ export class Pipe {
 }
 
 /** A pane has one pipe, and a new one silently replaces it. So this opens none if there is one. */
-export function openPipe(paneKey: string, spool: Spool): Command {
+export function openPipe(paneKey: string, spool: PaneSpool): Command {
   const isFree = equals('#{pane_pipe}#{pane_dead}', '00');
   return onPane(paneKey, [isFree], `pipe-pane -O -t ${paneIdOf(paneKey)} ${tmuxWord(spool.pipeCommand)}`);
 }
@@ -116,10 +106,11 @@ export function openPipe(paneKey: string, spool: Spool): Command {
  * Closes the pane's pipe if it is this spool's, which it is while the writer lives. So it is just after the writer
  * was killed: tmux holds on to the pipe until the next output. Gives whether it was.
  */
-export async function closePipe(tmux: Tmux, spool: Spool): Promise<boolean> {
+export async function closePipe(tmux: Tmux, spool: PaneSpool): Promise<boolean> {
+  await spool.refresh?.();
   const state = spool.writerState();
   const isOwn = state === 'running' || (state === 'died' && spool.hasBeenSeenRunning);
-  return isOwn && closePipeOf(tmux, spool.owner.instance);
+  return isOwn && closePipeOf(tmux, spool.paneKey);
 }
 
 export async function closePipeOf(tmux: Tmux, paneKey: string): Promise<boolean> {

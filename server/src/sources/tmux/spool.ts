@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { dirname, join } from 'node:path';
 import { digest } from '../../terminal/steady.ts';
 import { isRunning } from '../is-running.ts';
+import type { PaneSpool, WriterState } from './host.ts';
 import { shellWord } from './quote.ts';
 
 /*
@@ -34,9 +35,14 @@ export function signOf(root: string): string {
   return `of-${digest(root)}`;
 }
 
-export class Spool {
+/** For `pipe-pane`, which passes its command through strftime and formats before the shell gets it. */
+export function writerCommand(script: string, ...words: string[]): string {
+  const command = `exec sh -c ${[script, 'beckon-spool', ...words].map(shellWord).join(' ')}`;
+  return command.replace(/[%#]/g, '$&$&');
+}
+
+export class Spool implements PaneSpool {
   readonly folder: string;
-  /** Its writer was seen at work by this run, and not just by an earlier one. */
   hasBeenSeenRunning = false;
   #writer: number | undefined;
 
@@ -75,15 +81,15 @@ export class Spool {
     });
   }
 
-  /** For `pipe-pane`, which passes it through strftime and formats before the shell gets it. */
-  get pipeCommand(): string {
-    const words = [WRITER, 'beckon-spool', this.folder, signOf(dirname(this.folder)), this.owner.instance];
-    const command = `exec sh -c ${words.map(shellWord).join(' ')}`;
-    return command.replace(/[%#]/g, '$&$&');
+  get paneKey(): string {
+    return this.owner.instance;
   }
 
-  /** closed: tmux closed the pipe. died: the writer was killed, or could not write. */
-  writerState(): 'starting' | 'running' | 'closed' | 'died' {
+  get pipeCommand(): string {
+    return writerCommand(WRITER, this.folder, signOf(dirname(this.folder)), this.paneKey);
+  }
+
+  writerState(): WriterState {
     if (this.#writer !== undefined && isRunning(this.#writer)) return 'running';
     const hasBegun = this.#writer !== undefined || this.segments().length > 0;
     const pid = this.#readPid();

@@ -1,17 +1,13 @@
 import type { Reading } from '../../detect/reading.ts';
 import { screenFromRows } from '../../terminal/capture.ts';
 import type { Feed, Glance, PaneFacts, Position, Sight, Sink } from '../source.ts';
-import { TtyWatch } from '../tty-watch.ts';
 import { type Capture, type CaptureOptions, capturePane } from './capture.ts';
-import { factsOf, type ServerAddress } from './facts.ts';
+import type { PanePipe, PaneSpool, PaneTty, TmuxHost } from './host.ts';
 import type { Client, PaneRow } from './listing.ts';
-import { closePipe, openPipe, Pipe } from './pipe.ts';
-import { Spool } from './spool.ts';
+import { closePipe, openPipe } from './pipe.ts';
 import type { Tmux } from './tmux.ts';
 import { typeGuarded } from './typing.ts';
 
-/** The most history that is taken over from tmux. Reading it holds up the relay for about half a second. */
-const MAX_HISTORY_ROWS = 50_000;
 /** What a poll takes first. Usually the log's end is within it. */
 const POLL_HISTORY_ROWS = 300;
 /** `pipe-pane -o` closes our pipe and opens none. Piping again at once would never let the user's own start. */
@@ -22,13 +18,8 @@ const RETRY_PIPE_MS = 2000;
 /** One question must have one card, or it could be answered through both. */
 const PROXIED: Reading = { agent: null, status: 'running', summary: 'Shown as a session of `beckon run`' };
 
-export interface FeedContext extends ServerAddress {
-  readonly tmux: Tmux;
-  /** Has a shell of its own, so that a reply never waits behind the capture of a long history. */
-  readonly urgentTmux: Tmux;
-  readonly spoolRoot: string;
-  /** `beckon run` has this terminal, and reports on its program. */
-  isProxied(tty: string): boolean;
+export interface FeedContext {
+  readonly host: TmuxHost;
   listSoon(): void;
   /** A pane has printed something. */
   stirred(): void;
@@ -40,10 +31,11 @@ export class TmuxFeed implements Feed {
   facts: PaneFacts;
 
   readonly #context: FeedContext;
-  readonly #tty = new TtyWatch();
+  readonly #host: TmuxHost;
+  readonly #tty: PaneTty;
   #row: PaneRow;
   #sink: Sink | undefined;
-  #pipe: Pipe | undefined;
+  #pipe: PanePipe | undefined;
   #pipeNotBefore = 0;
   #polled: { at: number; row: PaneRow; historySize: number } | undefined;
   #windowActiveAt: number;
@@ -53,9 +45,11 @@ export class TmuxFeed implements Feed {
 
   constructor(context: FeedContext, row: PaneRow, clients: readonly Client[]) {
     this.#context = context;
+    this.#host = context.host;
+    this.#tty = context.host.watchTty(() => this.#sink?.readAgain());
     this.#row = row;
     this.#windowActiveAt = row.windowActiveAt;
-    this.facts = factsOf(context, row, clients);
+    this.facts = context.host.factsOf(row, clients);
   }
 
   get isPiped(): boolean {
@@ -63,14 +57,16 @@ export class TmuxFeed implements Feed {
   }
 
   /** `leftovers` are the pane's spools from earlier runs. */
-  start(sink: Sink, leftovers: readonly Spool[]): Promise<void> {
+  start(sink: Sink, leftovers: readonly PaneSpool[]): Promise<void> {
     this.#sink = sink;
     return this.#inTurn(async () => {
       for (const spool of leftovers) {
-        const pipe = Pipe.resume(spool, sink);
+        const pipe = this.#host.resume(spool, sink);
         if (pipe) this.#follow(pipe);
-        else await closePipe(this.#context.tmux, spool).finally(() => spool.remove());
+        else await closePipe(this.#host.tmux, spool).finally(() => spool.remove());
       }
+      // If the link drops just now, the output is fetched when it is back.
+      await this.#pipe?.fetch?.().catch(() => {});
       if (this.#pipe && !this.#hasLostPipe()) sink.ready();
       else await this.#record();
     });
@@ -85,13 +81,14 @@ export class TmuxFeed implements Feed {
     if (!this.#busy && (!this.#pipe || this.#hasLostPipe())) void this.#inTurn(() => this.#record());
   }
 
-  /** The pane is gone. */
-  close(): Promise<void> {
-    return this.#inTurn(async () => {
+  /** The pane is gone. Gives false if the rest of its output is out of reach for now. */
+  async close(): Promise<boolean> {
+    await this.#inTurn(async () => {
       await this.#finishPipe();
       this.#sink?.closed();
       this.#sink = undefined;
     });
+    return this.#sink === undefined;
   }
 
   /** Stops watching. Gives whether a pipe was removed. */
@@ -99,7 +96,7 @@ export class TmuxFeed implements Feed {
     let removed = false;
     await this.#inTurn(async () => {
       if (release && this.#pipe) {
-        removed = await closePipe(this.#context.tmux, this.#pipe.spool);
+        removed = await closePipe(this.#host.tmux, this.#pipe.spool);
         await this.#finishPipe();
       }
     });
@@ -122,13 +119,21 @@ export class TmuxFeed implements Feed {
     return { ...this.#tty.glance(this.#row), told: this.#told };
   }
 
+  branchOf(folder: string): Promise<string | null> | undefined {
+    return this.#host.branchOf?.(folder);
+  }
+
   proxyChanged(tty: string): void {
     if (tty === this.#row.tty) this.#sink?.factsChanged();
   }
 
   async inspect(): Promise<Sight | undefined> {
-    const tmux = this.#context.urgentTmux;
-    const [tty, capture] = await Promise.all([this.#tty.inspect(tmux.shell, this.#row), this.#capture(tmux)]);
+    const tmux = this.#host.urgentTmux;
+    const [tty, capture] = await Promise.all([
+      this.#tty.inspect(this.#row),
+      this.#capture(tmux),
+      this.#pipe?.fetch?.(),
+    ]);
     if (!capture || capture.row.dead) {
       this.#context.listSoon();
       return undefined;
@@ -147,7 +152,7 @@ export class TmuxFeed implements Feed {
   }
 
   get #told(): Reading | undefined {
-    return this.#context.isProxied(this.#row.tty) ? PROXIED : undefined;
+    return this.#host.isProxied(this.#row.tty) ? PROXIED : undefined;
   }
 
   #inTurn(work: () => Promise<void>): Promise<void> {
@@ -168,11 +173,12 @@ export class TmuxFeed implements Feed {
   /** Brings a pane without a working pipe up to date, and pipes it if it can. */
   async #record(): Promise<void> {
     if (this.#pipe) {
+      await this.#pipe.spool.refresh?.();
       const state = this.#pipe.spool.writerState();
       const wasTaken = state === 'closed';
       if (state === 'died')
         this.#context.warn(new Error("a pipe's writer was killed or could not write, and is replaced"));
-      await closePipe(this.#context.tmux, this.#pipe.spool);
+      await closePipe(this.#host.tmux, this.#pipe.spool);
       await this.#finishPipe();
       this.#pipeNotBefore = performance.now() + (wasTaken ? YIELD_PIPE_MS : RETRY_PIPE_MS);
     }
@@ -192,19 +198,19 @@ export class TmuxFeed implements Feed {
 
   /** Snapshot and pipe are one tmux command, so no line is in both or in neither. */
   async #adopt(): Promise<void> {
-    const { name, socket, spoolRoot } = this.#context;
+    const { tmux, maxHistoryRows } = this.#host;
     this.#pipeNotBefore = performance.now() + RETRY_PIPE_MS;
-    const spool = Spool.create(spoolRoot, { source: name, socket, instance: this.#row.key });
+    const spool = await this.#host.createSpool(this.#row.key);
     try {
       const also = openPipe(this.#row.key, spool);
-      const capture = await this.#capture(this.#context.tmux, { historyRows: MAX_HISTORY_ROWS, also });
+      const capture = await this.#capture(tmux, { historyRows: maxHistoryRows, also });
       if (!capture || !this.#sink) return;
       const opened = !capture.row.piped && !capture.row.dead;
       this.#deliver(capture, opened ? { stream: spool.name, segment: 0, offset: 0 } : undefined);
       if (!opened) return;
       this.#row = { ...this.#row, piped: true };
       this.#polled = undefined;
-      this.#follow(Pipe.resume(spool, this.#sink));
+      this.#follow(this.#host.resume(spool, this.#sink));
     } finally {
       // A writer whose folder is gone ends, which closes its pipe.
       if (!this.#pipe) spool.remove();
@@ -212,8 +218,8 @@ export class TmuxFeed implements Feed {
   }
 
   async #poll(): Promise<void> {
-    for (const historyRows of [POLL_HISTORY_ROWS, MAX_HISTORY_ROWS]) {
-      const capture = await this.#capture(this.#context.tmux, { historyRows });
+    for (const historyRows of [POLL_HISTORY_ROWS, this.#host.maxHistoryRows]) {
+      const capture = await this.#capture(this.#host.tmux, { historyRows });
       if (!capture || this.#deliver(capture, undefined)) return;
     }
   }
@@ -221,7 +227,9 @@ export class TmuxFeed implements Feed {
   #deliver({ snapshot, pane, row, at, historyRows }: Capture, from: Position | undefined): boolean {
     if (!snapshot || !this.#sink) return true;
     const depth =
-      snapshot.depth === 'shallow' && historyRows === MAX_HISTORY_ROWS ? 'rest_lost' : snapshot.depth;
+      snapshot.depth === 'shallow' && historyRows === this.#host.maxHistoryRows
+        ? 'rest_lost'
+        : snapshot.depth;
     const grownBy = Math.max(pane.historySize - (this.#polled?.historySize ?? pane.historySize), 0);
     if (!this.#sink.snapshot({ ...snapshot, depth, grownBy }, from)) return false;
     this.#polled = { at, row, historySize: pane.historySize };
@@ -232,6 +240,7 @@ export class TmuxFeed implements Feed {
   async #capture(tmux: Tmux, options?: CaptureOptions): Promise<Capture | undefined> {
     const capture = await capturePane(tmux, this.#row, options);
     if (!capture) return undefined;
+    this.#host.admit?.(capture);
     const { row, pane, clients } = capture;
     // Activity is the window's, so it is known to be this pane's only when there is no other.
     const wasActive = row.windowActiveAt !== this.#windowActiveAt && pane.windowPanes === 1;
@@ -246,13 +255,13 @@ export class TmuxFeed implements Feed {
   #learn(row: PaneRow, clients: readonly Client[]): void {
     if (row === this.#row && clients.length === 0 && this.facts.deskActiveAt === 0) return;
     this.#row = row;
-    const facts = factsOf(this.#context, row, clients);
+    const facts = this.#host.factsOf(row, clients);
     if (JSON.stringify(facts) === JSON.stringify(this.facts)) return;
     this.facts = facts;
     this.#sink?.factsChanged();
   }
 
-  #follow(pipe: Pipe | undefined): void {
+  #follow(pipe: PanePipe | undefined): void {
     this.#pipe = pipe;
     pipe?.follow({
       stirred: this.#context.stirred,

@@ -1,11 +1,8 @@
-import { type FSWatcher, watch } from 'node:fs';
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
 import type { Source, SourceListener } from '../source.ts';
 import { exclusionRule } from './exclusion.ts';
-import type { ServerAddress } from './facts.ts';
-import type { Leftovers } from './leftovers.ts';
-import { type Client, listPanes, type PaneRow, parsePaneRow } from './listing.ts';
-import { Tmux } from './tmux.ts';
+import type { TmuxHost } from './host.ts';
+import { type Client, type PaneRow, parsePaneRow } from './listing.ts';
 import { type FeedContext, TmuxFeed } from './tmux-feed.ts';
 
 const LIST_EVERY_MS = 1000;
@@ -20,12 +17,10 @@ const LIST_SOON_MS = 15;
 /** One failure is no news: a server that is exiting fails once, and then is gone. */
 const FAILURES_TO_REPORT = 2;
 
+type Standing = Pick<SourceStatus, 'state' | 'message'>;
+
 export interface TmuxSourceOptions {
   readonly ignore: readonly string[];
-  readonly spoolRoot: string;
-  readonly leftovers: Leftovers;
-  readonly env: NodeJS.ProcessEnv;
-  readonly isProxied: (tty: string) => boolean;
   readonly warn: (message: string) => void;
 }
 
@@ -36,7 +31,8 @@ export class TmuxSource implements Source {
   deskActiveAt = 0;
 
   readonly #context: FeedContext;
-  readonly #leftovers: Leftovers;
+  readonly #host: TmuxHost;
+  readonly #warn: (message: string) => void;
   readonly #isExcluded: (row: PaneRow) => boolean;
   readonly #feeds = new Map<string, TmuxFeed>();
   /** Feeds that are starting or ending. */
@@ -46,62 +42,62 @@ export class TmuxSource implements Source {
   #listing: Promise<void> | undefined;
   #listAgain = false;
   #timer: NodeJS.Timeout | undefined;
-  #newTerminals: FSWatcher | undefined;
   #failures = 0;
   /** How many listings in a row found nothing new. */
   #unchanged = 0;
 
-  constructor(
-    { name, socket }: ServerAddress,
-    { ignore, spoolRoot, leftovers, env, isProxied, warn }: TmuxSourceOptions,
-  ) {
+  constructor(host: TmuxHost, { ignore, warn }: TmuxSourceOptions) {
+    const { name } = host;
     this.name = name;
-    this.status = { name, state: 'no_server' };
-    this.#leftovers = leftovers;
+    this.#host = host;
+    this.status = this.#statusOf(host.link?.absence ?? { state: 'no_server' });
     this.#isExcluded = exclusionRule(ignore);
     this.#context = {
-      name,
-      socket,
-      spoolRoot,
-      isProxied,
-      tmux: new Tmux(socket, env),
-      urgentTmux: new Tmux(socket, env),
+      host,
       listSoon: () => this.#listSoon(),
       stirred: () => this.#unchanged >= LISTINGS_TO_SLEEP && this.#wake(),
-      warn: (error) => warn(`tmux server "${name}": ${(error as Error).message}`),
+      // A dropped link fails all that is under way, and is reported once, by the status.
+      warn: (error) => host.link?.absence || this.#warn((error as Error).message),
     };
+    this.#warn = (message) => warn(`tmux server "${name}": ${message}`);
   }
 
   async start(listener: SourceListener): Promise<void> {
     this.#listener = listener;
     this.#failures = FAILURES_TO_REPORT - 1;
-    try {
-      this.#newTerminals = watch('/dev/pts', (kind) => kind === 'rename' && this.#listSoon());
-      this.#newTerminals.on('error', () => {
-        this.#newTerminals?.close();
-        this.#newTerminals = undefined;
-      });
-    } catch {
-      // Only Linux has it. Elsewhere a new pane waits for the next listing.
-    }
+    this.#host.open({ terminalOpened: () => this.#listSoon(), lost: () => this.#lost() });
     await this.#list();
     await Promise.all(this.#changes);
   }
 
   async stop({ release }: { release: boolean }): Promise<number> {
     this.#listener = undefined;
-    this.#newTerminals?.close();
     clearTimeout(this.#timer);
+    // No answer is worth waiting for, unless there are pipes to remove.
+    if (!release || this.#host.link?.absence) this.#host.link?.cut();
     await this.#listing;
     await Promise.all(this.#changes);
     const removed = await Promise.all([...this.#feeds.values()].map((feed) => feed.stop({ release })));
-    this.#context.tmux.close();
-    this.#context.urgentTmux.close();
+    await this.#host.close({ release });
     return removed.filter(Boolean).length;
   }
 
   proxyChanged(tty: string): void {
     for (const feed of this.#feeds.values()) feed.proxyChanged(tty);
+  }
+
+  /** Does not wait out the pause after a failure. */
+  async listNow(): Promise<void> {
+    await this.#listing;
+    clearTimeout(this.#timer);
+    if (this.#listener) await (this.#listing ?? this.#list());
+    await Promise.all(this.#changes);
+  }
+
+  #lost(): void {
+    const absence = this.#host.link?.absence;
+    if (absence && this.#listener) this.#setStatus(absence);
+    if (!this.#listing) this.#schedule();
   }
 
   #listSoon(): void {
@@ -119,22 +115,23 @@ export class TmuxSource implements Source {
 
   #schedule(): void {
     clearTimeout(this.#timer);
+    const { link, longestRestMs } = this.#host;
     const atRestMs = this.#unchanged >= LISTINGS_TO_SLEEP ? LIST_ASLEEP_MS : LIST_AT_REST_MS;
-    const usualMs = this.#isAtRest ? atRestMs : LIST_EVERY_MS;
-    if (this.#listener)
-      this.#timer = setTimeout(() => this.#list(), this.#listAgain ? LIST_SOON_MS : usualMs);
+    const usualMs = Math.max(this.#isAtRest ? Math.min(atRestMs, longestRestMs) : 0, LIST_EVERY_MS);
+    const waitMs = link?.absence ? link.retryInMs : this.#listAgain ? LIST_SOON_MS : usualMs;
+    if (this.#listener) this.#timer = setTimeout(() => this.#list(), waitMs);
   }
 
   get #isAtRest(): boolean {
-    if (!this.#newTerminals || this.#unchanged < LISTINGS_TO_REST) return false;
-    return [...this.#feeds.values()].every((feed) => feed.isPiped);
+    return this.#unchanged >= LISTINGS_TO_REST && [...this.#feeds.values()].every((feed) => feed.isPiped);
   }
 
   async #list(): Promise<void> {
     this.#listAgain = false;
     this.#listing = this.#listOnce().catch((error: Error) => {
-      if (++this.#failures < FAILURES_TO_REPORT) this.#listAgain = true;
-      else this.#setStatus({ name: this.name, state: 'failing', message: error.message });
+      if (this.#host.link?.absence) this.#lost();
+      else if (++this.#failures < FAILURES_TO_REPORT) this.#listAgain = true;
+      else this.#setStatus({ state: 'failing', message: error.message });
     });
     await this.#listing;
     this.#listing = undefined;
@@ -142,7 +139,7 @@ export class TmuxSource implements Source {
   }
 
   async #listOnce(): Promise<void> {
-    const listing = await listPanes(this.#context.tmux);
+    const listing = await this.#host.list();
     const listener = this.#listener;
     if (!listener) return;
     const lines = listing?.rows ?? [];
@@ -150,8 +147,10 @@ export class TmuxSource implements Source {
     this.#unchanged = listing && isAsBefore ? this.#unchanged + 1 : 0;
     this.#parsed = new Map(lines.map((line) => [line, this.#parsed.get(line) ?? parsePaneRow(line)]));
     this.#failures = 0;
-    this.deskActiveAt = Math.max(0, ...(listing?.clients ?? []).map((client) => client.activeAt));
-    this.#setStatus({ name: this.name, state: listing ? 'watching' : 'no_server' });
+    // Another machine's word must not hold back the notifications of all the others.
+    const clients = (!this.#host.link && listing?.clients) || [];
+    this.deskActiveAt = Math.max(0, ...clients.map((client) => client.activeAt));
+    this.#setStatus({ state: listing ? 'watching' : 'no_server' });
 
     const rows = [...this.#parsed.values()];
     const excluded = new Set(rows.filter(this.#isExcluded).map((row) => row.key));
@@ -164,15 +163,16 @@ export class TmuxSource implements Source {
     for (const [key, feed] of this.#feeds) {
       if (present.has(key)) continue;
       this.#feeds.delete(key);
-      this.#track(feed.close());
+      this.#track(this.#close(key, feed));
     }
 
-    const { name, socket } = this.#context;
-    await this.#leftovers.close(
-      (owner) => owner.source === name && owner.socket === socket,
-      (instance) => listener.recordingOf(instance),
-    );
-    listener.listed(present);
+    await this.#host.closeLeftovers((instance) => listener.recordingOf(instance));
+    listener.listed(new Set([...present].map((key) => this.#host.instanceOf(key))));
+  }
+
+  /** A feed that could not be closed is tried again at the next listing. */
+  async #close(key: string, feed: TmuxFeed): Promise<void> {
+    if (!(await feed.close())) this.#feeds.set(key, feed);
   }
 
   #offer(listener: SourceListener, row: PaneRow, clients: readonly Client[]): void {
@@ -185,13 +185,13 @@ export class TmuxSource implements Source {
     const sink = listener.found(feed);
     if (!sink) return;
     this.#feeds.set(row.key, feed);
-    this.#track(feed.start(sink, this.#leftovers.claim(row.key)));
+    this.#track(feed.start(sink, this.#host.claim(row.key)));
   }
 
   #exclude(listener: SourceListener, key: string): void {
     const feed = this.#feeds.get(key);
     this.#feeds.delete(key);
-    listener.excluded(key);
+    listener.excluded(this.#host.instanceOf(key));
     if (feed) this.#track(feed.stop({ release: true }));
   }
 
@@ -200,10 +200,14 @@ export class TmuxSource implements Source {
     this.#changes.add(tracked);
   }
 
-  #setStatus(status: SourceStatus): void {
-    if (status.state === this.status.state && status.message === this.status.message) return;
-    this.status = status;
-    if (status.message) this.#context.warn(new Error(status.message));
+  #statusOf(standing: Standing): SourceStatus {
+    return { name: this.name, ...standing, ...(this.#host.link && { remote: true }) };
+  }
+
+  #setStatus(standing: Standing): void {
+    if (standing.state === this.status.state && standing.message === this.status.message) return;
+    this.status = this.#statusOf(standing);
+    if (standing.message) this.#warn(standing.message);
     this.#listener?.statusChanged();
   }
 }

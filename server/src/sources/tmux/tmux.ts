@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Shell } from '../shell.ts';
+import { Shell, type TextShell } from '../shell.ts';
 import { shellWord } from './quote.ts';
 
 const NO_SERVER =
@@ -23,15 +23,18 @@ export class TmuxError extends Error {
 
 /** Runs short-lived commands on one tmux server. It never attaches, and never starts a server. */
 export class Tmux {
-  readonly shell: Shell;
+  /** How far the server's clock is ahead of this machine's. */
+  clockAheadMs = 0;
+  readonly shell: TextShell;
   readonly #program: string;
 
   constructor(
     readonly socket: string | undefined,
     env: NodeJS.ProcessEnv,
+    elsewhere?: TextShell,
   ) {
     // The messages that tell the failures apart must be the English ones.
-    this.shell = new Shell({ ...env, LANGUAGE: 'C', LC_MESSAGES: 'C' });
+    this.shell = elsewhere ?? new Shell({ ...env, LANGUAGE: 'C', LC_MESSAGES: 'C' });
     // Without -u, a missing locale turns tabs and all that is not ASCII into underscores.
     this.#program = socket === undefined ? 'tmux -u' : `tmux -u -S ${shellWord(socket)}`;
   }

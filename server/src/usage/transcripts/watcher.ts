@@ -120,7 +120,7 @@ export class Watcher {
     const { uid, moment } = watched;
     const pane = paneOrNothing(core, uid);
     if (!pane || (watched.isWorking && watched.located === moment)) return;
-    if (pane.agent === watched.agent && !hasEnded(pane)) {
+    if (pane.agent === watched.agent && !hasEnded(pane) && !pane.remote) {
       const process = await agentProcess(core.panes.session(uid));
       reader.learn(watched.agent, process);
       watched.since = process.startedAt || watched.since;
