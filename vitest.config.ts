@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { PATIENCE_MS } from './e2e/support/patience.ts';
 import { SlowFirst } from './e2e/support/sequencer.ts';
 import { yamlModules } from './server/vite-plugins.js';
 
@@ -15,8 +16,8 @@ export default defineConfig({
           name: 'unit',
           isolate: false,
           include: ['server/**/*.test.ts', 'shared/src/**/*.test.ts', 'extension/editor/**/*.test.ts'],
-          testTimeout: 30_000,
-          hookTimeout: 30_000,
+          testTimeout: PATIENCE_MS,
+          hookTimeout: PATIENCE_MS,
         },
       },
       {
@@ -34,9 +35,9 @@ export default defineConfig({
             'e2e/workspaces/**',
             '**/node_modules/**',
           ],
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-          expect: { poll: { timeout: 20_000, interval: 40 } },
+          testTimeout: 4 * PATIENCE_MS,
+          hookTimeout: 4 * PATIENCE_MS,
+          expect: { poll: { timeout: PATIENCE_MS, interval: 40 } },
         },
       },
       {

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { stripVTControlCharacters } from 'node:util';
 import { fail, fromRoot, root } from './lib/project.js';
 import { build, installDependencies, requireNode } from './lib/setup.js';
 import { ensureProgram, findChromium } from './lib/system-packages.js';
@@ -31,35 +32,40 @@ const STEPS = {
   'Size of the first load': [process.execPath, [fromRoot('scripts/check-size.js')]],
   'Unit tests': tool('vitest', 'run', '--project', 'unit'),
   'End-to-end tests': tool('vitest', 'run', '--project', 'e2e'),
+  'Component tests': tool('web-test-runner'),
 };
 
-// These mostly wait, one page at a time, so they run beside the other steps.
-const components = runStep('Component tests', tool('web-test-runner'), { printsLater: true });
+/** How Vitest and Web Test Runner name a test that failed, and the line that says why. */
+const FAILED_TEST = /^\s*(FAIL|𐄂|❌) .*\n+.*/gmu;
+const MAX_RECALLED = 6;
+
 const results = [];
-// Every step runs, so that one run shows all that is wrong.
+// Every step runs, so that one run shows all that is wrong. One at a time, so that none starves another.
 for (const [name, command] of Object.entries(STEPS)) {
   console.log(`\n── ${name}`);
   results.push(await runStep(name, command));
 }
-const { output, ...lastResult } = await components;
-console.log(`\n── ${lastResult.name}\n${output}`);
-results.push(lastResult);
 
 console.log();
 for (const { name, passed, seconds } of results)
   console.log(`${passed ? 'ok  ' : 'FAIL'}  ${name} (${seconds} s)`);
+// The end of a long log is often all that is kept of it.
+for (const { passed, output } of results) {
+  const failures = passed ? [] : (output.match(FAILED_TEST) ?? []);
+  for (const failure of failures.slice(0, MAX_RECALLED))
+    console.log(failure.replace(/\s+/g, ' ').trim().slice(0, 400));
+}
 if (results.some(({ passed }) => !passed)) process.exit(1);
 
-async function runStep(name, [program, args], { printsLater = false } = {}) {
+async function runStep(name, [program, args]) {
   const startedAt = performance.now();
-  const child = spawn(program, args, {
-    cwd: root,
-    stdio: printsLater ? ['ignore', 'pipe', 'pipe'] : 'inherit',
-  });
+  const child = spawn(program, args, { cwd: root, stdio: ['ignore', 'pipe', 'pipe'] });
   const printed = [];
-  for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk) => printed.push(chunk));
+  for (const stream of ['stdout', 'stderr'])
+    child[stream].on('data', (chunk) => printed.push(chunk)).pipe(process[stream]);
   const [status] = await once(child, 'close').catch((error) => [error]);
   if (status instanceof Error) console.error(`${name}: ${status.message}`);
   const seconds = Math.round((performance.now() - startedAt) / 1000);
-  return { name, passed: status === 0, seconds, output: Buffer.concat(printed).toString() };
+  const output = stripVTControlCharacters(Buffer.concat(printed).toString());
+  return { name, passed: status === 0, seconds, output };
 }

@@ -127,7 +127,7 @@ test('its own prompt, handed back by an interrupt, holds nothing up', async ({ w
   const conductor = await new ScriptedConductor(world).begin();
   await conductor.post('message', { text: 'hand back' });
   await conductor.post('message', { text: 'say: Next' });
-  await conductor.entry('the reply', ({ reply }) => reply === 'Next', 60_000);
+  await conductor.entry('the reply', ({ reply }) => reply === 'Next');
   expect(await conductor.log()).toMatchObject([{ state: 'unsure' }, { state: 'done' }]);
   expect(conductor.prompts()[1]).toBe('[message 2] From the user:\nsay: Next');
 });

@@ -124,7 +124,7 @@ test('one that cannot run is given up, with its last words', async ({ world }) =
   await conductor.ask('Hello');
   world.write('broken', '');
   kill(conductor);
-  const { problem } = await conductor.when('failed', undefined, 60_000);
+  const { problem } = await conductor.when('failed');
   expect(problem).toBe('It ended with code 7, 5 times in a row. Cannot find module cli.js');
   expect((await conductor.log('alert')).at(-1).text).toContain('The conductor has stopped.');
 

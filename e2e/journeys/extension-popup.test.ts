@@ -133,7 +133,7 @@ test('a reply written offline goes by itself, unless its question has changed', 
 
   await extension.stopWorker();
   proxy.restore();
-  await expect.poll(() => world.read('got'), { timeout: 45_000 }).toBe('desk\nyes\n');
+  await expect.poll(() => world.read('got')).toBe('desk\nyes\n');
   await expect.poll(extension.title).toBe('Beckon: 1 waiting, 1 not sent');
   popup = await extension.open('popup');
   await see(popup.getByRole('complementary'), 'Not sent');

@@ -36,7 +36,7 @@ test('the badge is right through a stopped worker, a restart and a revoked token
   // Nothing but its own alarm starts it again.
   await extension.stopWorker();
   await agent.pane.answer({ type: 'choice', value: 'No' });
-  await expect.poll(extension.badge, { timeout: 45_000 }).toBe('1');
+  await expect.poll(extension.badge).toBe('1');
 
   const popup = await extension.open('popup');
   await see(popup, 'Deploy?');

@@ -55,7 +55,7 @@ test('the Usage view fills as agents spend, can be read by key, and stays when t
   expect(await rows(page, 'By agent')).toEqual(['claude 4.5K $1.50+']);
   spend(world, 1);
   await world.start();
-  await expect.poll(() => rows(page, 'By agent'), { timeout: 60_000 }).toEqual(['claude 5.5K $2.50+']);
+  await expect.poll(() => rows(page, 'By agent')).toEqual(['claude 5.5K $2.50+']);
 });
 
 workerlessTest.for([

@@ -66,7 +66,7 @@ test('the relay backs up by its schedule, to a folder and to restic, and keeps o
   expect(world.read('copies/beckon-20200101T000000000Z/backup.json')).toBe('{}');
   rmSync(join(world.home, 'last-backup'));
   await world.start();
-  await until('the scheduled backup', () => existsSync(join(world.home, 'last-backup')), 60_000);
+  await until('the scheduled backup', () => existsSync(join(world.home, 'last-backup')));
   expect(readdirSync(join(world.dir, 'copies')).sort()).toEqual([
     expect.not.stringContaining('-2020'),
     'mine.txt',

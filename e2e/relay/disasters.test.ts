@@ -8,8 +8,7 @@ import { test } from '../support/test.ts';
 import { ROOT, sh, until } from '../support/world.ts';
 
 const ask = (prompt) => sh.ask('TYPE: confirm', `PROMPT: ${prompt}`) + sh.take;
-const said = (world, words) =>
-  until(`the relay to say "${words}"`, () => world.relayLog.includes(words), 40_000);
+const said = (world, words) => until(`the relay to say "${words}"`, () => world.relayLog.includes(words));
 const numbers = async (pane) => (await pane.log()).filter((line) => /^\d+$/.test(line)).map(Number);
 const pipes = (world) => world.tmux('list-panes', '-a', '-F', '#{pane_pipe}');
 const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
@@ -178,7 +177,7 @@ test('a killed pipe writer and a stopped tmux server cost no line and no questio
   process.kill(server, 'SIGSTOP');
   try {
     world.write('more', '');
-    await pane.when('it to be out of reach', ({ status }) => status === 'detached', 60_000);
+    await pane.when('it to be out of reach', ({ status }) => status === 'detached');
     await said(world, 'tmux did not answer');
   } finally {
     process.kill(server, 'SIGCONT');

@@ -84,7 +84,7 @@ test("Langfuse's last failure shows until an export succeeds", async ({ world })
   await expect.poll(status).toMatchObject({ failure: expect.any(String) });
   expect((await consult(world)).of('langfuse')).toMatch(/^fail: .*answered 401.*1 waiting/);
   langfuse.outage = undefined;
-  await expect.poll(status, { timeout: 60_000 }).toMatchObject({ sent: 1, failure: null });
+  await expect.poll(status).toMatchObject({ sent: 1, failure: null });
   expect((await consult(world)).of('langfuse')).toBe('ok: 1 call sent, 0 waiting.');
 });
 
@@ -98,7 +98,7 @@ test("the conductor's warnings show, and its failure also after a restart", asyn
   await conductor.ask('Hello');
   world.write('broken', '');
   process.kill(conductor.launches().at(-1).pid, 'SIGKILL');
-  await conductor.when('failed', undefined, 60_000);
+  await conductor.when('failed');
   await world.stop();
   await world.start();
   expect(await verdict()).toMatch(/^fail: It has failed: It ended with code 7.*beckon conductor start/);

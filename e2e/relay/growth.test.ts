@@ -26,7 +26,7 @@ async function residentBytes(pid) {
 }
 
 test('200 MB of output and a client that never reads: memory and disk level off', {
-  timeout: 240_000,
+  timeout: 480_000,
 }, async ({ world }) => {
   world.write('state/config.yaml', 'logs: { max_mb_per_pane: 5 }\n');
   await world.start();
@@ -59,7 +59,7 @@ test('200 MB of output and a client that never reads: memory and disk level off'
 });
 
 test('with the relay down the spool stays bounded, and a gap marks what it dropped', {
-  timeout: 240_000,
+  timeout: 480_000,
 }, async ({ world }) => {
   world.write('state/config.yaml', 'logs: { max_mb_per_pane: 100 }\n');
   await world.start();

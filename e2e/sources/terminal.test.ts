@@ -69,7 +69,7 @@ test('a relay that stalls holds nothing up, and what it missed is marked', async
   tab.terminal.write = () => {};
   world.relay.kill('SIGSTOP');
   tab.type('\r');
-  await tab.shows('Deploy?', 60_000).finally(() => world.relay.kill('SIGCONT'));
+  await tab.shows('Deploy?').finally(() => world.relay.kill('SIGCONT'));
   expect((await yes(pane, await pane.waiting())).status).toBe(200);
   await expect.poll(() => world.read('got')).toBe('yes\n');
   const { gaps } = (await world.api('GET', `${pane.path}/output?from=0&limit=10000`)).body;

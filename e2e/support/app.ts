@@ -7,6 +7,7 @@ import {
 } from 'playwright-core';
 import { findChromium } from '../../scripts/lib/system-packages.js';
 import { LEAN_CHROMIUM_FLAGS } from './chromium-flags.js';
+import { PATIENCE_MS } from './patience.ts';
 import type { World } from './world.ts';
 
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
@@ -44,7 +45,7 @@ export async function openApp(browser: Browser, world: World, faults: string[], 
   const context = await browser.newContext(device);
   if (options.worker === false) await context.addInitScript(holdWorker);
   const page = await context.newPage();
-  context.setDefaultTimeout(20_000);
+  context.setDefaultTimeout(PATIENCE_MS);
   context.on('weberror', (fault) => faults.push(fault.error().message));
   context.on('console', (message) => {
     if (/Content.Security.Policy/i.test(message.text())) faults.push(message.text());

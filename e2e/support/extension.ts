@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type BrowserContext, chromium, type Page } from 'playwright-core';
 import { button, DESKTOP, launchOptions, see } from './app.ts';
+import { PATIENCE_MS } from './patience.ts';
 import { ROOT, until, type World } from './world.ts';
 
 const TONES = { '245,158,11': 'amber', '240,96,96': 'red', '45,212,160': 'green', '139,148,158': 'grey' };
@@ -31,7 +32,7 @@ export class Extension {
       screen: DESKTOP.viewport,
       ...options,
     });
-    context.setDefaultTimeout(20_000);
+    context.setDefaultTimeout(PATIENCE_MS);
     const faults: string[] = [];
     context.on('weberror', (fault) => faults.push(fault.error().message));
     context.on('console', (message) => {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { PATIENCE_MS } from './patience.ts';
 
 type Falsy = false | 0 | '' | null | undefined;
 
@@ -6,7 +7,7 @@ type Falsy = false | 0 | '' | null | undefined;
 export async function until<Value>(
   what: string,
   probe: () => Value | Falsy | Promise<Value | Falsy>,
-  timeoutMs = 20_000,
+  timeoutMs = PATIENCE_MS,
 ): Promise<Value> {
   const startedAt = Date.now();
   const deadline = startedAt + timeoutMs;

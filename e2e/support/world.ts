@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { PaneHandle } from './pane-handle.ts';
+import { PATIENCE_MS } from './patience.ts';
 import { makeScratchFolder } from './scratch-folder.ts';
 import { until } from './until.ts';
 
@@ -72,11 +73,7 @@ export class World {
         this.relayLog += text;
       });
     }
-    await until(
-      'the relay to start',
-      () => relay.exitCode !== null || this.relayLog.includes('Code: '),
-      60_000,
-    );
+    await until('the relay to start', () => relay.exitCode !== null || this.relayLog.includes('Code: '));
     if (relay.exitCode !== null) throw new Error(`The relay did not start: ${this.relayLog}`);
     this.port = Number(new URL(JSON.parse(this.read('state/relay.json')).url).port);
   }
@@ -98,7 +95,7 @@ export class World {
       cwd: this.dir,
       input,
       reject: false,
-      timeout: 60_000,
+      timeout: PATIENCE_MS,
     });
   }
 
@@ -113,7 +110,7 @@ export class World {
       method,
       headers: body === undefined ? headers : { 'content-type': 'application/json', ...headers },
       body: body === undefined || typeof body === 'string' ? body : JSON.stringify(body),
-      signal: AbortSignal.timeout(30_000),
+      signal: AbortSignal.timeout(PATIENCE_MS),
     });
     const text = await response.text();
     const isJson = response.headers.get('content-type')?.includes('json');

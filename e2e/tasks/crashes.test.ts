@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect } from 'vitest';
+import { PATIENCE_MS } from '../support/patience.ts';
 import { Workbench, waitFor } from '../support/tasks.ts';
 import { test } from '../support/test.ts';
 import { until, type World } from '../support/world.ts';
@@ -74,7 +75,7 @@ test.for([
       if (!isEnough(response.body)) throw new Error(JSON.stringify(response.body));
       return response;
     };
-    return until(`${method} ${path}`, attempt, 90_000);
+    return until(`${method} ${path}`, attempt, 3 * PATIENCE_MS);
   };
 
   const request = { msg: 'Add a line\nrun: echo one >> app.js', project: 'web', request_id: 'new' };

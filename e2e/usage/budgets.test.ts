@@ -83,7 +83,7 @@ test('a task that waits for room starts with the next day', async ({ world }) =>
   await heard.first('usage_update');
   expect((await held.get()).waits_for).toBe('budget');
   await shiftClock(0);
-  await held.when('to be ready', ({ ready }) => ready, 80_000);
+  await held.when('to be ready', ({ ready }) => ready);
 });
 
 test("a task's own budget holds its next phase, and refuses a rejection, but not an approval", async ({

@@ -86,9 +86,7 @@ test('a wrong key, an outage and a rate limit show, and cost no call', async ({ 
   await expect.poll(status).toMatchObject({ waiting: 1, failure: 'Langfuse answered 502.' });
   langfuse.mishaps.push({ status: 429, headers: { 'retry-after': '5' } });
   langfuse.outage = undefined;
-  await expect
-    .poll(status, { timeout: 60_000 })
-    .toEqual({ sent: 1, waiting: 0, unsure: 0, refused: 0, failure: null });
+  await expect.poll(status).toEqual({ sent: 1, waiting: 0, unsure: 0, refused: 0, failure: null });
   expect(langfuse.ids).toEqual(['patient']);
   expect(langfuse.times[1] - langfuse.times[0]).toBeGreaterThan(4900);
 });
