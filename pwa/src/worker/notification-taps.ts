@@ -52,6 +52,7 @@ async function openDesk(uid: string, target: DeskTarget): Promise<boolean> {
 
 async function open({ kind, uid, prompt_id, task }: PushMessage): Promise<void> {
   if (kind === 'budget') return openApp('#/usage');
+  if (kind === 'workspace') return openApp('#/workspaces');
   if (kind === 'need') return openApp('#/conductor');
   if (task) return openApp(`#/tasks/${encodeURIComponent(task)}`);
   const asked = prompt_id ? `?asked=${encodeURIComponent(prompt_id)}` : '';

@@ -13,6 +13,11 @@ import type { Postman } from './postman.ts';
 import { questionMessage } from './question.ts';
 import { pages } from './words.ts';
 
+const VIEW_OF_BULLETIN: Partial<Record<Bulletin['kind'], string>> = {
+  budget: 'usage',
+  workspace: 'workspaces',
+};
+
 const MAX_LINK_LENGTH = 400;
 
 /** Puts what the notifier tells into one chat, and keeps each message true to what has become of it. */
@@ -58,7 +63,7 @@ export class Announcer {
     const isConductors = kind === 'need' || (kind === 'approval' && id.startsWith('conductor-'));
     const topic = { kind: 'conductor', bulletin: isConductors ? id : undefined } as const;
     const subject = task ? `tasks/${task}` : uid && `panes/${encodeURIComponent(uid)}`;
-    const view = kind === 'budget' ? 'usage' : subject || 'conductor';
+    const view = VIEW_OF_BULLETIN[kind] ?? (subject || 'conductor');
     const drafts = this.#drafts(title, text, isConductors || kind === 'heartbeat' ? topic : undefined, view);
     return this.#send(
       drafts.map((draft) => ({ ...draft, isSilent: kind === 'approval' || kind === 'heartbeat' })),

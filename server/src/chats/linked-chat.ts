@@ -1,5 +1,6 @@
 import { SERVICE_NAMES } from '@beckon/shared/notify/chat-services';
 import type { ChatPreferences, ChatService } from '@beckon/shared/protocol/chats';
+import { preferenceFor } from '../notify/bulletin.ts';
 import type { Recipient } from '../notify/recipient.ts';
 import type { Table } from '../notify/table.ts';
 import { Announcer } from './announcer.ts';
@@ -12,7 +13,7 @@ import { Postman } from './postman.ts';
 import { Reception, type SeenUpdate } from './reception.ts';
 import { pages } from './words.ts';
 
-const BULLETIN_KINDS = ['need', 'budget', 'approval', 'heartbeat'] as const;
+const BULLETIN_KINDS = ['need', 'budget', 'workspace', 'approval', 'heartbeat'] as const;
 
 export interface Tables {
   readonly cards: Table<Card>;
@@ -103,7 +104,7 @@ export class LinkedChat {
       preferences: { ...preferences, hide_text: false },
       timeZone: preferences.time_zone,
       since: this.#stored.since,
-      bulletinKinds: BULLETIN_KINDS.filter((kind) => preferences[kind]),
+      bulletinKinds: BULLETIN_KINDS.filter((kind) => preferences[preferenceFor(kind)]),
       tell: (notice) => this.#announcer.tell(notice),
       tellTask: (task) => this.#announcer.tellTask(task),
       tellBulletin: (bulletin) => this.#announcer.tellBulletin(bulletin),

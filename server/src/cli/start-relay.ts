@@ -54,6 +54,7 @@ import { TaskFeature } from '../tasks/feature.ts';
 import { taskRoutes } from '../tasks/routes.ts';
 import { startTriggers } from '../triggers/feature.ts';
 import { UsageFeature } from '../usage/feature.ts';
+import { WorkspaceFeature } from '../workspaces/feature.ts';
 import { coreOptions } from './core-options.ts';
 import { lockHome } from './home-lock.ts';
 import type { Log } from './log.ts';
@@ -148,6 +149,8 @@ export async function startRelay(
   };
   await usage.start(parts);
   const apiProxy = await startApiProxy(parts, usage);
+  const workspaces = new WorkspaceFeature(parts);
+  await workspaces.start();
   await tasks.start(parts);
   const notifications = startNotifications({ ...parts, snoozes, bulletins });
   await conductor.start(parts);
@@ -195,6 +198,7 @@ export async function startRelay(
     taskAgentRoutes(tasks, core, streams),
     triggers.routes,
     usage.routes,
+    workspaces.routes,
   ];
   const routes = { features, signed: [triggers.openRoutes, conductor.openRoutes, apiProxy.openRoutes] };
   listener.serve(createApp({ settings: site, core, access, streams, ...routes, appFolder, appUrl, warn }));
@@ -235,6 +239,7 @@ export async function startRelay(
       await chats.stop();
       await conductor.stop();
       await tasks.stop();
+      await workspaces.stop();
       await continuations.stop();
       await notifications.stop();
       await usage.stop();

@@ -21,6 +21,7 @@ import { readLogFormat } from './monitoring.ts';
 import { readContact, readOrigin } from './notify.ts';
 import { sourceSchema } from './sources.ts';
 import { usageFields } from './usage.ts';
+import { workspacesSchema } from './workspaces.ts';
 
 const MIN_TOKEN_LENGTH = 16;
 const HOST_NAME = /^[\w-]+(\.[\w-]+)*\.?$/;
@@ -136,6 +137,7 @@ export const configSchema = section({
     max_agents: count(100).optional(),
     test_minutes: count(1440).optional(),
   }).optional(),
+  workspaces: workspacesSchema.optional(),
   agents: agentsSchema.optional(),
   mcp_servers: byName(mcpServerSchema).optional(),
 }).refine((config) => config.token === undefined || config.token_file === undefined, {

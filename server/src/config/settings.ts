@@ -14,6 +14,7 @@ import { type Config, configSchema, tokenSchema } from './schema.ts';
 import { readSecret } from './secret-file.ts';
 import { chooseRemotes, chooseServers } from './servers.ts';
 import { type UsageSettings, usageSettings } from './usage.ts';
+import { type WorkspaceSettings, workspaceSettings } from './workspaces.ts';
 
 const MEGABYTE = 1024 * 1024;
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -62,6 +63,7 @@ export interface Settings {
   readonly backup: BackupSettings;
   readonly notify: NotifySettings;
   readonly launch: LaunchSettings;
+  readonly workspaces: WorkspaceSettings;
   readonly chats: ChatSettings;
   readonly usage: UsageSettings;
   readonly apiProxy: ApiProxySettings;
@@ -100,6 +102,7 @@ export function loadSettings(flags: ServeFlags, env: NodeJS.ProcessEnv = process
     backup: backupSettings(config.backup, home),
     notify: notifySettings(config.notify),
     launch: launchSettings(config),
+    workspaces: workspaceSettings(config.workspaces),
     chats: chatsSettings(file, home),
     usage: usageSettings(file, home),
     apiProxy: apiProxySettings(file, home, env),

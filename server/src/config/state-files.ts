@@ -13,6 +13,8 @@ const KEPT = [
   'chats.json',
   'hooks',
   'templates',
+  'workspaces',
+  'workspace-templates',
   'conductor/policy.md',
   'conductor/notes.md',
 ];
@@ -44,10 +46,11 @@ export function readStateFiles(
 
 /** The files in the folder that its settings name, such as a secret. Without them no relay starts. */
 function namedIn(folder: string): string[] {
-  const pathsIn = (section: unknown): string[] =>
+  const pathsIn = (section: unknown, isOfFiles = false): string[] =>
     Object.entries(section ?? {}).flatMap(([key, value]) => {
-      if (typeof value === 'object') return pathsIn(value);
-      return /_file$|^tls_/.test(key) ? [relative(folder, expandPath(String(value), folder))] : [];
+      if (typeof value === 'object') return pathsIn(value, key === 'secret_files');
+      const isPath = isOfFiles || /_file$|^tls_/.test(key);
+      return isPath ? [relative(folder, expandPath(String(value), folder))] : [];
     });
   return ['config.yaml', 'projects.yaml'].flatMap((file) => {
     try {

@@ -9,7 +9,7 @@ const NEWS_FOR_MS = 24 * 60 * 60_000;
 /** Of each kind, so that a flood of one pushes out no other. */
 const MAX_OF_A_KIND = 1000;
 const MAX_TEXT_LENGTH = 4000;
-const BY_URGENCY = ['need', 'budget', 'approval', 'heartbeat'] as const;
+const BY_URGENCY = ['need', 'budget', 'workspace', 'approval', 'heartbeat'] as const;
 
 interface Posted {
   readonly kind: Bulletin['kind'];

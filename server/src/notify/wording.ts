@@ -46,8 +46,13 @@ export function taskWordsOf(task: Task, hidesText: boolean): Words {
   return { title, body: cut(revealHidden(`${task.title}\n${detailOf(task)}`.trim()), MAX_BODY_LENGTH) };
 }
 
+const BULLETIN_HEADINGS: Partial<Record<Bulletin['kind'], string>> = {
+  budget: 'Budget',
+  workspace: 'Workspace',
+};
+
 export function bulletinWordsOf({ kind, title, text }: Bulletin, hidesText: boolean): Words {
-  if (hidesText) return { title: kind === 'budget' ? 'Budget' : 'Conductor', body: DISCREET_BODY };
+  if (hidesText) return { title: BULLETIN_HEADINGS[kind] ?? 'Conductor', body: DISCREET_BODY };
   return {
     title: cut(revealHidden(title), MAX_TITLE_LENGTH),
     body: cut(revealHidden(text), MAX_BODY_LENGTH),

@@ -31,6 +31,8 @@ export const ERROR_STATUS = {
   cannot_launch: 409,
   not_a_repository: 409,
   over_budget: 409,
+  missing_tool: 409,
+  unpushed_work: 409,
   too_large: 413,
   invalid: 422,
   which_project: 422,

@@ -15,7 +15,7 @@ export const notifyPreferencesSchema = z.strictObject({
   error: z.boolean(),
   turn: z.boolean().describe('A finished turn.'),
   possibly: z.boolean().describe('A pane that has been possibly waiting for a minute.'),
-  memory: z.boolean().describe('A pane above the memory limit, or an out-of-memory kill.'),
+  memory: z.boolean().describe('A pane or a workspace that is short of memory, or an out-of-memory kill.'),
   task: z.boolean().describe('A task that is ready for review, or has failed.'),
   need: z.boolean().describe('The conductor needs the user.'),
   budget: z.boolean().describe('A budget is nearly or wholly spent.'),
@@ -99,7 +99,7 @@ export interface QuickAnswers {
 /** What a push holds, once decrypted. */
 export interface PushMessage {
   /** settled: a question that was told of has closed, or a task was decided. */
-  readonly kind: NoticeKind | 'need' | 'budget' | 'settled' | 'test';
+  readonly kind: NoticeKind | 'need' | 'budget' | 'workspace' | 'settled' | 'test';
   readonly title: string;
   readonly body: string;
   /** By the relay's clock. Pushes may overtake each other. */

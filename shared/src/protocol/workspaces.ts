@@ -29,6 +29,7 @@ export const workspaceSchema = z
     created_at: z.string(),
     projects: z.array(z.string()).describe('Those that name it in projects.yaml.'),
     source: z.string().describe('The `source` of its panes.'),
+    container: z.string().describe("The name of the agents' container on the engine."),
     limits: workspaceLimitsSchema,
     use: z
       .object({ memory_bytes: z.number(), cpu_percent: z.number(), processes: z.number() })
@@ -72,6 +73,7 @@ export const workspaceSetupSchema = z
         name: z.string(),
         version: z.string().nullable(),
         problem: z.string().nullable().describe('Why it cannot be used, and what to do about it.'),
+        warning: z.string().optional().describe('It can be used, but should be updated.'),
       }),
     ),
     templates: z.array(z.string()),

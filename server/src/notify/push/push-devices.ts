@@ -6,7 +6,7 @@ import type { Task } from '@beckon/shared/protocol/tasks';
 import type { Settings } from '../../config/settings.ts';
 import type { Core } from '../../core.ts';
 import { RelayError } from '../../relay-error.ts';
-import type { Bulletin } from '../bulletin.ts';
+import { type Bulletin, preferenceFor } from '../bulletin.ts';
 import type { Delivery, Notice, Recipient } from '../recipient.ts';
 import type { Table } from '../table.ts';
 import { bulletinWordsOf, taskWordsOf } from '../wording.ts';
@@ -27,7 +27,7 @@ const DEFAULTS: NotifyPreferences = {
   hide_text: false,
   quiet: null,
 };
-const BULLETIN_KINDS = ['need', 'budget'] as const;
+const BULLETIN_KINDS = ['need', 'budget', 'workspace'] as const;
 const AUTH_BYTES = 16;
 
 export interface PushDevice {
@@ -66,7 +66,7 @@ export class PushDevices {
         preferences,
         timeZone: subscription.time_zone,
         since: subscription.since,
-        bulletinKinds: BULLETIN_KINDS.filter((kind) => preferences[kind]),
+        bulletinKinds: BULLETIN_KINDS.filter((kind) => preferences[preferenceFor(kind)]),
         tell: (notice) => this.#tell(id, notice),
         withdraw: (question) => this.#withdraw(id, question),
         tellTask: (task) => this.#tellTask(id, task),
@@ -168,7 +168,7 @@ export class PushDevices {
 
   #tellBulletin(id: string, bulletin: Bulletin): Promise<Delivery> {
     const { uid, task } = bulletin;
-    const kind = bulletin.kind === 'need' ? 'need' : 'budget';
+    const kind = BULLETIN_KINDS.find((known) => known === bulletin.kind) ?? 'need';
     const words = bulletinWordsOf(bulletin, this.#get(id).preferences.hide_text);
     const subject = createHash('sha256').update(bulletin.id).digest('base64url');
     return this.#send(id, { kind, ...words, subjects: [`${kind}:${subject}`], uid, task });
