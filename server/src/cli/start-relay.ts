@@ -55,6 +55,7 @@ import { taskRoutes } from '../tasks/routes.ts';
 import { startTriggers } from '../triggers/feature.ts';
 import { UsageFeature } from '../usage/feature.ts';
 import { WorkspaceFeature } from '../workspaces/feature.ts';
+import { sourceOf, storedWorkspaces } from '../workspaces/places.ts';
 import { coreOptions } from './core-options.ts';
 import { lockHome } from './home-lock.ts';
 import type { Log } from './log.ts';
@@ -115,6 +116,7 @@ export async function startRelay(
   const decorators = [offers, limitView, snoozes, memory, tasks, usage, conductor];
   const core: Core = await startCore({
     ...options,
+    laterSources: storedWorkspaces(home).map(sourceOf),
     decorate: (pane) => decorators.reduce((decorated, feature) => feature.decorate(decorated), pane),
   });
   logEvents(log, core, access);

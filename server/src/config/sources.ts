@@ -46,12 +46,13 @@ const fields = section({
   ).optional(),
 });
 
-export const sourceSchema = fields.superRefine(({ socket, exec, label, engine, user }, context) => {
+export const sourceSchema = fields.superRefine(({ name, socket, exec, label, engine, user }, context) => {
   const refuse = (key: string, message: string): void =>
     context.addIssue({ code: 'custom', path: [key], message });
   const isRemote = exec !== undefined || label !== undefined;
   if (!isRemote && socket === undefined)
     refuse('socket', "expected the path of the tmux server's socket, or else exec or label");
+  if (label !== undefined && name === 'ws') refuse('name', 'the sources named ws.… are the workspaces');
   if (exec !== undefined && label !== undefined) refuse('label', 'give either exec or label');
   if (isRemote && socket !== undefined && !socket.startsWith('/'))
     refuse('socket', 'expected a path that starts with /, since it is one on the far side');

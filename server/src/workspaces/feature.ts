@@ -1,9 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
 import type { RelayParts } from '../cli/relay-parts.ts';
 import type { Router } from '../http/router.ts';
 import type { Room, RoomEvent, RoomFacts, WorkspaceApi } from './api.ts';
 import type { Fleet } from './fleet.ts';
-import { unknownWorkspace, workspacesFolder } from './places.ts';
+import { storedWorkspaces, unknownWorkspace } from './places.ts';
 import { workspaceRoutes } from './routes.ts';
 
 /** Stands for the fleet, whose code is loaded only where there is a workspace, or one is about to be made. */
@@ -27,8 +26,7 @@ export class WorkspaceFeature implements WorkspaceApi {
 
   /** Called before the tasks are started, so that they find their rooms. */
   async start(): Promise<void> {
-    const folder = workspacesFolder(this.#parts.settings.home);
-    if (existsSync(folder) && readdirSync(folder).length > 0) await this.#load();
+    if (storedWorkspaces(this.#parts.settings.home).length > 0) await this.#load();
   }
 
   list(): Room[] {

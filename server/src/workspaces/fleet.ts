@@ -8,6 +8,7 @@ import type {
 } from '@beckon/shared/protocol/workspaces';
 import type { RelayParts } from '../cli/relay-parts.ts';
 import { RelayError } from '../relay-error.ts';
+import { Agents } from './agents.ts';
 import { alertsToShow } from './alerts.ts';
 import type { RoomEvent, RoomFacts } from './api.ts';
 import { allowedDomainsOf } from './blueprint.ts';
@@ -18,7 +19,6 @@ import { draftRecord, freeNetwork } from './new-record.ts';
 import { removeFolders } from './operations.ts';
 import { unknownWorkspace } from './places.ts';
 import { hasRecord, readRecords, type WorkspaceRecord, writeRecord } from './record.ts';
-import { RoomSources } from './room-sources.ts';
 import { secretFilesOf } from './secrets.ts';
 import { listTemplates } from './templates.ts';
 import { checkTools } from './tools.ts';
@@ -37,7 +37,7 @@ export class Fleet {
   readonly #tell: (event: RoomEvent) => void;
   readonly #end = new AbortController();
   readonly #engine: Engine;
-  readonly #sources: RoomSources;
+  readonly #agents: Agents;
   readonly #keepers = new Map<string, Keeper>();
   #watch: Watch | undefined;
   #telling: NodeJS.Timeout | undefined;
@@ -47,12 +47,12 @@ export class Fleet {
     this.#facts = facts;
     this.#tell = tell;
     this.#engine = new Engine(parts.env, this.#end.signal);
-    this.#sources = new RoomSources(parts, () => this.#changed());
+    this.#agents = new Agents(parts.core, () => this.#changed());
   }
 
   async start(): Promise<void> {
     const { settings, warn } = this.#parts;
-    const keepers = await Promise.all(readRecords(settings.home, warn).map((record) => this.#keep(record)));
+    const keepers = readRecords(settings.home, warn).map((record) => this.#keep(record));
     const resting = keepers.filter(({ record }) => !record.doing);
     const patience = sleep(FIRST_LOOK_MS, undefined, { ref: false });
     await Promise.race([Promise.all(resting.map((keeper) => keeper.settled())), patience]);
@@ -86,7 +86,7 @@ export class Fleet {
       container: room.container,
       limits: record.limits,
       use: this.#watch?.useOf(keeper) ?? null,
-      agents: this.#sources.agentsIn(room),
+      agents: this.#agents.in(name),
       allowed_domains: allowedDomainsOf(record, settings),
       secrets: Object.keys(secretFilesOf(name, settings)),
       firewall,
@@ -128,7 +128,7 @@ export class Fleet {
     const record: WorkspaceRecord = { ...draft, network, engine, doing: 'provisioning' };
     removeFolders(settings.home, record.name);
     writeRecord(settings.home, record);
-    const { room } = await this.#keep(record);
+    const { room } = this.#keep(record);
     this.#tell({ change: 'created', room });
     return this.view(record.name);
   }
@@ -171,24 +171,25 @@ export class Fleet {
   async stop(): Promise<void> {
     this.#end.abort();
     this.#watch?.stop();
-    this.#sources.stop();
+    this.#agents.stop();
     await Promise.all(this.keepers().map((keeper) => keeper.settled()));
     clearTimeout(this.#telling);
   }
 
-  async #keep(record: WorkspaceRecord): Promise<Keeper> {
+  #keep(record: WorkspaceRecord): Keeper {
     const shared = { ...this.#parts, engine: this.#engine, changed: () => this.#changed() };
     const announce = (keeper: Keeper, change: RoomEvent['change']) => this.#announce(keeper, change);
     const keeper = new Keeper(record, { ...shared, signal: this.#end.signal, announce });
     this.#keepers.set(record.name, keeper);
-    await this.#sources.follow({ change: 'created', room: keeper.room });
+    const { source, exec } = keeper.room;
+    // Not paused unless it is known to be stopped: that would close the panes that the last relay knew.
+    const added = this.#parts.core.sources.add({ name: source, exec }, { paused: !record.hasRun });
     this.#watch ??= new Watch({ ...shared, keepers: () => this.keepers() });
-    keeper.resume();
+    keeper.resume(added);
     return keeper;
   }
 
-  async #announce(keeper: Keeper, change: RoomEvent['change']): Promise<void> {
-    await this.#sources.follow({ change, room: keeper.room });
+  #announce(keeper: Keeper, change: RoomEvent['change']): void {
     if (change === 'stopped') this.#watch?.stopped(keeper);
     if (change === 'destroyed') this.#forget(keeper.record.name);
     this.#tell({ change, room: keeper.room });

@@ -1,5 +1,6 @@
 import type { Workspace } from '@beckon/shared/protocol/workspaces';
 import type { Settings } from '../config/settings.ts';
+import type { Core } from '../core.ts';
 import { RelayError } from '../relay-error.ts';
 import type { Room, RoomEvent } from './api.ts';
 import { breachesOf } from './containment.ts';
@@ -15,6 +16,7 @@ const MAX_PROGRESS_LINES = 40;
 const MAX_LINE_LENGTH = 400;
 const GONE =
   'Its container has been removed. Start the workspace to make it anew, around the volume that it had.';
+const UNFINISHED = 'It is not fully provisioned. Start it to try again.';
 const NO_PROXY =
   'Its proxy has stopped, so nothing in it reaches the internet. Start the workspace to mend that.';
 
@@ -28,13 +30,13 @@ const OPERATIONS: Record<Doing, (job: Job) => Promise<void>> = {
 };
 
 export interface KeeperParts {
+  readonly core: Pick<Core, 'sources'>;
   readonly settings: Settings;
   readonly engine: Engine;
   /** The relay is stopping. */
   readonly signal: AbortSignal;
   readonly changed: () => void;
-  /** The keeper goes on once this has resolved. */
-  readonly announce: (keeper: Keeper, change: RoomEvent['change']) => Promise<void>;
+  readonly announce: (keeper: Keeper, change: RoomEvent['change']) => void;
   readonly warn: (message: string) => void;
 }
 
@@ -91,8 +93,9 @@ export class Keeper {
     return this.#seen.status === 'error' || this.#secretsProblem !== undefined;
   }
 
-  /** Finishes what was begun, by this relay or the one before. */
-  resume(): void {
+  /** Once its source is added, finishes what was begun, by this relay or the one before. */
+  resume(sourceAdded: Promise<void>): void {
+    void this.#enqueue(() => sourceAdded);
     if (this.record.doing) this.#begin(this.record.doing);
     else this.look();
   }
@@ -122,6 +125,7 @@ export class Keeper {
     this.#parts.changed();
     let failure: string | undefined;
     await this.#enqueue(async () => {
+      await this.#close();
       await this.#parts.engine.run(['restart', this.room.container]).catch((error: Error) => {
         failure = error.message;
       });
@@ -195,19 +199,20 @@ export class Keeper {
   }
 
   async #perform(doing: Doing, signal: AbortSignal): Promise<void> {
-    const { settings, engine, announce, warn } = this.#parts;
+    const { core, settings, engine, announce, warn } = this.#parts;
     const save = (patch: Partial<WorkspaceRecord>): void => {
       signal.throwIfAborted();
       this.save(patch);
     };
     try {
       signal.throwIfAborted();
-      if (doing === 'destroying') await this.#dismiss();
+      if (doing === 'destroying' || doing === 'stopping') await this.#close();
       const report = (line: string): void => this.#report(line);
       await OPERATIONS[doing]({ record: this.record, settings, engine, signal, save, report });
       if (doing === 'destroying') {
+        await core.sources.remove(this.room.source);
         this.#isGone = true;
-        return await announce(this, 'destroyed');
+        return announce(this, 'destroyed');
       }
       this.progress = [];
     } catch (error) {
@@ -233,7 +238,8 @@ export class Keeper {
       (error: Error): Sighting => ({ status: 'error', problem: error.message }),
     );
     if (this.#parts.signal.aborted) return;
-    if (seen.status !== 'running') await this.#dismiss();
+    // Where the engine only cannot be reached, the agents may well run on, so their panes stay.
+    if (seen.status === 'error') this.#dismiss();
     const isNews = seen.status !== this.#seen.status || seen.problem !== this.#seen.problem;
     this.#seen = seen;
     if (isNews) this.#parts.changed();
@@ -246,13 +252,11 @@ export class Keeper {
       throw new Error(explainEngine(error.message));
     });
     const container = found.get(name);
-    if (!container) {
-      await checkEngine(this.record, engine);
-      return { status: 'error', problem: GONE };
-    }
+    if (!container) await checkEngine(this.record, engine);
+    if (!isUp(container)) await this.#close();
+    if (this.record.applied === undefined) return { status: 'error', problem: UNFINISHED };
+    if (!container) return { status: 'error', problem: GONE };
     if (!isUp(container)) return { status: 'stopped' };
-    if (this.record.applied === undefined)
-      return { status: 'error', problem: 'It is not fully provisioned.' };
     if (container.State.StartedAt !== this.#admitted) await this.#admit(container);
     else if (this.#secretsProblem) await this.#deliverSecrets();
     return { status: 'running', problem: isUp(found.get(proxyOf(name))) ? undefined : NO_PROXY };
@@ -260,9 +264,9 @@ export class Keeper {
 
   /** At each start of the container, whoever made it. Nobody is told of it before it is known to be contained. */
   async #admit(container: Container): Promise<void> {
-    const { engine, announce } = this.#parts;
+    const { core, engine, announce } = this.#parts;
     const { limits, template } = this.record;
-    await this.#dismiss();
+    this.#dismiss();
     const breaches = breachesOf(
       container,
       await engine.networks(Object.keys(container.NetworkSettings.Networks)),
@@ -277,13 +281,14 @@ export class Keeper {
     if (container.HostConfig.PidsLimit !== limits.processes)
       await engine.run(['update', '--pids-limit', String(limits.processes), containerOf(this.record)]);
     const [firewall] = await Promise.all([probeFirewall(engine, this.record), this.#deliverSecrets()]);
+    await core.sources.resume(this.room.source);
     this.#parts.signal.throwIfAborted();
     this.save({ hasRun: true, failure: undefined });
     this.firewall = firewall;
     this.firewallProbedAt = Date.now();
     this.#admitted = container.State.StartedAt;
     this.#seen = { status: 'running' };
-    await announce(this, 'started');
+    announce(this, 'started');
   }
 
   async #deliverSecrets(): Promise<void> {
@@ -294,13 +299,19 @@ export class Keeper {
     if (before !== this.#secretsProblem) changed();
   }
 
-  async #dismiss(): Promise<void> {
+  /** Before a stop, this takes the panes' last output. */
+  async #close(): Promise<void> {
+    this.#dismiss();
+    await this.#parts.core.sources.pause(this.room.source);
+  }
+
+  #dismiss(): void {
     if (this.#admitted === undefined) return;
     this.#admitted = undefined;
     this.#secretsProblem = undefined;
     this.#seen = { status: 'starting' };
     this.firewall = 'unknown';
-    await this.#parts.announce(this, 'stopped');
+    this.#parts.announce(this, 'stopped');
   }
 }
 

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { RelayError } from '../relay-error.ts';
 
@@ -10,7 +11,11 @@ export function workspacesFolder(home: string): string {
   return join(home, 'workspaces');
 }
 
-/** No source in config.yaml can have a dot in its name. */
+export function storedWorkspaces(home: string): string[] {
+  return existsSync(workspacesFolder(home)) ? readdirSync(workspacesFolder(home)) : [];
+}
+
+/** config.yaml can make no source of such a name. */
 export function sourceOf(name: string): string {
   return `ws.${name}`;
 }

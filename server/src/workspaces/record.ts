@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { workspaceAlertSchema, workspaceLimitsSchema } from '@beckon/shared/protocol/workspaces';
 import * as z from 'zod';
 import { writePrivateFile } from '../config/home.ts';
-import { workspacesFolder } from './places.ts';
+import { storedWorkspaces, workspacesFolder } from './places.ts';
 
 // A record is a file beside OpenTofu's state and no row in the database, so that the two are never apart.
 
@@ -43,8 +43,7 @@ export function containerOf({ name, id }: WorkspaceRecord): string {
 }
 
 export function readRecords(home: string, warn: (message: string) => void): WorkspaceRecord[] {
-  const names = existsSync(workspacesFolder(home)) ? readdirSync(workspacesFolder(home)) : [];
-  return names.flatMap((name) => {
+  return storedWorkspaces(home).flatMap((name) => {
     const path = join(folderOf(home, name), FILE);
     try {
       return existsSync(path)
