@@ -12,8 +12,14 @@ const [tmux, git, openssl, chromium] = [
   ensureProgram('openssl'),
   ensureProgram('chromium', findChromium),
 ];
-if (!tmux || !git || !openssl || !chromium || !['restic', 'zsh', 'fish'].every((name) => ensureProgram(name)))
-  fail('The tests run on real tmux, git, OpenSSL, Chromium, restic, zsh and fish.');
+if (
+  !tmux ||
+  !git ||
+  !openssl ||
+  !chromium ||
+  !['restic', 'zsh', 'fish', 'sqlite3'].every((name) => ensureProgram(name))
+)
+  fail('The tests run on real tmux, git, OpenSSL, Chromium, restic, zsh, fish and sqlite3.');
 if (process.platform === 'linux' && !ensureProgram('busybox')) fail('Remote sources are tested on BusyBox.');
 process.env.CHROME_PATH = chromium;
 installDependencies();

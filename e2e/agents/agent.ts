@@ -2,6 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { expect } from 'vitest';
+import type { FarSide } from '../support/far-side.ts';
 import type { PaneHandle } from '../support/pane-handle.ts';
 import { test as base } from '../support/test.ts';
 import { until, type World } from '../support/world.ts';
@@ -15,6 +16,8 @@ interface LaunchOptions {
   rows?: number;
   /** Added to its command line. */
   flags?: string;
+  /** Runs it there, and not in the world's own tmux. */
+  far?: FarSide;
 }
 
 /** A real agent in a pane, driven through the relay alone. */
@@ -89,16 +92,20 @@ export class Agent {
 export const test = base.extend<{ launch: (name: AgentName, options?: LaunchOptions) => Promise<Agent> }>({
   launch: async ({ world, task }, use) => {
     const agents: Agent[] = [];
-    await use(async (name, { cols = 100, rows = 30, flags = '' } = {}) => {
+    await use(async (name, { cols = 100, rows = 30, flags = '', far } = {}) => {
       const setup = SETUPS[name];
       const model = new Model(setup.api, join(world.dir, 'work'));
       mkdirSync(model.folder, { recursive: true });
       await model.start();
       if (!world.relay) await world.start();
-      const pane = await world.open(`cd work; exec ${setup.prepare(world, model)} ${flags}`, { cols, rows });
+      const pane = await (far ?? world).open(`cd work; exec ${setup.prepare(world, model)} ${flags}`, {
+        cols,
+        rows,
+      });
       const agent = new Agent(name, world, pane, model);
       agents.push(agent);
-      const history = () => world.tmux('capture-pane', '-p', '-S', '-', '-t', pane.id);
+      const history = () =>
+        (far ?? world).tmux('capture-pane', '-p', '-S', '-', '-t', pane.id.replace(/.*:/, ''));
       await until(`${name} to start`, async () => setup.ready.test(await history()), 2 * SLOW_MS);
       return agent;
     });

@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { describe, expect } from 'vitest';
+import { FarSide } from '../support/far-side.ts';
 import { until } from '../support/until.ts';
 import { type Agent, test } from './agent.ts';
 import { DONE, GREETING, LONG_COMMAND } from './models/scripts.ts';
@@ -63,6 +65,21 @@ describe.each(AGENT_NAMES)('%s', (name) => {
     );
     await expect.poll(() => said(resumed)).toEqual(['Something new']);
     expect((await read(resumed)).conversation_id).not.toBe(first.conversation_id);
+  });
+
+  test('on a remote source it is approved, and its conversation is read there', async ({ launch, world }) => {
+    const far = await FarSide.start(world);
+    // So that nothing is found in the relay's own home.
+    await world.start({ env: { HOME: join(world.dir, 'elsewhere') } });
+    const agent = await launch(name, { far });
+    await turn(agent, 'Good morning');
+    await agent.say('Run the steps do:long');
+    await until('the approval', async () => {
+      await agent.choose(await agent.asks('step'), /^(Yes|Allow once)/);
+      return true;
+    });
+    await expect.poll(() => said(agent, 'assistant')).toEqual([GREETING, DONE]);
+    expect(await calls(agent)).toEqual([[LONG_COMMAND, 'done']]);
   });
 
   test('two in one folder are never confused', async ({ launch }) => {

@@ -68,7 +68,12 @@ export class FarSide {
   async open(script: string, { cols = 80, rows = 24 } = {}) {
     const file = this.#world.write(`${this.#name}/pane-${this.#scripts++}.sh`, script);
     const where = ['-c', this.#world.dir, '-x', String(cols), '-y', String(rows)];
-    const command = ['env', `PATH=${process.env.PATH}`, 'bash', file];
+    const command = [
+      'env',
+      ...['PATH', 'HOME', 'LANG'].map((name) => `${name}=${this.#world.env[name]}`),
+      'bash',
+      file,
+    ];
     const id = await this.tmux('new-session', '-d', '-P', '-F', '#{pane_id}', ...where, ...command);
     return this.#world.pane(`${this.#name}:${id}`);
   }

@@ -1,5 +1,5 @@
 import type { Session } from '@beckon/shared/protocol/access';
-import type { Pane } from '@beckon/shared/protocol/pane';
+import type { Pane, SourceStatus } from '@beckon/shared/protocol/pane';
 
 /** `login`: a proxy in front of the relay wants its own sign-in. */
 export type Link = 'connecting' | 'live' | 'offline' | 'login' | 'revoked';
@@ -21,6 +21,7 @@ export interface RelayView extends Heard {
   readonly link: Link;
   /** What the relay said, if it refuses the extension for something other than its token. */
   readonly refusal?: string;
+  readonly sources?: readonly SourceStatus[];
 }
 
 export const NOTHING_HEARD: Heard = { panes: [], quickReplies: [] };

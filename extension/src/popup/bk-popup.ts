@@ -15,7 +15,7 @@ import { isDown } from '../common/relay-view.ts';
 import { emptyState, header } from './frame.ts';
 import { type Item, itemsOf, SECTIONS } from './items.ts';
 import { keyHints } from './key-hints.ts';
-import { linkBanner } from './link-banner.ts';
+import { linkBanner, sourceBanners } from './link-banner.ts';
 import { model } from './model.ts';
 import { type Notice, noticesOf } from './notices.ts';
 import { canBeSeen, itemContent, markSeen } from './row.ts';
@@ -85,7 +85,7 @@ export class Popup extends LitElement {
     return html`
       ${header(sources)}
       <aside aria-label="Trouble">
-        ${sources.map(({ view }) => linkBanner(view))}
+        ${sources.map(({ view }) => [linkBanner(view), sourceBanners(view)])}
         ${asking.length > 0 && notices.length > 0 ? this.renderPointer(notices) : nothing}
       </aside>
       <main>

@@ -1,4 +1,5 @@
 import { icon } from '@beckon/shared/ui/icons';
+import { warningOf } from '@beckon/shared/ui/source-words';
 import { clockTime } from '@beckon/shared/ui/times';
 import { html, nothing, type TemplateResult } from 'lit';
 import { signInLink } from '../common/app-links.ts';
@@ -15,6 +16,15 @@ export function linkBanner(view: RelayView): TemplateResult | typeof nothing {
     <p class="grow"><strong>${words}</strong><br /><span class="note">${view.refusal ?? nameOfRelay(view.base)}</span></p>
     ${cure}
   </div>`;
+}
+
+/** Says which of a live relay's tmux servers it cannot watch. */
+export function sourceBanners({ link, sources = [] }: RelayView): TemplateResult[] {
+  const warnings = link === 'live' ? sources.flatMap((source) => warningOf(source) ?? []) : [];
+  return warnings.map(
+    (words) =>
+      html`<div class="row banner" role="alert">${icon('detached')}<p class="grow">${words}</p></div>`,
+  );
 }
 
 function troubleOf(view: RelayView): [words: string, cure: TemplateResult] {

@@ -2,7 +2,7 @@ import { isRefused, Refused, Unreachable } from '@beckon/shared/client/errors';
 import { EventLink } from '@beckon/shared/client/event-link';
 import type { RelayClient } from '@beckon/shared/client/relay-client';
 import type { RelayEvent } from '@beckon/shared/protocol/events';
-import type { Pane } from '@beckon/shared/protocol/pane';
+import type { Pane, SourceStatus } from '@beckon/shared/protocol/pane';
 import { type Heard, isDown, type Link } from '../common/relay-view.ts';
 
 const HEARTBEAT_SECONDS = 5;
@@ -21,6 +21,7 @@ export interface WatchListener {
 /** The panes of one relay, and whether they can be believed. */
 export class RelayWatch {
   readonly panes: Map<string, Pane>;
+  sources: readonly SourceStatus[] = [];
   heardAt: number | undefined;
   link: Link = 'connecting';
   refusal: string | undefined;
@@ -84,6 +85,7 @@ export class RelayWatch {
       this.panes.clear();
       for (const pane of event.panes) this.panes.set(pane.uid, pane);
     }
+    if (event.event === 'snapshot' || event.event === 'sources_update') this.sources = event.sources;
     if (event.event === 'pane_update') this.panes.set(event.uid, event);
     if (event.event === 'pane_removed') this.panes.delete(event.uid);
     this.setLink('live');

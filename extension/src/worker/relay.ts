@@ -47,7 +47,15 @@ export class Relay {
 
   get view(): RelayView {
     const { id, base, deviceId } = this.paired;
-    return { id, base, deviceId, ...this.heard, link: this.watch.link, refusal: this.watch.refusal };
+    return {
+      id,
+      base,
+      deviceId,
+      ...this.heard,
+      link: this.watch.link,
+      refusal: this.watch.refusal,
+      sources: this.watch.sources,
+    };
   }
 
   start(): void {

@@ -149,6 +149,10 @@ function sourceCheck({ name, state, message = '' }: SourceStatus): Check {
   if (name === 'terminal') return { ok: false, title: 'Cannot watch terminals', detail: message };
   const server = name === 'local' ? 'tmux' : `tmux “${name}”`;
   if (state === 'failing') return { ok: false, title: `Cannot watch ${server}`, detail: message };
+  if (state === 'unreachable')
+    return { ok: false, title: `“${name}” is out of reach`, detail: `${message}. Beckon keeps trying.` };
+  if (state === 'connecting')
+    return { ok: false, title: `Connecting to “${name}”`, detail: 'Its panes show once it answers.' };
   if (state === 'no_server') {
     return {
       ok: false,

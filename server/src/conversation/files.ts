@@ -1,16 +1,21 @@
 import { constants } from 'node:fs';
 import { type FileHandle, lstat, open, readdir } from 'node:fs/promises';
-import { join } from 'node:path';
 
 export interface FoundFile {
   readonly path: string;
   readonly modifiedAt: number;
 }
 
+export interface FileStats {
+  readonly size: number;
+  readonly ino: number;
+  readonly mtimeMs: number;
+}
+
 /** Opens a plain file only: no link is followed, and a pipe in a transcript's place cannot hang the relay. */
 export async function withFile<Result>(
   path: string,
-  use: (file: FileHandle, stats: { size: number; ino: number; mtimeMs: number }) => Promise<Result>,
+  use: (file: FileHandle, stats: FileStats) => Promise<Result>,
 ): Promise<Result | undefined> {
   const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
   const file = await open(path, flags).catch(() => undefined);
@@ -47,9 +52,4 @@ export async function newestFirst(paths: readonly string[]): Promise<FoundFile[]
     }),
   );
   return found.flat().sort((a, b) => b.modifiedAt - a.modifiedAt);
-}
-
-export async function filesIn(folder: string, pattern: RegExp): Promise<FoundFile[]> {
-  const names = (await namesIn(folder)).filter((name) => pattern.test(name));
-  return newestFirst(names.map((name) => join(folder, name)));
 }

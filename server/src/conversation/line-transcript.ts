@@ -1,5 +1,5 @@
-import type { FileHandle } from 'node:fs/promises';
-import { type FoundFile, readBytes, withFile } from './files.ts';
+import { type Disk, LOCAL_DISK, type ReadBytes } from './disk.ts';
+import type { FoundFile } from './files.ts';
 import { History } from './history.ts';
 import { type Fields, parseFields } from './json.ts';
 import type { Candidate, Transcript } from './transcript.ts';
@@ -16,12 +16,17 @@ const CHUNK_BYTES = MEBIBYTE / 4;
 export const MAX_LINE_BYTES = 16 * MEBIBYTE;
 const NEWLINE = 10;
 
-export function lineCandidate({ path, modifiedAt }: FoundFile, sessionId: string, reader: Reader): Candidate {
+export function lineCandidate(
+  disk: Disk,
+  { path, modifiedAt }: FoundFile,
+  sessionId: string,
+  reader: Reader,
+): Candidate {
   return {
     key: path,
     sessionId,
     modifiedAt,
-    open: (extent) => new LineTranscript(path, reader, EXTENTS[extent]),
+    open: (extent) => new LineTranscript(path, reader, EXTENTS[extent], disk),
   };
 }
 
@@ -32,6 +37,7 @@ export function lineCandidate({ path, modifiedAt }: FoundFile, sessionId: string
 export class LineTranscript implements Transcript {
   history = new History();
   generation = 0;
+  readonly #disk: Disk;
   readonly #path: string;
   readonly #reader: Reader;
   readonly #mostBytes: number;
@@ -41,7 +47,8 @@ export class LineTranscript implements Transcript {
   /** The start of the line at `history.cursor`. Undefined while a line is being passed over. */
   #unfinished: Buffer[] | undefined = [];
 
-  constructor(path: string, reader: Reader, mostBytes = EXTENTS.whole) {
+  constructor(path: string, reader: Reader, mostBytes = EXTENTS.whole, disk = LOCAL_DISK) {
+    this.#disk = disk;
     this.#path = path;
     this.#reader = reader;
     this.#mostBytes = mostBytes;
@@ -49,11 +56,11 @@ export class LineTranscript implements Transcript {
   }
 
   async refresh(): Promise<void> {
-    await withFile(this.#path, async (file, { size, ino }) => {
+    await this.#disk.withFile(this.#path, async (read, { size, ino }) => {
       if (size < this.#offset || ino !== (this.#inode ?? ino)) this.#startOver();
       this.#inode = ino;
       if (size - this.#offset > this.#mostBytes) this.#skipTo(size - this.#mostBytes);
-      await this.#readUpTo(file, size);
+      await this.#readUpTo(read, size);
     });
   }
 
@@ -73,9 +80,9 @@ export class LineTranscript implements Transcript {
     this.#unfinished = undefined;
   }
 
-  async #readUpTo(file: FileHandle, size: number): Promise<void> {
+  async #readUpTo(read: ReadBytes, size: number): Promise<void> {
     while (this.#offset < size) {
-      const chunk = await readBytes(file, this.#offset, Math.min(CHUNK_BYTES, size - this.#offset));
+      const chunk = await read(this.#offset, Math.min(CHUNK_BYTES, size - this.#offset));
       if (chunk.length === 0) return;
       let start = 0;
       for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Conversation } from '@beckon/shared/protocol/conversation';
+import { RelayError } from '../relay-error.ts';
 import type { History } from './history.ts';
 import { type Location, Locator, type PaneReader } from './locate/locator.ts';
 import { type PageQuery, pageOf } from './page.ts';
@@ -34,7 +35,12 @@ export class PaneConversation {
       if (typeof location !== 'string') await this.#read(location);
       this.#location = location;
     };
-    this.#work = this.#work.then(step, step);
+    // While a remote source is out of reach, what was read before can still be shown.
+    const stepOrKeep = () =>
+      step().catch((error: unknown) => {
+        if (!(error instanceof RelayError && error.code === 'unreachable' && this.history)) throw error;
+      });
+    this.#work = this.#work.then(stepOrKeep, stepOrKeep);
     return this.#work;
   }
 

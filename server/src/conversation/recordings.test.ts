@@ -1,13 +1,16 @@
+import { execa } from 'execa';
 import Libsql from 'libsql';
 import { describe, expect, test } from 'vitest';
 import { install, RECORDED_FOLDER, RECORDINGS, scratchHome } from '../../test/transcripts.ts';
 import { ARCHIVES } from './agents/archives.ts';
+import { LOCAL_DISK } from './disk.ts';
+import { FarDisk } from './far-disk.ts';
 import { pageOf } from './page.ts';
 
-async function open(recording) {
+async function open(recording, disk = LOCAL_DISK) {
   const home = scratchHome();
   const path = install(recording, home);
-  const process = { pids: [], cwd: RECORDED_FOLDER, home, env: {}, startedAt: 0 };
+  const process = { disk, pids: [], cwd: RECORDED_FOLDER, home, env: {}, startedAt: 0 };
   const [candidate, ...others] = await ARCHIVES.get(recording.split('-')[0]).candidates(process, undefined);
   expect(others).toEqual([]);
   const transcript = candidate.open('whole');
@@ -16,7 +19,22 @@ async function open(recording) {
   return { path, candidate, transcript, history, entries: pageOf(history, { limit: 500 }).entries };
 }
 
+async function runInSh(script) {
+  const { stdout, exitCode } = await execa('sh', {
+    input: script,
+    encoding: 'buffer',
+    stripFinalNewline: false,
+    reject: false,
+  });
+  return { output: Buffer.from(stdout), exitCode };
+}
+
 describe.each(RECORDINGS)('%s', (recording) => {
+  test("reads the same through a remote source's shell", async () => {
+    const far = await open(recording, new FarDisk('lab', { shell: () => ({ run: runInSh }) }));
+    expect(far.entries).toEqual((await open(recording)).entries);
+  });
+
   test('gives the messages, and none of the instructions', async () => {
     const { entries } = await open(recording);
     const said = (kind) => entries.filter((entry) => entry.kind === kind).map(({ text }) => text);

@@ -1,3 +1,4 @@
+import type { Disk } from './disk.ts';
 import type { History } from './history.ts';
 
 /** An agent's own record of one conversation, which Beckon only reads. */
@@ -11,7 +12,7 @@ export interface Transcript {
 
 /** A transcript that may be a pane's. */
 export interface Candidate {
-  /** Names it on this machine. */
+  /** Names it on its machine. */
   readonly key: string;
   readonly sessionId: string;
   readonly modifiedAt: number;
@@ -23,6 +24,8 @@ export interface Candidate {
 
 /** The agent's process in a pane. */
 export interface AgentProcess {
+  /** Of the machine that it runs on. */
+  readonly disk: Disk;
   /** It and its descendants in the same job, nearest first. Empty where the system does not tell. */
   readonly pids: readonly number[];
   readonly cwd: string;

@@ -1,5 +1,6 @@
 import { basename, join, resolve } from 'node:path';
-import { type FoundFile, filesIn, namesIn, newestFirst, readStart } from '../files.ts';
+import { type Disk, filesIn, startOf } from '../disk.ts';
+import type { FoundFile } from '../files.ts';
 import { parseFields, string } from '../json.ts';
 import { lineCandidate } from '../line-transcript.ts';
 import { startTicksOf } from '../locate/process.ts';
@@ -12,20 +13,27 @@ const MAX_STATUS_BYTES = 16_000;
 /** `~/.claude/projects/FOLDER/SESSION.jsonl`, and `sessions/PID.json`, which names a process's session. */
 export const claude: Archive = {
   async current(process) {
-    const [pid] = process.pids;
+    const {
+      disk,
+      pids: [pid],
+    } = process;
     if (!pid) return undefined;
     const status = parseFields(
-      await readStart(join(rootOf(process), `sessions/${pid}.json`), MAX_STATUS_BYTES),
+      await startOf(disk, join(rootOf(process), `sessions/${pid}.json`), MAX_STATUS_BYTES),
     );
     // The file outlasts a killed process. Releases that keep no status in it do not note `/clear` either.
-    const ticks = await startTicksOf(pid);
+    const ticks = await startTicksOf(disk, pid);
     if (!status.status || (ticks && status.procStart !== ticks)) return undefined;
-    return { candidate: (await withId(process, string(status.sessionId))).map(candidateOf)[0] };
+    const [file] = await withId(process, string(status.sessionId));
+    return { candidate: file && candidateOf(disk, file) };
   },
 
   async candidates(process, reported) {
-    const recent = (await filesIn(projectOf(process), TRANSCRIPT)).slice(0, MAX_CANDIDATES);
-    return [...(reported ? await withId(process, reported) : []), ...recent].map(candidateOf);
+    const { disk } = process;
+    const recent = (await filesIn(disk, projectOf(process), TRANSCRIPT)).slice(0, MAX_CANDIDATES);
+    return [...(reported ? await withId(process, reported) : []), ...recent].map((file) =>
+      candidateOf(disk, file),
+    );
   },
 };
 
@@ -41,13 +49,16 @@ function projectOf(process: AgentProcess): string {
 async function withId(process: AgentProcess, sessionId: string): Promise<FoundFile[]> {
   const name = `${sessionId}.jsonl`;
   if (!TRANSCRIPT.test(name)) return [];
-  const near = await newestFirst([join(projectOf(process), name)]);
+  const { disk } = process;
+  const near = await disk.newestFirst([join(projectOf(process), name)]);
   if (near.length > 0) return near;
   const projects = join(rootOf(process), 'projects');
-  const found = await newestFirst((await namesIn(projects)).map((project) => join(projects, project, name)));
+  const found = await disk.newestFirst(
+    (await disk.namesIn(projects)).map((project) => join(projects, project, name)),
+  );
   return found.slice(0, 1);
 }
 
-function candidateOf(file: FoundFile): Candidate {
-  return lineCandidate(file, basename(file.path, '.jsonl'), readClaude);
+function candidateOf(disk: Disk, file: FoundFile): Candidate {
+  return lineCandidate(disk, file, basename(file.path, '.jsonl'), readClaude);
 }

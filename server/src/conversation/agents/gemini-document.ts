@@ -1,4 +1,4 @@
-import { readBytes, withFile } from '../files.ts';
+import { type Disk, LOCAL_DISK } from '../disk.ts';
 import { History } from '../history.ts';
 import { type Fields, fields, list, parseFields, string } from '../json.ts';
 import { SETTLE_MS, type Transcript } from '../transcript.ts';
@@ -14,19 +14,21 @@ export class GeminiDocument implements Transcript {
   readonly history = new History();
   readonly generation = 0;
   readonly #path: string;
+  readonly #disk: Disk;
   #version = '';
 
-  constructor(path: string) {
+  constructor(path: string, disk = LOCAL_DISK) {
+    this.#disk = disk;
     this.#path = path;
   }
 
   async refresh(): Promise<void> {
-    await withFile(this.#path, async (file, { size, mtimeMs }) => {
+    await this.#disk.withFile(this.#path, async (read, { size, mtimeMs }) => {
       const version = `${size} ${mtimeMs}`;
       if (version === this.#version) return;
       this.#version = version;
       if (size > MAX_BYTES) this.history.truncated = true;
-      else this.#take(list(parseFields((await readBytes(file, 0, size)).toString()).messages).map(fields));
+      else this.#take(list(parseFields((await read(0, size)).toString()).messages).map(fields));
     });
   }
 

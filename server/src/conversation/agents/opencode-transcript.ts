@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describeCall, hunksOf } from '../calls.ts';
+import { type Disk, LOCAL_DISK } from '../disk.ts';
 import { History } from '../history.ts';
 import { count, type Fields, fields, parseFields, string } from '../json.ts';
 import { PICTURE } from '../picture-marks.ts';
 import { SETTLE_MS, type Transcript } from '../transcript.ts';
-import { OpenCodeDatabase } from './opencode-database.ts';
 
 interface Row {
   readonly id: string;
@@ -29,11 +29,13 @@ const ROW = 'SELECT id, time_created, time_updated, iif(length(data) < 16000000,
 export class OpenCodeTranscript implements Transcript {
   readonly history = new History();
   readonly generation = 0;
+  readonly #disk: Disk;
   readonly #path: string;
   readonly #sessionId: string;
   readonly #mostMessages: number;
 
-  constructor(path: string, sessionId: string, extent: keyof typeof EXTENTS) {
+  constructor(path: string, sessionId: string, extent: keyof typeof EXTENTS, disk = LOCAL_DISK) {
+    this.#disk = disk;
     this.#path = path;
     this.#sessionId = sessionId;
     this.#mostMessages = EXTENTS[extent];
@@ -42,14 +44,16 @@ export class OpenCodeTranscript implements Transcript {
   async refresh(): Promise<void> {
     const { history } = this;
     const settled = Date.now() - SETTLE_MS;
-    const changed = this.#query(CHANGED, this.#sessionId, history.cursor, this.#mostMessages) ?? [];
+    const changed = (await this.#query(CHANGED, this.#sessionId, history.cursor, this.#mostMessages)) ?? [];
     if (changed.length === this.#mostMessages) history.truncated = true;
 
     let newest = history.cursor;
     for (const [index, { id }] of changed.entries()) {
       if (index % BATCH === BATCH - 1) await nextTurn();
-      const messages = this.#query(`${ROW} FROM message WHERE id = ?`, id);
-      const parts = this.#query(`${ROW} FROM part WHERE message_id = ? ORDER BY id`, id);
+      const [messages, parts] = await Promise.all([
+        this.#query(`${ROW} FROM message WHERE id = ?`, id),
+        this.#query(`${ROW} FROM part WHERE message_id = ? ORDER BY id`, id),
+      ]);
       if (!messages || !parts) return;
       for (const message of messages) takeMessage(history, message, parts);
       for (const { time_updated } of [...messages, ...parts]) newest = Math.max(newest, time_updated);
@@ -57,8 +61,8 @@ export class OpenCodeTranscript implements Transcript {
     history.cursor = Math.min(newest, settled);
   }
 
-  #query(sql: string, ...values: (string | number)[]): Row[] | undefined {
-    return OpenCodeDatabase.query<Row>(this.#path, sql, ...values);
+  #query(sql: string, ...values: (string | number)[]): Promise<Row[] | undefined> {
+    return this.#disk.query<Row>(this.#path, sql, ...values);
   }
 }
 

@@ -5,6 +5,7 @@ import { appendFileSync, mkdirSync, openSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { claudeLine as line, scratchHome, write } from '../../../test/transcripts.ts';
+import { LOCAL_DISK } from '../disk.ts';
 import { pendingCalls } from '../pending.ts';
 import { Locator } from './locator.ts';
 import { startTicksOf } from './process.ts';
@@ -39,7 +40,11 @@ async function aPane({ agent = 'claude', env = (_) => ({}), holds = (_) => [] } 
     return location.sessionId ?? location;
   };
   const announce = async (sessionId, root = join(home, '.claude'), procStart?) => {
-    const status = { sessionId, status: 'idle', procStart: procStart ?? (await startTicksOf(child.pid)) };
+    const status = {
+      sessionId,
+      status: 'idle',
+      procStart: procStart ?? (await startTicksOf(LOCAL_DISK, child.pid)),
+    };
     write(join(root, `sessions/${child.pid}.json`), JSON.stringify(status));
   };
   return { home, cwd, core, session, start, showing, announce };

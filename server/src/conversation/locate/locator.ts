@@ -2,12 +2,18 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Core, PaneSession } from '../../core.ts';
 import { ARCHIVES } from '../agents/archives.ts';
+import { LOCAL_DISK } from '../disk.ts';
+import { FarDisk } from '../far-disk.ts';
 import type { AgentProcess, Candidate, Transcript } from '../transcript.ts';
 import { lettersOf, outweighs, type Sighting, sight, withMessage } from './evidence.ts';
 import { agentProcess } from './process.ts';
 
 export type Location = Candidate | 'none' | 'unsure';
-export type PaneReader = { panes: Pick<Core['panes'], 'get' | 'session'>; logs: Pick<Core['logs'], 'read'> };
+export type PaneReader = {
+  panes: Pick<Core['panes'], 'get' | 'session'>;
+  logs: Pick<Core['logs'], 'read'>;
+  sources: Pick<Core['sources'], 'shell'>;
+};
 
 /** How much of the log stands in for a screen that a dialog or a command's output has filled. */
 const LOG_LINES = 200;
@@ -41,12 +47,16 @@ export class Locator {
   }
 
   async locate(): Promise<Location> {
-    const session = this.#core.panes.session(this.#uid);
+    const { far, ...here } = this.#core.panes.session(this.#uid);
+    const session = far ? { ...here, pid: far.pid } : here;
     const archive = ARCHIVES.get(session.agent ?? '');
-    if (!archive || session.far) return 'none';
+    if (!archive) return 'none';
     if (session.pid && session.pid !== this.#proof?.pid) this.#proof = undefined;
 
-    const process = await agentProcess(session);
+    const process = await agentProcess(
+      session,
+      far ? new FarDisk(far.source, this.#core.sources) : LOCAL_DISK,
+    );
     const current = await archive.current?.(process);
     if (current) {
       this.#proof = current.candidate && { pid: session.pid, key: current.candidate.key, rivals: new Set() };
