@@ -6,7 +6,7 @@ import { attempt, fail, fromRoot } from './lib/project.js';
 import { buildIfChanged, installDependencies, requireNode } from './lib/setup.js';
 import { ensureProgram, findChromium } from './lib/system-packages.js';
 
-const OF_THE_RELAY = ['peers', 'relay'];
+const OF_THE_RELAY = ['peers', 'relay', 'remote'];
 const IN_A_BROWSER = ['app', 'dashboard', 'extension'];
 const PARTS = [...OF_THE_RELAY, 'run', 'proxy', ...IN_A_BROWSER];
 const PEER = { name: '@gbasin/agentboard-linux-x64', version: '0.13.0' };
@@ -15,7 +15,7 @@ const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 const unknown = chosen.find((part) => !PARTS.includes(part));
 if (unknown) fail(`There is no benchmark "${unknown}". Choose from: ${PARTS.join(', ')}.`);
 if (process.platform !== 'linux' && chosen.some((part) => OF_THE_RELAY.includes(part))) {
-  fail(`The parts ${OF_THE_RELAY.join(' and ')} read /proc, so they need Linux. Name the others.`);
+  fail(`The parts ${OF_THE_RELAY.join(', ')} read /proc, so they need Linux. Name the others.`);
 }
 
 requireNode();

@@ -19,6 +19,7 @@ interface Stat {
   readonly pid: number;
   readonly parent: number;
   readonly ticks: number;
+  readonly ownTicks: number;
 }
 
 /** What watching costs: the watcher, the tmux server and all their children, but not the programs in the panes. */
@@ -28,15 +29,29 @@ export async function costOf(
   overMs: number,
 ): Promise<{ cpu: number; megabytes: number }> {
   const { server, programs } = await scene.processes();
-  const members = () => familyOf([watcher, server], programs);
-  const ticks = () => members().reduce((sum, stat) => sum + stat.ticks, 0);
-  const before = ticks();
+  const { all } = await cpuOf([watcher, server], programs, overMs);
+  return { cpu: all, megabytes: familyMegabytes([watcher, server], programs) };
+}
+
+/** In percent of a core: of the first process by itself, and of them all with their children but for `except`. */
+export async function cpuOf(
+  roots: readonly number[],
+  except: readonly number[],
+  overMs: number,
+): Promise<{ own: number; all: number }> {
+  const sample = () => ({
+    own: statOf(roots[0] ?? 0)?.ownTicks ?? 0,
+    all: familyOf(roots, except).reduce((sum, stat) => sum + stat.ticks, 0),
+  });
+  const before = sample();
   await sleep(overMs);
-  const cpu = (((ticks() - before) * TICK_MS) / overMs) * 100;
-  return {
-    cpu,
-    megabytes: members().reduce((sum, { pid }) => sum + megabytesOf(pid, 'smaps_rollup', 'Pss'), 0),
-  };
+  const after = sample();
+  const percent = (ticks: number) => ((ticks * TICK_MS) / overMs) * 100;
+  return { own: percent(after.own - before.own), all: percent(after.all - before.all) };
+}
+
+export function familyMegabytes(roots: readonly number[], except: readonly number[]): number {
+  return familyOf(roots, except).reduce((sum, { pid }) => sum + megabytesOf(pid, 'smaps_rollup', 'Pss'), 0);
 }
 
 export function megabytesOf(pid: number, file: string, field: string): number {
@@ -64,7 +79,8 @@ function statOf(pid: number): Stat | undefined {
     .map(Number);
   // Its own time in user and kernel mode, then that of the children that it has waited for.
   const ticks = fields.slice(11, 15).reduce((sum, value) => sum + value, 0);
-  return stat ? { pid, parent: fields[1] ?? 0, ticks } : undefined;
+  const ownTicks = (fields[11] ?? 0) + (fields[12] ?? 0);
+  return stat ? { pid, parent: fields[1] ?? 0, ticks, ownTicks } : undefined;
 }
 
 /** Empty for a process that has just ended. */
