@@ -13,10 +13,11 @@ if (!basics.every(Boolean)) fail('These tests run on real tmux, OpenSSL and Chro
 installDependencies();
 buildIfChanged();
 
-const folders = ['usr/bin', 'usr/sbin', 'traefik/bin'].map((folder) => join(TOOLS, folder));
+const folders = ['usr/bin', 'usr/sbin', 'traefik/bin', 'ttyd/bin'].map((folder) => join(TOOLS, folder));
 process.env.PATH = [process.env.PATH, '/usr/sbin', ...folders].join(delimiter);
 for (const name of ['caddy', 'nginx']) if (!findProgram(name)) unpackFromDebian(name);
-if (!findProgram('traefik')) installFromCondaForge('traefik', join(TOOLS, 'traefik'));
+for (const name of ['traefik', 'ttyd'])
+  if (!findProgram(name)) installFromCondaForge(name, join(TOOLS, name));
 
 const args = ['run', '--project', 'deploy', ...process.argv.slice(2)];
 process.exit(attempt(fromRoot('node_modules/.bin/vitest'), args) ? 0 : 1);

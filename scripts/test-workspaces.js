@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { installFromCondaForge } from './lib/conda.js';
 import { attempt, fail, fromRoot, root } from './lib/project.js';
 import { buildIfChanged, installDependencies, requireNode } from './lib/setup.js';
 import { ensureProgram, findChromium, findProgram } from './lib/system-packages.js';
@@ -21,6 +22,10 @@ const basics = [
 if (!basics.every(Boolean)) process.exit(1);
 installDependencies();
 buildIfChanged();
+
+const ttyd = fromRoot('dist/ttyd');
+process.env.PATH += delimiter + join(ttyd, 'bin');
+if (!findProgram('ttyd')) installFromCondaForge('ttyd', ttyd);
 
 const programs = unpackedPrograms();
 const parts = { LAB_PROGRAMS: programs, LAB_TOFU: openTofu(), LAB_IMAGE: baseImage(programs) };

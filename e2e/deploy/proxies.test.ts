@@ -1,6 +1,7 @@
 import { chromium } from 'playwright-core';
 import { describe, expect } from 'vitest';
-import { launchOptions, PHONE } from '../support/app.ts';
+import { DESKTOP, goTo, launchOptions } from '../support/app.ts';
+import { openTerminalIn } from '../support/attach.ts';
 import { consult } from '../support/doctor.ts';
 import { test } from '../support/test.ts';
 import { sh } from '../support/world.ts';
@@ -60,19 +61,31 @@ describe.each(['caddy', 'nginx', 'traefik'])('behind %s', (name) => {
     expect(exitCode).toBe(0);
   });
 
-  test('the app pairs in Chromium, and shows a question', async ({ world, onTestFinished }) => {
+  test('the app pairs in Chromium, shows a question, and opens a terminal', async ({
+    world,
+    onTestFinished,
+  }) => {
     const { origin, login } = await deploy(world, name);
     const browser = await launchOnLocalhost();
     onTestFinished(() => browser.close());
-    const context = await browser.newContext({ ...PHONE, ignoreHTTPSErrors: true, serviceWorkers: 'block' });
+    const context = await browser.newContext({
+      ...DESKTOP,
+      ignoreHTTPSErrors: true,
+      serviceWorkers: 'block',
+    });
     if (login.cookie) await context.addCookies([{ name: 'authelia_session', value: 'ada', url: origin }]);
     const page = await context.newPage();
     await page.goto((await world.api('POST', '/pairings', {})).body.url);
     await page.getByText('Live', { exact: true }).waitFor();
-    await world.open(asks);
+    const pane = await world.open(asks);
     await page.getByText('Branch name?').first().waitFor();
     const protocol = await page.evaluate(() => performance.getEntriesByType('navigation')[0].nextHopProtocol);
     expect(protocol).toBe('h2');
+    await goTo(page, `#/panes/${(await pane.get()).uid}`);
+    const { screen } = await openTerminalIn(page);
+    await expect.poll(screen).toContain('Branch name?');
+    await page.keyboard.type('fix\n');
+    await expect.poll(() => world.read('got')).toBe('fix\n');
   });
 });
 

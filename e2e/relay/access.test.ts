@@ -199,7 +199,7 @@ describe('one relay', () => {
     expect(page.headers.get('x-content-type-options')).toBe('nosniff');
     expect(page.headers.get('content-security-policy')).toBe(
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
-        "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+        "manifest-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     );
     const [, script] = /src="\.(\/assets\/[^"]+\.js)"/.exec(page.body);
     const { headers } = await world.api('GET', script, undefined, {});

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { connect } from 'node:net';
+import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import type { World } from './world.ts';
@@ -71,6 +73,12 @@ export async function openProxy(world: World, prefix = '/') {
     if (!url.startsWith(prefix)) strays.push(url);
     if (Number(headers['content-length']) > maxBodyBytes) return outgoing.writeHead(413).end('Too large');
     return pass(incoming, outgoing);
+  });
+  server.on('upgrade', ({ url = '', headers }, socket) => {
+    const upstream = connect(world.port, '127.0.0.1');
+    const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
+    upstream.write(`GET /${url.slice(prefix.length)} HTTP/1.1\r\n${lines.join('')}\r\n`);
+    pipeline(socket, upstream, socket, () => {});
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());

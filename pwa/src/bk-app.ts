@@ -36,9 +36,19 @@ const TITLES: Record<Route['view'], string> = {
   sessions: 'Agents',
   conductor: 'Conductor',
   usage: 'Usage',
+  workspaces: 'Workspaces',
+  attach: 'Terminal',
 };
 
-const FULL_WIDTH: Route['view'][] = ['dashboard', 'tasks', 'board', 'new-task', 'brainstorm', 'usage'];
+const FULL_WIDTH: Route['view'][] = [
+  'dashboard',
+  'tasks',
+  'board',
+  'new-task',
+  'brainstorm',
+  'usage',
+  'attach',
+];
 
 /** The frame around every view. Narrow: one panel and a menu. Wide: a rail, the panes and the view. */
 @customElement('bk-app')
@@ -176,6 +186,13 @@ export class App extends LitElement {
         return this.lazy.render('conductor', html`<bk-conductor></bk-conductor>`);
       case 'usage':
         return this.lazy.render('usage', html`<bk-usage .params=${params}></bk-usage>`);
+      case 'workspaces':
+        return this.lazy.render('workspaces', html`<bk-workspaces></bk-workspaces>`);
+      case 'attach':
+        return this.lazy.render(
+          'attach',
+          keyed(`${params}`, html`<bk-attach .params=${params}></bk-attach>`),
+        );
       case 'settings':
         return this.lazy.render('settings', html`<bk-settings></bk-settings>`);
       default:

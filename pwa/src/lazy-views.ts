@@ -21,6 +21,8 @@ const LOADERS = {
   taskInbox: () => import('./tasks/bk-task-inbox.ts'),
   conductor: () => import('./conductor/bk-conductor.ts'),
   usage: () => import('./usage/bk-usage.ts'),
+  workspaces: () => import('./workspaces/bk-workspaces.ts'),
+  attach: () => import('./attach/bk-attach.ts'),
   settings: () => import('./views/bk-settings.ts'),
 };
 

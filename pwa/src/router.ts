@@ -18,6 +18,8 @@ const VIEWS = [
   'sessions',
   'conductor',
   'usage',
+  'workspaces',
+  'attach',
 ] as const;
 
 export interface Route {

@@ -29,8 +29,8 @@ export interface Core {
   readonly rules: CoreRules;
   /** Audits an answer that was announced and then called off. Its reply id is spent, so it is never typed. */
   withhold(id: string, request: NamedAnswer, sender: Sender, why: string): void;
-  /** Audits an act on tasks, which types nothing itself. `act` is not called for one who may not write. */
-  account<Result>(entry: TaskAct, sender: Sender, act: () => Promise<Result>): Promise<Result>;
+  /** Audits an act that types nothing itself. `act` is not called for one who may not write. */
+  account<Result>(entry: Act, sender: Sender, act: () => Promise<Result>): Promise<Result>;
   /** Listens until the returned function is called. */
   subscribe(listener: (event: CoreEvent) => void): () => void;
   /** Without `release` the pipes stay, so that the next start has lost nothing. Gives the number removed. */
@@ -151,6 +151,8 @@ export interface CorePanes {
   asked(id: string): Asked | undefined;
   /** Where the pane is, or last was, at the desk. */
   desk(id: string): Desk | undefined;
+  /** What its source calls this very pane, among all that ever had its id. */
+  instance(id: string): string;
   /** The first process of each open pane on this machine. It costs next to nothing. */
   processes(): { uid: string; pid: number }[];
   /** Takes an agent's own word on a pane. The caller has made sure that it comes from that pane. */
@@ -236,10 +238,13 @@ export interface Sender {
   readonly denied?: string;
 }
 
-export interface TaskAct {
+export interface Act {
   /** It shares its entry with a repeat. */
   readonly id: string;
-  /** A task's id, or a project's name. */
+  /** `task`, unless it says otherwise. */
+  readonly action?: 'task' | 'attach';
+  readonly pane?: Pick<Pane, 'uid' | 'pane_id'>;
+  /** A task's id, or the name of a project, a pane or a workspace. */
   readonly subject: string;
   readonly words: string;
 }

@@ -44,6 +44,7 @@ const PATHS = {
   tasks: 'm4 7 2 2 3-4M4 17l2 2 3-4M13 7h7m-7 10h7',
   up: 'M12 19V5m-6 6 6-6 6 6',
   usage: 'M4 20h16M7 16v-5m5 5V5m5 11V9',
+  workspaces: 'M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9',
   wrap: 'M4 6h16M4 12h13a3 3 0 0 1 0 6h-5m2-2.5L11.5 18l2.5 2.5M4 18h4',
 } as const;
 

@@ -15,8 +15,8 @@ import { knownTasks } from './known-tasks.ts';
 import { BY_KEYWORD, isSameTarget, placeOf, type Target, targetKeeper, targetOfView } from './target.ts';
 import { draftsOf, taskDrafts, waitingDrafts } from './task-drafts.ts';
 
-/** These are one large field for a new task themselves. */
-const FORMS: readonly Route['view'][] = ['new-task', 'brainstorm'];
+/** These are one large field themselves: for a new task, or a terminal. */
+const FORMS: readonly Route['view'][] = ['new-task', 'brainstorm', 'attach'];
 /** These show every question's card, so the bar points there. */
 const WITH_CARDS: readonly Route['view'][] = ['inbox', 'dashboard'];
 
@@ -105,7 +105,7 @@ export class ChatBar extends LitElement {
     if (knownTasks.projects.length > 0)
       return html`<bk-task-composer class="composer" .project=${id}>${this.renderButtons()}</bk-task-composer>`;
     // The one says the same itself, and on the other every tile has a field and needs the room.
-    if (['projects', 'dashboard'].includes(router.route.view)) return nothing;
+    if (['projects', 'workspaces', 'dashboard'].includes(router.route.view)) return nothing;
     return this.renderNote(html`<a href="#/projects">Add a project</a> to start tasks.`);
   }
 

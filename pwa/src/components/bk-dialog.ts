@@ -1,6 +1,7 @@
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, query } from 'lit/decorators.js';
+import { dialogStyles } from './dialog-styles.ts';
 
 export interface DialogRequest {
   readonly title: string;
@@ -60,21 +61,8 @@ class Dialog extends LitElement {
 
   static override styles = [
     baseStyles,
+    dialogStyles,
     css`
-      /* High on the screen: clear of the keyboard, and of the button that was just tapped. */
-      dialog {
-        width: min(400px, 100vw - 32px);
-        margin-top: 12vh;
-        padding: 20px;
-        border: 1px solid var(--border-strong);
-        border-radius: var(--radius-l);
-        background: var(--surface);
-        color: inherit;
-        box-shadow: var(--shadow);
-        overflow-wrap: anywhere;
-      }
-      dialog::backdrop { background: rgb(0 0 0 / 55%); }
-      h2 { font-size: var(--size-l); }
       p { color: var(--secondary); }
       .row { margin-top: 8px; }
       button { flex: auto; }

@@ -13,6 +13,7 @@ const DESTINATIONS = [
   { view: 'brainstorm', label: 'Brainstorm', href: '#/brainstorm' },
   { view: 'conductor', label: 'Conductor', href: '#/conductor' },
   { view: 'projects', label: 'Projects', href: '#/projects' },
+  { view: 'workspaces', label: 'Workspaces', href: '#/workspaces' },
   { view: 'sessions', label: 'Agents', href: '#/sessions' },
   { view: 'outbox', label: 'Outbox', href: '#/outbox' },
   { view: 'search', label: 'Search', href: '#/search' },
@@ -79,9 +80,11 @@ export class Nav extends LitElement {
       }
       .queued { background: var(--border-strong); color: var(--text); }
       :host([rail]) { flex: none; width: 92px; overflow-y: auto; border-right: 1px solid var(--border); background: var(--surface); }
-      :host([rail]) nav { padding: 0 5px; }
-      :host([rail]) .brand { justify-content: center; }
-      :host([rail]) a { flex-direction: column; justify-content: center; gap: 0; min-height: 44px; padding: 0; font-size: var(--size-xs); }
+      :host([rail]) nav { display: flex; flex-direction: column; gap: 0; height: 100%; padding: 0 3px; }
+      :host([rail]) .brand { flex: none; justify-content: center; }
+      /* In a low window the entries move together, and then the mark gives way, before the rail must scroll. */
+      @media (height < 720px) { :host([rail]) .brand { display: none; } }
+      :host([rail]) a { flex: 0 1 49px; flex-direction: column; justify-content: center; gap: 0; min-height: 44px; padding: 0; font-size: var(--size-xs); }
       :host([rail]) .count { position: absolute; top: 2px; right: 5px; }
     `,
   ];

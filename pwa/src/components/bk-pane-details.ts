@@ -15,7 +15,8 @@ import {
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { closeAgent } from '../agents/actions.ts';
-import { copy } from '../clipboard.ts';
+import { canAttach, waysIntoPane } from '../attach/button.ts';
+import './bk-copy-line.ts';
 import { access, follow, relay } from '../data/index.ts';
 import { hrefOf } from '../router.ts';
 import { attempt } from '../toasts.ts';
@@ -56,17 +57,18 @@ export class PaneDetails extends LitElement {
       Id: !isInTmux(pane) && pane.pane_id,
       'Watched for': isOpen && html`<bk-age since=${pane.started_at} fresh="under a minute"></bk-age>`,
       'Read as': isOpen && html`${STATE_WORDS[stateOf(pane)]} ${wrong}`,
-      Attach: attach && html`<code>${attach}</code>`,
+      // Any other device finds it under the button.
+      Attach: access.readOnly && attach && html`<bk-copy-line .text=${attach}></bk-copy-line>`,
     };
     return html`
       <dl>${Object.entries(facts).map(([name, fact]) => (fact ? html`<dt>${name}</dt><dd>${fact}</dd>` : nothing))}</dl>
       <div class="actions">
-        ${attach ? html`<button @click=${() => copyAttach(attach)}>${icon('copy')} Attach</button>` : nothing}
+        ${canAttach(pane) ? waysIntoPane(pane) : nothing}
         ${access.readOnly ? nothing : this.renderChanges(pane)}
         <a class="button" href=${hrefOf('audit', { pane: pane.uid })}>${icon('audit')} Audit</a>
       </div>
       ${access.noFreeInput || pane.source === 'gateway' ? nothing : this.renderAgentActions(pane)}
-      ${deskButtons(pane)}
+      ${canAttach(pane) ? nothing : deskButtons(pane)}
       ${access.readOnly || pane.muted || !isOpen ? nothing : html`<bk-snooze .pane=${pane}></bk-snooze>`}
     `;
   }
@@ -95,16 +97,14 @@ export class PaneDetails extends LitElement {
       dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 4px 16px; overflow-wrap: anywhere; }
       dt { color: var(--secondary); }
       code { font-size: var(--size-xs); }
+      dt:has(+ dd > bk-copy-line) { align-self: center; }
+      bk-copy-line { max-width: 520px; }
       button, .button { flex: 1 1 auto; gap: 6px; max-width: 140px; padding: 0 6px; }
       .agents > * { max-width: 214px; }
       bk-desk-buttons { margin: -6px 0 -6px -10px; }
       button.quiet.wrong { margin-block: -13px; color: var(--link); font-weight: 400; }
     `,
   ];
-}
-
-function copyAttach(command: string): Promise<boolean> {
-  return copy(command, 'Run it on the server to open this pane.');
 }
 
 async function rename(pane: Pane): Promise<void> {

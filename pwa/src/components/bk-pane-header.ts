@@ -14,11 +14,11 @@ import {
 } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
+import { waysIntoPane } from '../attach/button.ts';
 import { access, follow, replies } from '../data/index.ts';
 import { taskHref } from '../router.ts';
 import './bk-pane-details.ts';
 import { contextUsed, costOf } from './conversation/facts.ts';
-import { deskButtons } from './desk-buttons.ts';
 
 /** What a pane is and what it is doing, with Stop. The details unfold below. */
 @customElement('bk-pane-header')
@@ -60,7 +60,7 @@ export class PaneHeader extends LitElement {
           <p class="clip note">${pane.task ? html`<a href=${taskHref(pane.task)}>Task ${pane.task}</a> · ` : nothing}${facts}</p>
         </div>
         ${isAgentAtHand(pane) && pane.status === 'running' && !access.noFreeInput ? this.renderStop(pane) : nothing}
-        ${this.unfolded || state === 'away' ? nothing : deskButtons(pane, { compact: true })}
+        ${this.unfolded || state === 'away' ? nothing : waysIntoPane(pane, { compact: true })}
         <button class="quiet square" aria-label="Details" title="Details" aria-expanded=${this.unfolded}
           @click=${this.toggle}>${icon('more')}</button>
       </div>
@@ -87,11 +87,14 @@ export class PaneHeader extends LitElement {
       [aria-label='Details'] .icon { font-size: var(--size-m); stroke-width: 2.6; }
       .stop { gap: 4px; padding: 0 12px 0 8px; }
       bk-desk-buttons { margin-inline: -8px; }
+      button.attach { flex: none; gap: 6px; min-width: var(--tap); margin-right: -8px; }
+      .attach span { display: none; }
       /* On a phone, Stop leaves them no room. They are in the details too. */
-      .stop + bk-desk-buttons { display: none; }
+      .stop + :is(bk-desk-buttons, .attach) { display: none; }
       @media (min-width: 768px) {
         :host { padding-inline: 20px 12px; }
-        .stop + bk-desk-buttons { display: flex; margin-left: 0; }
+        .stop + :is(bk-desk-buttons, .attach) { display: flex; margin-left: 0; }
+        .attach span { display: inline; }
       }
     `,
   ];

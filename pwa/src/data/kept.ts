@@ -3,6 +3,7 @@ import { database } from '@beckon/shared/client/database';
 import type { Session } from '@beckon/shared/protocol/access';
 import type { Pane, SourceStatus } from '@beckon/shared/protocol/pane';
 import type { UsageReport } from '@beckon/shared/protocol/usage';
+import type { Workspace } from '@beckon/shared/protocol/workspaces';
 import type { DBSchema } from 'idb';
 import { scoped } from './base.ts';
 
@@ -15,6 +16,8 @@ export interface Kept {
   readonly heardAt: number;
   /** What the Usage view showed last. */
   readonly usage: { readonly report: UsageReport; readonly at: number };
+  /** What the Workspaces view showed last. */
+  readonly workspaces: { readonly list: readonly Workspace[]; readonly at: number };
 }
 
 interface Schema extends DBSchema {

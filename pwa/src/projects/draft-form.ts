@@ -19,6 +19,7 @@ interface FieldOptions {
 export abstract class DraftForm<Fields extends Values> extends LitElement {
   @state() private fault = '';
   @state() private isBusy = false;
+  protected readonly saving = { action: 'Save', failure: 'Not saved' };
 
   protected abstract get draftKey(): string;
   protected abstract get saved(): Fields;
@@ -40,14 +41,14 @@ export abstract class DraftForm<Fields extends Values> extends LitElement {
   protected override render(): TemplateResult {
     const submit = (event: Event) => {
       event.preventDefault();
-      void this.finish('Not saved', () => this.save());
+      void this.finish(this.saving.failure, () => this.save());
     };
     return html`<form @submit=${submit}>
       <fieldset ?disabled=${this.isBusy || Boolean(access.noFreeInput)}>
         ${this.renderFields()}
         ${this.fault ? html`<p class="note bad" role="alert">${this.fault}</p>` : nothing}
         <div class="actions" ?hidden=${Boolean(access.noFreeInput)}>
-          <button class="primary">Save</button>
+          <button class="primary">${this.saving.action}</button>
           <button type="button" @click=${this.close}>Cancel</button>
           <span class="grow"></span>${this.renderRemoval()}
         </div>

@@ -27,7 +27,14 @@ const FILTERS: Record<string, Pick<AuditQuery, 'action' | 'state'>> = {
   Stops: { action: 'interrupt' },
 };
 
-const ACTION_WORDS = { answer: 'Answer', message: 'Message', keys: 'Keys', interrupt: 'Stop', task: 'Task' };
+const ACTION_WORDS = {
+  answer: 'Answer',
+  message: 'Message',
+  keys: 'Keys',
+  interrupt: 'Stop',
+  task: 'Task',
+  attach: 'Attach',
+};
 
 /** Who sent what to which pane, and how it ended. The filters are in the address. */
 @customElement('bk-audit')
@@ -130,7 +137,7 @@ export class AuditView extends LitElement {
   ];
 }
 
-function taskFate(state: AuditEntry['state']): { label: string; tone: string } {
+function actFate(state: AuditEntry['state']): { label: string; tone: string } {
   if (state === 'confirmed') return { label: 'Done', tone: 'good' };
   if (state === 'refused') return { label: 'Refused', tone: 'bad' };
   return { label: state === 'sending' ? 'Under way' : 'Unknown', tone: 'warn' };
@@ -138,8 +145,9 @@ function taskFate(state: AuditEntry['state']): { label: string; tone: string } {
 
 function renderEntry(entry: AuditEntry): TemplateResult {
   const { action, state, reason, message, context } = entry;
-  const { label, tone } = action === 'task' ? taskFate(state) : fateWords(action, { state });
-  const href = action === 'task' ? hrefOf('conductor') : paneHref(entry.uid);
+  const { label, tone } =
+    action === 'task' || action === 'attach' ? actFate(state) : fateWords(action, { state });
+  const href = entry.uid ? paneHref(entry.uid) : hrefOf(action === 'task' ? 'conductor' : 'workspaces');
   const hidden =
     action === 'interrupt' ? '' : html`<em class="note">not recorded, as it may be a secret</em>`;
   return html`<li class="stack">

@@ -10,6 +10,7 @@ import { decodeText } from '../config/config-file.ts';
 import { loadSettings, type Settings } from '../config/settings.ts';
 import { VERSION } from '../config/version.ts';
 import { checkApiProxy } from '../doctor/api-proxy.ts';
+import { checkAttach } from '../doctor/attach.ts';
 import { checkChats } from '../doctor/chats.ts';
 import { checkConductor } from '../doctor/conductor.ts';
 import { about, type Finding, failure, ok, skip, warning } from '../doctor/finding.ts';
@@ -59,6 +60,7 @@ async function* examine(cookie: string | undefined): AsyncGenerator<Finding[]> {
   yield about('permissions', checkPermissions(settings));
   yield about('service', await checkService(settings.home));
   yield about('shim', await checkShims(new Shims(settings.home, process.env), process.env));
+  yield about('attach', await checkAttach(settings.attach));
   yield about('projects', await checkProjects(settings.home));
 
   const call = { method: 'POST', timeoutMs: RELAY_TIMEOUT_MS };

@@ -3,6 +3,7 @@ import { VERSION } from '../config/version.ts';
 import { addConductorCommands } from './conductor-program.ts';
 import { addProxyCommands } from './proxy-program.ts';
 import { addTaskCommands } from './task-program.ts';
+import { addWorkspaceCommands } from './workspace-program.ts';
 
 // Each command is loaded when it runs: tmux's status line calls `status` every few seconds.
 
@@ -81,6 +82,7 @@ program
 addTaskCommands(program);
 addProxyCommands(program);
 addConductorCommands(program);
+addWorkspaceCommands(program);
 
 program
   .command('explain')

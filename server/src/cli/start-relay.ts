@@ -5,6 +5,7 @@ import { localAddress, networkAddress } from '../access/addresses.ts';
 import { OWNER } from '../access/caller.ts';
 import { storedOwnerToken } from '../access/owner-token.ts';
 import { startApiProxy } from '../api-proxy/feature.ts';
+import { attachFeature } from '../attach/feature.ts';
 import { startAutomation } from '../automation/feature.ts';
 import { Offers } from '../automation/offers.ts';
 import { scheduleBackups } from '../backup/schedule.ts';
@@ -170,6 +171,7 @@ export async function startRelay(
     streams.publish({ event: 'quick_replies_update' }),
   );
 
+  const attach = attachFeature({ ...parts, workspaces });
   const editorWindows = new EditorWindows();
   const demo = new Demo(core, options.env);
   if (settings.demo) await demo.start();
@@ -177,6 +179,7 @@ export async function startRelay(
   const counts = () => ({ streams: streams.count, warnings: log.warnings, kills: memory.kills });
   const features = [
     apiProxy.routes,
+    attach.routes,
     automation.routes,
     changeRoutes(core.panes, options.env),
     chats.routes,
@@ -202,7 +205,10 @@ export async function startRelay(
     usage.routes,
     workspaces.routes,
   ];
-  const routes = { features, signed: [triggers.openRoutes, conductor.openRoutes, apiProxy.openRoutes] };
+  const routes = {
+    features,
+    signed: [attach.openRoutes, triggers.openRoutes, conductor.openRoutes, apiProxy.openRoutes],
+  };
   listener.serve(createApp({ settings: site, core, access, streams, ...routes, appFolder, appUrl, warn }));
 
   const homeWatch = new HomeWatch(home, () => troubled('deleted'));
@@ -232,6 +238,7 @@ export async function startRelay(
       memory.stop();
       streams.closeAll();
       core.gateway.releaseRequests();
+      await attach.stop();
       await apiProxy.stop();
       await listener.close();
       await demo.stop().catch((error: Error) => warn(`Could not end the demo: ${error.message}`));

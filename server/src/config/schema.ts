@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
 import { apiProxyFields } from './api-proxy-fields.ts';
+import { attachSchema } from './attach.ts';
 import { chatsFields } from './chats.ts';
 import { conductorSchema } from './conductor.ts';
 import {
@@ -104,6 +105,7 @@ export const configSchema = section({
     check_seconds: amount('seconds', 3600).optional(),
   }).optional(),
   sources: list(sourceSchema).optional(),
+  attach: attachSchema.optional(),
   backup: section({
     to: text.optional(),
     restic: text.optional(),

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { CoreOptions, LogLimits, TmuxServer } from '../core.ts';
 import { type ApiProxySettings, apiProxySettings } from './api-proxy.ts';
+import { type AttachSettings, attachSettings } from './attach.ts';
 import { type BackupSettings, backupSettings } from './backup.ts';
 import type { TlsFiles } from './certificate.ts';
 import { type ChatSettings, chatsSettings } from './chats.ts';
@@ -60,6 +61,7 @@ export interface Settings {
   readonly logs: LogLimits;
   readonly logFormat: LogFormat;
   readonly memory: MemorySettings;
+  readonly attach: AttachSettings;
   readonly backup: BackupSettings;
   readonly notify: NotifySettings;
   readonly launch: LaunchSettings;
@@ -99,6 +101,7 @@ export function loadSettings(flags: ServeFlags, env: NodeJS.ProcessEnv = process
     logs: logLimits(config.logs),
     logFormat: config.log_format ?? 'auto',
     memory: memorySettings(config.memory),
+    attach: attachSettings(config.attach, home),
     backup: backupSettings(config.backup, home),
     notify: notifySettings(config.notify),
     launch: launchSettings(config),

@@ -16,7 +16,8 @@ export async function selectPane(
   { socket, pane }: TmuxPlace,
   env: NodeJS.ProcessEnv,
 ): Promise<TmuxClient | undefined> {
-  const format = '#{client_activity} #{client_pid} #{client_tty}';
+  // The client of a terminal in a browser has this flag, and is not at the desk.
+  const format = '#{?#{m:*ignore-size*,#{client_flags}},,#{client_activity} #{client_pid} #{client_tty}}';
   const { output } = await tmux(socket, ['list-clients', '-F', format], env);
   // A client without a terminal is a program's, and not a person's.
   const [latest] = [...output.matchAll(/^(\d+) (\d+) (\/dev\/.+)$/gm)]

@@ -11,10 +11,13 @@ export const securityHeaders = secureHeaders({
     imgSrc: [...SELF, 'data:'],
     connectSrc: SELF,
     manifestSrc: SELF,
+    frameSrc: SELF,
     baseUri: NONE,
     formAction: NONE,
     frameAncestors: NONE,
   },
+  // The page of a terminal brings a policy of its own.
+  overwrite: false,
   xFrameOptions: 'DENY',
   permissionsPolicy: { camera: [], microphone: [], geolocation: [] },
   // It would bind every port and subdomain of the user's host to HTTPS. That is the proxy's to decide.

@@ -30,7 +30,7 @@ export class Tally {
   /** Read from the audit log, which alone has the refusals. One that is being sent holds up those after it. */
   replies(): Readonly<Record<Outcome, number>> {
     for (const { id, state, action } of this.#uncounted().reverse()) {
-      if (action === 'task') continue;
+      if (action === 'task' || action === 'attach') continue;
       if (state === 'sending') break;
       this.#replies[state === 'confirmed' || state === 'delivered' ? 'typed' : state]++;
       this.#countedTo = id;

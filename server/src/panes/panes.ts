@@ -97,6 +97,10 @@ export class Panes implements CorePanes {
     return this.find(id).record.desk;
   }
 
+  instance(id: string): string {
+    return this.find(id).record.instance;
+  }
+
   processes(): { uid: string; pid: number }[] {
     return this.all().flatMap(({ uid, live }) => {
       const { pid, dead } = live?.feed.facts ?? {};

@@ -5,13 +5,14 @@ import type { Ledger } from './ledger.ts';
 
 const NO_PANE = { uid: '', pane_id: '', digest: '', prompt_id: null, prompt: null, context: null } as const;
 
-/** Puts an act on tasks in the ledger before it is begun, and its outcome after. */
+/** Puts an act in the ledger before it is begun, and its outcome after. */
 export function accountant(ledger: Ledger): Core['account'] {
-  return async ({ id, subject, words }, { device, mayWrite, denied }, act) => {
+  return async ({ id, action = 'task', pane, subject, words }, { device, mayWrite, denied }, act) => {
     if (!ledger.find(id)) {
-      const names = { reply_id: id, device, pane_name: subject, value: redactText(words) };
+      const { uid, pane_id } = pane ?? NO_PANE;
+      const names = { uid, pane_id, reply_id: id, device, pane_name: subject, value: redactText(words) };
       const outcome = { state: 'sending', reason: null, message: null } as const;
-      ledger.add({ ...NO_PANE, ...names, ...outcome, action: 'task', binding: 1 });
+      ledger.add({ ...NO_PANE, ...names, ...outcome, action, binding: 1 });
     }
     try {
       if (!mayWrite) throw refusalOfWriting(denied);

@@ -27,6 +27,7 @@ export const ERROR_STATUS = {
   stale_diff: 409,
   wrong_state: 409,
   approval_stopped: 409,
+  cannot_attach: 409,
   cannot_fork: 409,
   cannot_launch: 409,
   not_a_repository: 409,

@@ -92,9 +92,9 @@ export const auditEntrySchema = z
     at: z.string(),
     device: z.string(),
     action: z
-      .enum([...inputActionSchema.options, 'task'])
+      .enum([...inputActionSchema.options, 'task', 'attach'])
       .describe(
-        'task: an act of the conductor on tasks. It has no pane, and `pane_name` is its task or project.',
+        'task: an act of the conductor on tasks. It has no pane, and `pane_name` is its task or project. attach: a terminal was opened in a browser.',
       ),
     uid: z.string(),
     pane_id: z.string(),

@@ -3,6 +3,7 @@ import { clockTime } from '@beckon/shared/ui/times';
 import { spendInFull } from '@beckon/shared/usage/words';
 import { html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
+import { attachButton } from '../../attach/button.ts';
 import { access, live } from '../../data/index.ts';
 import { taskHref } from '../../router.ts';
 import { attempt } from '../../toasts.ts';
@@ -89,12 +90,19 @@ function renderActions(task: Task, open: OpenStep): TemplateResult | typeof noth
     ...plain('finish', 'Mark as done'),
     ...plain('resume', 'Resume'),
     ...(task.tests ? [] : plain('test', 'Run the tests')),
+    ...waysIn(task),
     ...offer('convert', 'Turn into a project or tasks', () => open('convert')),
     ...offer('fork', 'Fork', () => open('fork')),
     ...offer('cancel', 'Cancel the task', () => cancel(task), 'danger'),
     ...offer('delete', 'Delete', () => remove(task), 'danger'),
   ];
   return buttons.length > 0 ? html`<div class="actions">${buttons}</div>` : nothing;
+}
+
+function waysIn({ id, uid, worktree }: Task): unknown[] {
+  const pane = live.panes.get(uid ?? '');
+  if (access.readOnly || !(pane || worktree)) return [];
+  return [attachButton({ subject: { task: id }, name: `task ${id}`, pane })];
 }
 
 function renderFacts(task: Task): TemplateResult {

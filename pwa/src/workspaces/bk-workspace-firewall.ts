@@ -1,0 +1,60 @@
+import { messageOf } from '@beckon/shared/client/errors';
+import type { Firewall } from '@beckon/shared/protocol/workspaces';
+import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { icon } from '@beckon/shared/ui/icons';
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import '../components/bk-copy-line.ts';
+import { requests } from './requests.ts';
+
+/** Says that a workspace's firewall rules are not known to be in force, and how to apply them. */
+@customElement('bk-workspace-firewall')
+export class WorkspaceFirewall extends LitElement {
+  /** Set once. */
+  @property() name = '';
+  @property() state: Firewall['state'] = 'missing';
+  @state() private firewall: Firewall | undefined;
+  @state() private failure = '';
+
+  protected override render(): TemplateResult {
+    const isMissing = this.state === 'missing';
+    return html`
+      <h3 class="row warn">${icon('alert')} Its firewall rules ${isMissing ? 'are missing' : 'could not be checked'}</h3>
+      <p class="note">Without them, what runs inside can reach the ports of its host.</p>
+      ${this.firewall ? renderRules(this.firewall) : nothing}
+      ${this.failure ? html`<p class="note">The rules could not be fetched. ${this.failure}</p>` : nothing}
+    `;
+  }
+
+  protected override async firstUpdated(): Promise<void> {
+    try {
+      this.firewall = await requests.firewall(this.name);
+    } catch (error) {
+      this.failure = messageOf(error);
+    }
+  }
+
+  static override styles = [
+    baseStyles,
+    css`
+      :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; padding: 10px 12px; border: 1px solid var(--waiting); border-radius: var(--radius); }
+      h3 { font-size: var(--size-s); }
+      details { margin: -4px 0 -10px; }
+      details[open] { margin-bottom: 0; }
+      summary { padding: 13px 0; font-size: var(--size-s); cursor: pointer; }
+      pre.inset { overflow-x: auto; font-size: var(--size-xs); white-space: pre; }
+    `,
+  ];
+}
+
+function renderRules({ command, rules }: Firewall): TemplateResult {
+  return html`<p class="note">On the server, this shows them and asks before it applies them:</p>
+    <bk-copy-line .text=${command}></bk-copy-line>
+    <details><summary>The rules</summary><pre class="inset" tabindex="0">${rules.join('\n')}</pre></details>`;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-workspace-firewall': WorkspaceFirewall;
+  }
+}

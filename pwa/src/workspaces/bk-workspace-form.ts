@@ -1,0 +1,78 @@
+import type { WorkspaceSetup } from '@beckon/shared/protocol/workspaces';
+import { limitWords } from '@beckon/shared/workspaces/words';
+import { html, nothing, type TemplateResult } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import { DraftForm } from '../projects/draft-form.ts';
+import { requests } from './requests.ts';
+
+export const DRAFT_KEY = 'workspace:';
+
+const BLANK = { name: '', template: '', memory: '', cpus: '', processes: '', domains: '' };
+
+/** A field that is left empty leaves the choice to the relay. */
+@customElement('bk-workspace-form')
+export class WorkspaceForm extends DraftForm<typeof BLANK> {
+  @property({ attribute: false }) setup!: WorkspaceSetup;
+  protected override readonly saving = { action: 'Create', failure: 'Not created' };
+
+  protected get draftKey(): string {
+    return DRAFT_KEY;
+  }
+
+  protected get saved(): typeof BLANK {
+    const { template, allowed_domains } = this.setup.defaults;
+    return { ...BLANK, template, domains: allowed_domains.join('\n') };
+  }
+
+  protected renderFields(): TemplateResult {
+    const { templates, defaults } = this.setup;
+    const domainsHint = 'One a line. It can reach these, the relay, and nothing else.';
+    return html`
+      <div class="pair">
+        ${this.text('name', 'Name', { example: 'web-app', required: true })}
+        ${this.choice(
+          'template',
+          'Template',
+          templates.map((name) => [name, name]),
+        )}
+      </div>
+      ${this.text('domains', 'Allowed domains', { rows: 5, hint: domainsHint })}
+      <details>
+        <summary>Limits: by default ${limitWords(defaults)}</summary>
+        <div class="pair">
+          ${this.text('memory', 'Memory', { example: '8g' })} ${this.text('cpus', 'CPUs', { example: '1.5' })}
+          ${this.text('processes', 'Processes', { example: '1024' })}
+        </div>
+      </details>
+    `;
+  }
+
+  protected renderRemoval(): unknown {
+    return nothing;
+  }
+
+  protected async save(): Promise<unknown> {
+    const { name, template, memory, cpus, processes } = this.values;
+    return requests.create({
+      name: name.trim(),
+      template,
+      memory: memory.trim() || undefined,
+      cpus: numberOf(cpus, 'CPUs'),
+      processes: numberOf(processes, 'Processes'),
+      allowed_domains: this.edited.domains?.split(/[\s,]+/).filter(Boolean),
+    });
+  }
+}
+
+function numberOf(written: string, label: string): number | undefined {
+  if (written.trim() === '') return undefined;
+  const number = Number(written);
+  if (!Number.isFinite(number)) throw new Error(`${label} takes a number, and not "${written}".`);
+  return number;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bk-workspace-form': WorkspaceForm;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Command } from 'commander';
+
+const commands = () => import('./workspace.ts');
+
+const NO_WAIT = 'do not wait until it is done';
+
+export function addWorkspaceCommands(program: Command): void {
+  const workspace = program.command('workspace').description('keep a locked container for a project');
+
+  workspace
+    .command('list', { isDefault: true })
+    .description('list the workspaces, with what they use')
+    .allowExcessArguments()
+    .option('--json', 'print them as JSON')
+    .action(async (flags, { args: [word] }: Command) => {
+      if (word) workspace.error(`error: unknown command '${word}'`);
+      await (await commands()).listWorkspaces(flags);
+    });
+
+  workspace
+    .command('create')
+    .description('provision one, and start it')
+    .argument('<name>')
+    .option('--template <name>', 'the template to build it from')
+    .option('--memory <size>', 'its limit on memory, such as 8g')
+    .option('--cpus <number>', 'its limit on CPUs, such as 1.5')
+    .option('--processes <number>', 'its limit on processes')
+    .option(
+      '--allow <domains>',
+      'what it may reach, in place of the usual list; repeat it, or use commas',
+      (domains, earlier: string[] = []) => [...earlier, ...domains.split(/[\s,]+/).filter(Boolean)],
+    )
+    .option('--no-wait', NO_WAIT)
+    .action(async (name, flags) => (await commands()).createWorkspace(name, flags));
+
+  workspace
+    .command('start')
+    .description('start one that is stopped, or try a failed one again')
+    .argument('<name>')
+    .option('--no-wait', NO_WAIT)
+    .action(async (name, flags) => (await commands()).switchWorkspace(name, 'start', flags));
+
+  workspace
+    .command('stop')
+    .description('stop one; its agents end, and its files stay')
+    .argument('<name>')
+    .option('--no-wait', NO_WAIT)
+    .action(async (name, flags) => (await commands()).switchWorkspace(name, 'stop', flags));
+
+  workspace
+    .command('destroy')
+    .description('remove one with all its files; it asks for the name')
+    .argument('<name>')
+    .option('--confirm <name>', 'the name again, in place of being asked')
+    .option('--discard', 'with --confirm: give up work that is not pushed')
+    .action(async (name, flags) => (await commands()).destroyWorkspace(name, flags));
+}
