@@ -5,8 +5,8 @@ import { featureNews } from '../data/index.ts';
 import { keep, readKept } from '../data/kept.ts';
 import { requests } from './requests.ts';
 
-/** Memory and CPU come with no event, so they are asked for. */
-const ASK_EVERY_MS = 5000;
+/** The relay announces new figures only for as long as it is asked, so a lost event would end them. */
+const ASK_EVERY_MS = 10_000;
 /** While one is provisioned, news comes with every line. */
 const REST_MS = 300;
 
