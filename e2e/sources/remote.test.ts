@@ -1,8 +1,10 @@
 // What a remote source must do beyond the common suite. e2e/workspaces/remote.test.ts has real ssh and Docker.
+import { randomBytes } from 'node:crypto';
 import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { claudeLine, SESSION } from '../../server/test/transcripts.ts';
+import { png } from '../fixtures/picture.ts';
 import { FarSide } from '../support/far-side.ts';
 import { test } from '../support/test.ts';
 import { ROOT, sh, until, World } from '../support/world.ts';
@@ -97,6 +99,17 @@ test('a link that dies without closing is noticed, and its shells are ended by t
   expect(world.relayLog).toContain('no answer came in 10 s');
   await expect.poll(() => far.groupsAlive()).toBe(2);
   expect(far.calls).toHaveLength(4);
+});
+
+test('keys that a stalled link delivers late are not typed', async ({ world }) => {
+  const far = await start(world);
+  const pane = await far.open(ASK);
+  const asked = await pane.waiting();
+  far.silentFrom = /paste-buffer/;
+  far.refuse();
+  expect((await yes(pane, asked)).body.state).toBe('unknown');
+  await far.thaw();
+  expect(await far.tmux('capture-pane', '-p', '-t', '%1')).not.toContain('yes');
 });
 
 test('output outlasts a restart, and the start does not wait for a source that never answers', async ({
@@ -227,26 +240,33 @@ onLinux(
   },
 );
 
-onLinux("an agent's conversation is read there, and stays while the link is down", async ({ world }) => {
-  const far = await start(world);
-  const agent = join(ROOT, 'e2e/fixtures/scripted-agent.mjs');
-  world.write('scene', '{}');
-  const pane = await far.open(`echo $$ > pid; HOME=${far.dir} exec -a claude ${process.execPath} ${agent}`);
-  await pane.when('the agent', (now) => now.agent === 'claude');
-  const pid = world.read('pid').trim();
-  const procStart = readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ')[21];
-  const path = world.write(`lab/.claude/projects/work/${SESSION}.jsonl`, claudeLine.says('First.'));
-  world.write(
-    `lab/.claude/sessions/${pid}.json`,
-    JSON.stringify({ sessionId: SESSION, procStart, status: 'idle' }),
-  );
-  const said = async () =>
-    (await world.api('GET', `${pane.path}/conversation`)).body.entries?.map(({ text }) => text);
+onLinux(
+  "an agent's conversation is read there and outlasts the link, and its pictures are saved there",
+  async ({ world }) => {
+    const far = await start(world);
+    const agent = join(ROOT, 'e2e/fixtures/scripted-agent.mjs');
+    world.write('scene', '{}');
+    const pane = await far.open(`echo $$ > pid; HOME=${far.dir} exec -a claude ${process.execPath} ${agent}`);
+    await pane.when('the agent', (now) => now.agent === 'claude');
+    const pid = world.read('pid').trim();
+    const procStart = readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ')[21];
+    const path = world.write(`lab/.claude/projects/work/${SESSION}.jsonl`, claudeLine.says('First.'));
+    world.write(
+      `lab/.claude/sessions/${pid}.json`,
+      JSON.stringify({ sessionId: SESSION, procStart, status: 'idle' }),
+    );
+    const said = async () =>
+      (await world.api('GET', `${pane.path}/conversation`)).body.entries?.map(({ text }) => text);
 
-  await expect.poll(said).toEqual(['First.']);
-  appendFileSync(path, claudeLine.says('Second.'));
-  expect(await said()).toEqual(['First.', 'Second.']);
-  far.cut();
-  await source(world, 'unreachable');
-  expect(await said()).toEqual(['First.', 'Second.']);
-});
+    await expect.poll(said).toEqual(['First.']);
+    appendFileSync(path, claudeLine.says('Second.'));
+    expect(await said()).toEqual(['First.', 'Second.']);
+    const picture = png(200, 200, randomBytes);
+    const saved = await world.api('POST', `${pane.path}/pictures`, { data: picture.toString('base64') });
+    expect(readFileSync(saved.body.path).equals(picture)).toBe(true);
+
+    far.cut();
+    await source(world, 'unreachable');
+    expect(await said()).toEqual(['First.', 'Second.']);
+  },
+);

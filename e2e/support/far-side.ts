@@ -11,6 +11,8 @@ interface Call {
   shell?: ChildProcess;
   /** Its far end hears nothing more, not even that it has closed. */
   isSilent: boolean;
+  /** What the relay has sent since. */
+  readonly held: Buffer[];
 }
 
 const pathOf = async (program: string) => (await execa('sh', ['-c', `command -v ${program}`])).stdout;
@@ -22,6 +24,8 @@ export class FarSide {
   readonly exec: string[];
   /** All that were ever made. */
   readonly calls: Call[] = [];
+  /** A link falls silent just before it would carry this. */
+  silentFrom: RegExp | undefined;
   /** Sees what the relay sends, once it has been passed on. */
   onSent: ((text: string) => void) | undefined;
 
@@ -84,6 +88,19 @@ export class FarSide {
     for (const { socket } of this.calls) socket.destroy();
   }
 
+  /** Refuses new links. */
+  refuse(): void {
+    this.#isDown = true;
+  }
+
+  /** The silent links deliver what they held, and close. */
+  async thaw(): Promise<void> {
+    for (const { shell, held } of this.calls.filter(({ isSilent }) => isSilent)) {
+      shell?.stdin?.end(Buffer.concat(held));
+      if (shell) await once(shell, 'exit');
+    }
+  }
+
   mend(): void {
     this.#isDown = false;
   }
@@ -116,7 +133,7 @@ export class FarSide {
   }
 
   #accept(socket: Socket): void {
-    const call: Call = { socket, isSilent: false };
+    const call: Call = { socket, isSilent: false, held: [] };
     const send = (stream: string, data: Buffer) =>
       call.isSilent || socket.write(`${stream} ${data.toString('base64')}\n`);
     socket.on('error', () => {});
@@ -124,7 +141,8 @@ export class FarSide {
     this.calls.push(call);
     socket.on('close', () => call.isSilent || call.shell?.stdin?.end());
     socket.on('data', (data) => {
-      if (call.isSilent) return;
+      if (this.silentFrom?.test(data.toString())) call.isSilent = true;
+      if (call.isSilent) return void call.held.push(data);
       const start = call.shell ? 0 : data.indexOf('\n') + 1;
       call.shell ??= this.#logIn(JSON.parse(data.toString('utf8', 0, start)), socket, send);
       call.shell.stdin?.write(data.subarray(start));

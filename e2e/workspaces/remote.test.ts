@@ -162,7 +162,7 @@ test('containers with the label come and go', async ({ world }) => {
   expect(await first.log()).toContain('got y');
   expect(await sources(world)).toEqual([{ name: 'web.second', state: 'watching', remote: true }]);
 
-  await world.stop();
+  await world.stop('SIGINT');
   await docker('rm', '-f', 'second');
   await world.start();
   await world.pane('web.second:%0').when('its end', ({ status }) => status === 'exited');

@@ -196,7 +196,7 @@ export async function startRelay(
     memoryRoutes(memory, core.panes),
     metricRoutes({ core, settings, counts }),
     notifications.routes,
-    pictureRoutes(pictures, core.panes, settings.input),
+    pictureRoutes(pictures, core, settings.input),
     projectRoutes(projects, tasks, settings.input),
     quickReplyRoutes(quickReplies),
     taskRoutes(tasks, settings),

@@ -1,7 +1,15 @@
 import type { Pane, PanePatch } from '@beckon/shared/protocol/pane';
 import type { AgentReport, Asked, CallProvider, CoreEvent, CorePanes, PaneSession } from '../core.ts';
 import { RelayError } from '../relay-error.ts';
-import type { Desk, Feed, Recording, Sink, Source, SourceListener } from '../sources/source.ts';
+import {
+  type Desk,
+  ENDED_UNSEEN,
+  type Feed,
+  type Recording,
+  type Sink,
+  type Source,
+  type SourceListener,
+} from '../sources/source.ts';
 import { askedIn } from './asked.ts';
 import { newId } from './ids.ts';
 import { KnownPane, type PaneServices } from './known-pane.ts';
@@ -9,8 +17,6 @@ import { labelsOf } from './view.ts';
 
 /** Scripts open and close panes by the thousand. Past this, the longest closed are forgotten early. */
 const MAX_CLOSED_PANES = 200;
-
-const ENDED_UNSEEN = 'This pane ended while it was out of reach, so its last output may be missing.';
 
 /** The one authority on which panes there are and how they stand. */
 export class Panes implements CorePanes {

@@ -7,7 +7,7 @@ export const FOLDER_NAME = '.beckon-pictures';
  * Git ignores the whole folder, this file included. Gemini CLI reads no file that it takes for ignored; it
  * trims each line, so to it the last one is an exception, while to git it is a name that starts with a space.
  */
-const GITIGNORE = '# Pictures sent with Beckon. They are deleted after a week.\n*\n !*\n';
+export const GITIGNORE = '# Pictures sent with Beckon. They are deleted after a week.\n*\n !*\n';
 
 /** Whatever is in an agent's folder may have been put there by the agent, so no link is followed. */
 export function savePicture(path: string, bytes: Buffer): void {

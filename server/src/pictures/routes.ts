@@ -1,7 +1,7 @@
 import { pictureRequestSchema, savedPictureSchema } from '@beckon/shared/protocol/input';
 import { createRoute } from '@hono/zod-openapi';
 import { requireWriter } from '../access/authenticate.ts';
-import type { CoreOptions, CorePanes } from '../core.ts';
+import type { Core, CoreOptions } from '../core.ts';
 import { paneParams } from '../http/parameters.ts';
 import { createRouter, givesJson, type Router, takesJson } from '../http/router.ts';
 import { RelayError } from '../relay-error.ts';
@@ -19,13 +19,19 @@ const save = createRoute({
   ),
 });
 
-export function pictureRoutes(pictures: Pictures, panes: CorePanes, input: CoreOptions['input']): Router {
-  return createRouter().openapi(save, (c) => {
+export function pictureRoutes(
+  pictures: Pictures,
+  { panes, sources }: Core,
+  input: CoreOptions['input'],
+): Router {
+  return createRouter().openapi(save, async (c) => {
     requireWriter(c);
     if (input === 'answers_only') {
       throw new RelayError('answers_only', 'This relay takes nothing but answers to open questions.');
     }
     const bytes = Buffer.from(c.req.valid('json').data, 'base64');
-    return c.json(pictures.save(panes.get(c.req.valid('param').id), bytes), 200);
+    const pane = panes.get(c.req.valid('param').id);
+    if (pane.remote) return c.json(await pictures.saveFar(pane, bytes, sources.shell(pane.source)), 200);
+    return c.json(pictures.save(pane, bytes), 200);
   });
 }

@@ -14,7 +14,8 @@ export interface ShellResult {
 }
 
 export interface TextShell {
-  run(script: string): Promise<ShellResult>;
+  /** A `perishable` script that was held up on its way is not run, and prints nothing. */
+  run(script: string, options?: { perishable?: boolean }): Promise<ShellResult>;
   close(): void;
 }
 

@@ -115,6 +115,8 @@ export interface Position {
   readonly offset: number;
 }
 
+export const ENDED_UNSEEN = 'This pane ended while it was out of reach, so its last output may be missing.';
+
 /** Takes a pane's output. */
 export interface Recording {
   /** How far the output that was taken so far reaches. */

@@ -132,10 +132,7 @@ export class Sources implements CoreSources {
 
   async #loadRemotes(): Promise<Remotes> {
     const { Remotes } = await import('./remote/remotes.ts');
-    this.#remotes ??= new Remotes(this.#options, this.#panes, {
-      changed: () => this.#announce(),
-      isTaken: (name) => this.#servers.has(name),
-    });
+    this.#remotes ??= new Remotes(this.#options, this.#panes, () => this.#announce());
     return this.#remotes;
   }
 

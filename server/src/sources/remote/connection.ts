@@ -11,6 +11,8 @@ const STEADY_MS = 10_000;
 /** An unused link is tried this often, since it may die alone, as when a router forgets it. */
 const HEARTBEAT_MS = 5000;
 const CLOCK_EVERY_MS = 60_000;
+/** Its clock is read to the second, so a smaller difference is taken for none. */
+const SAME_CLOCK_MS = 750;
 /** A history in colour fits in the one, and a screen or a turn of output in the other. */
 const MAX_ANSWER_BYTES = { slow: 32 * 2 ** 20, quick: 4 * 2 ** 20 };
 const ARCHES: Readonly<Record<string, string>> = { x86_64: 'x64', aarch64: 'arm64' };
@@ -71,13 +73,13 @@ export class Connection implements HostLink {
   tend(): void {
     const now = performance.now();
     if (now - this.#connectedAt > STEADY_MS) this.#failures = 0;
-    if (now - (this.#links.quick?.usedAt ?? now) < HEARTBEAT_MS && now - this.#clockReadAt < CLOCK_EVERY_MS)
-      return;
-    const isClockDue = now - this.#clockReadAt >= CLOCK_EVERY_MS;
-    this.quick.run(isClockDue ? 'date +%s' : ':').then(
-      ({ output }) => isClockDue && this.#setClock(output.toString()),
-      () => {},
-    );
+    const isUnused = now - (this.#links.quick?.usedAt ?? now) >= HEARTBEAT_MS;
+    if (now - this.#clockReadAt >= CLOCK_EVERY_MS) this.readClock().catch(() => {});
+    else if (isUnused) this.quick.run(':').catch(() => {});
+  }
+
+  async readClock(): Promise<void> {
+    this.#setClock((await this.quick.run('date +%s')).output.toString());
   }
 
   drop(reason: string): void {
@@ -119,10 +121,9 @@ export class Connection implements HostLink {
     this.#setClock(seconds);
   }
 
-  /** Its clock is known to the second, so a smaller difference is taken for none. */
   #setClock(seconds: string): void {
     const aheadMs = Number(seconds) * 1000 + 500 - Date.now();
-    this.clockAheadMs = Math.abs(aheadMs) > 1000 ? aheadMs : 0;
+    this.clockAheadMs = Math.abs(aheadMs) > SAME_CLOCK_MS ? aheadMs : 0;
     this.#clockReadAt = performance.now();
   }
 }

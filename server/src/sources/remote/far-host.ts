@@ -1,13 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import type { FarShell, RemoteServer } from '../../core.ts';
+import type { RemoteServer } from '../../core.ts';
 import { branchIn } from '../../panes/branch.ts';
-import type { TextShell } from '../shell.ts';
 import type { PaneFacts, Recording } from '../source.ts';
 import { factsOf } from '../tmux/facts.ts';
 import type { HostEvents, TmuxHost } from '../tmux/host.ts';
 import { type Client, type Listing, listPanes, type PaneRow } from '../tmux/listing.ts';
 import { shellWord } from '../tmux/quote.ts';
-import { DIVIDER, Tmux } from '../tmux/tmux.ts';
+import { Tmux } from '../tmux/tmux.ts';
 import { admitCapture, admitListing } from './bounds.ts';
 import { Connection } from './connection.ts';
 import { FarPipe } from './far-pipe.ts';
@@ -15,9 +13,7 @@ import type { FarSpool } from './far-spool.ts';
 import { FarSpools } from './far-spools.ts';
 import { FarTty } from './far-tty.ts';
 import { attachCommand } from './prefix.ts';
-
-/** More than any capture has. Each line costs far more memory than its one byte. */
-const MAX_LINES = 50_000;
+import { tmuxShell } from './tmux-shell.ts';
 
 /** A tmux server behind a command prefix. */
 export class FarHost implements TmuxHost {
@@ -50,8 +46,8 @@ export class FarHost implements TmuxHost {
       lost: () => this.#events?.lost(),
     });
     this.#spools = new FarSpools(this.link);
-    this.tmux = new Tmux(server.socket, env, forTmux(this.link.slow));
-    this.urgentTmux = new Tmux(server.socket, env, forTmux(this.link.quick));
+    this.tmux = new Tmux(server.socket, env, tmuxShell(this.link, 'slow'));
+    this.urgentTmux = new Tmux(server.socket, env, tmuxShell(this.link, 'quick'));
   }
 
   open(events: HostEvents): void {
@@ -140,18 +136,4 @@ export class FarHost implements TmuxHost {
     this.isReleased = true;
     return closed;
   }
-}
-
-/** The far side sees the commands, so it gets a divider of its own, and never learns that of this machine's panes. */
-function forTmux(shell: FarShell): TextShell {
-  const divider = randomUUID();
-  return {
-    async run(script) {
-      const { output, exitCode } = await shell.run(`{ ${script.replaceAll(DIVIDER, divider)}\n} 2>&1`);
-      const text = output.toString();
-      if (text.split('\n', MAX_LINES).length === MAX_LINES) throw new Error('tmux printed too much');
-      return { output: text.replaceAll(divider, DIVIDER), exitCode };
-    },
-    close() {},
-  };
 }

@@ -9,8 +9,10 @@ import { Visited } from './visited.ts';
 
 /** The longest that a caller waits for a source's first listing. */
 const PATIENCE_MS = 5000;
-/** The longest that the removal of a source's pipes may take. */
-const RELEASE_MS = 12_000;
+/** The longest that the removal of a source's pipes may take: less than the relay has to stop. */
+const RELEASE_MS = 7000;
+/** The same for one that must be connected to first. */
+const VISIT_MS = 30_000;
 
 interface Remote {
   readonly server: RemoteServer;
@@ -21,16 +23,11 @@ interface Remote {
   isWanted: boolean;
 }
 
-export interface RemotesOwner {
-  changed(): void;
-  isTaken(name: string): boolean;
-}
-
 /** The sources behind a command prefix. Nothing here makes the relay wait for one that is out of reach. */
 export class Remotes {
   readonly #options: CoreOptions;
   readonly #panes: Panes;
-  readonly #owner: RemotesOwner;
+  readonly #changed: () => void;
   readonly #visited: Visited;
   readonly #remotes = new Map<string, Remote>();
   readonly #finders: ContainerFinder[] = [];
@@ -38,10 +35,10 @@ export class Remotes {
   readonly #releasing = new Map<FarHost, Promise<number>>();
   #isStopped = false;
 
-  constructor(options: CoreOptions, panes: Panes, owner: RemotesOwner) {
+  constructor(options: CoreOptions, panes: Panes, changed: () => void) {
     this.#options = options;
     this.#panes = panes;
-    this.#owner = owner;
+    this.#changed = changed;
     this.#visited = new Visited(options.home, options.warn);
   }
 
@@ -53,19 +50,22 @@ export class Remotes {
       }
       const finder: ContainerFinder = new ContainerFinder(entry, this.#options.env, {
         found: (servers) => this.#found(finder, servers),
-        statusChanged: this.#owner.changed,
+        statusChanged: this.#changed,
       });
       this.#finders.push(finder);
     }
     for (const server of this.#visited.all()) {
-      if (!this.expects(server.name)) void this.#release(server).then(() => this.#forgetVisit(server.name));
+      if (!this.expects(server.name)) void this.#retire(server);
     }
   }
 
   /** Whether a source of this name is watched, or may yet be. */
   expects(name: string): boolean {
     const isLater = this.#options.laterSources?.includes(name) ?? false;
-    return isLater || this.#remotes.has(name) || this.#finders.some((finder) => finder.covers(name));
+    const isRetiring = [...this.#releasing.keys()].some((host) => host.name === name);
+    return (
+      isLater || isRetiring || this.#remotes.has(name) || this.#finders.some((finder) => finder.covers(name))
+    );
   }
 
   list(): SourceStatus[] {
@@ -107,12 +107,14 @@ export class Remotes {
       this.#panes.closeSource(name);
       this.#visited.delete(name);
     });
-    this.#owner.changed();
+    this.#changed();
     await remote.ending;
   }
 
   async remove(name: string): Promise<void> {
-    await this.pause(name);
+    // It may be resumed meanwhile.
+    do await this.pause(name);
+    while (this.#remotes.get(name)?.isWanted);
     this.#remotes.delete(name);
     this.#panes.forgetSource(name);
   }
@@ -142,9 +144,9 @@ export class Remotes {
     this.#visited.add(remote.server);
     const listener = this.#panes.listenerFor(source, {
       transient: false,
-      statusChanged: this.#owner.changed,
+      statusChanged: this.#changed,
     });
-    this.#owner.changed();
+    this.#changed();
     return source.start(listener);
   }
 
@@ -166,7 +168,7 @@ export class Remotes {
 
   #release(server: RemoteServer): Promise<number> {
     const host = this.#hostOf(server);
-    const deadline = setTimeout(() => host.link.drop('it took too long'), RELEASE_MS);
+    const deadline = setTimeout(() => host.link.drop('it took too long'), VISIT_MS);
     const released = host
       .release((instance) => this.#panes.recordingOf(instance))
       .catch((error: Error) => {
@@ -183,8 +185,13 @@ export class Remotes {
   }
 
   /** A source that was taken out of the settings may be gone for good, so it is tried once. */
-  #forgetVisit(name: string): void {
-    if (!this.#isStopped && !this.#remotes.has(name)) this.#visited.delete(name);
+  async #retire(server: RemoteServer): Promise<void> {
+    const { name } = server;
+    await this.#release(server);
+    if (this.#isStopped || this.#remotes.has(name)) return;
+    if (this.#visited.has(name)) this.#panes.closeSource(name);
+    else this.#panes.closeUnwatched((pane) => pane.record.labels.source === name);
+    this.#visited.delete(name);
   }
 
   #warnOfPipes({ name }: RemoteServer, reason = 'it did not answer'): void {
@@ -195,10 +202,11 @@ export class Remotes {
     const running = new Set(servers.map(({ name }) => name));
     for (const server of servers) {
       const known = this.#remotes.get(server.name);
-      if (!known && !this.#owner.isTaken(server.name)) void this.add(server, { paused: false });
+      if (!known) void this.add(server, { paused: false });
       else if (known?.watch?.host.link.absence || !known?.isWanted) void this.resume(server.name);
     }
-    for (const { name } of this.#visited.all()) {
+    const sources = this.#panes.all().map((pane) => pane.record.labels.source);
+    for (const name of new Set([...sources, ...this.#visited.all().map((server) => server.name)])) {
       if (!finder.covers(name) || running.has(name)) continue;
       this.#visited.delete(name);
       if (this.#remotes.has(name)) void this.#letGo(name);

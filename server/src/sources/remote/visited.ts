@@ -1,9 +1,11 @@
-import { randomBytes } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { hostname } from 'node:os';
 import * as z from 'zod';
 import { remotesPath, writePrivateFile } from '../../config/home.ts';
 import type { RemoteServer } from '../../core.ts';
 import { digest } from '../../terminal/steady.ts';
+
+const MACHINE_ID = '/etc/machine-id';
 
 const fileSchema = z.object({
   relay: z.string(),
@@ -21,7 +23,7 @@ export class Visited {
   constructor(home: string, warn: (message: string) => void) {
     this.#path = remotesPath(home);
     this.#warn = warn;
-    const { relay, servers } = read(this.#path) ?? { relay: randomBytes(12).toString('hex'), servers: [] };
+    const { relay, servers } = read(this.#path) ?? { relay: nameOfRelay(home), servers: [] };
     this.#relay = relay;
     this.#servers = new Map(servers.map((server) => [server.name, server]));
   }
@@ -33,6 +35,10 @@ export class Visited {
   /** Another prefix may lead to the same server, so that is no part of it. Another socket never does. */
   signOf({ name, socket = '' }: RemoteServer): string {
     return digest(this.#relay, name, socket);
+  }
+
+  has(name: string): boolean {
+    return this.#servers.has(name);
   }
 
   add(server: RemoteServer): void {
@@ -52,6 +58,11 @@ export class Visited {
       this.#warn(`the list of remote sources could not be saved: ${(error as Error).message}`);
     }
   }
+}
+
+/** It is kept, since a host's name may change. It is not random, so that a deleted state folder strands no pipes. */
+function nameOfRelay(home: string): string {
+  return digest(hostname(), home, existsSync(MACHINE_ID) ? readFileSync(MACHINE_ID, 'utf8') : '');
 }
 
 function read(path: string): z.infer<typeof fileSchema> | undefined {

@@ -46,6 +46,9 @@ export interface Client {
   readonly activeAt: number;
 }
 
+/** Another machine's clock is known only to a second or so. */
+const CLOCK_SLACK_MS = 2000;
+
 export const LIST_CLIENTS: Command = [
   'list-clients',
   '-F',
@@ -90,7 +93,7 @@ export function parseClient(line: string, clockAheadMs = 0): Client {
   const [paneId = '', windowId = '', synchronized, seconds] = line.split(' ');
   const pressedAt = Number(seconds) * 1000 - clockAheadMs;
   // After the clock was set back, an old key would hold up every reply until the clock had caught up.
-  const activeAt = pressedAt <= Date.now() + 1000 ? pressedAt + 999 : 0;
+  const activeAt = pressedAt <= Date.now() + CLOCK_SLACK_MS ? pressedAt + 999 : 0;
   return { paneId, windowId, synchronized: synchronized === '1', activeAt };
 }
 

@@ -1,6 +1,14 @@
 import type { Reading } from '../../detect/reading.ts';
 import { screenFromRows } from '../../terminal/capture.ts';
-import type { Feed, Glance, PaneFacts, Position, Sight, Sink } from '../source.ts';
+import {
+  ENDED_UNSEEN,
+  type Feed,
+  type Glance,
+  type PaneFacts,
+  type Position,
+  type Sight,
+  type Sink,
+} from '../source.ts';
 import { type Capture, type CaptureOptions, capturePane } from './capture.ts';
 import type { PanePipe, PaneSpool, PaneTty, TmuxHost } from './host.ts';
 import type { Client, PaneRow } from './listing.ts';
@@ -84,7 +92,10 @@ export class TmuxFeed implements Feed {
   /** The pane is gone. Gives false if the rest of its output is out of reach for now. */
   async close(): Promise<boolean> {
     await this.#inTurn(async () => {
+      const spool = this.#pipe?.spool;
       await this.#finishPipe();
+      // Its machine or container went down, perhaps with the spool.
+      if (this.#host.link && spool?.writerState() === 'died') this.#sink?.gap(ENDED_UNSEEN);
       this.#sink?.closed();
       this.#sink = undefined;
     });

@@ -43,10 +43,14 @@ export class Tmux {
    * tmux runs the commands in one go, with no output of any pane read between them.
    * `input` reaches it through a pipe, so that it shows in no process list.
    */
-  async run(commands: readonly Command[], input?: string): Promise<string> {
+  async run(
+    commands: readonly Command[],
+    input?: string,
+    options?: { perishable: boolean },
+  ): Promise<string> {
     const words = commands.map((command) => command.map(shellWord).join(' ')).join(' \\; ');
     const pipe = input === undefined ? '' : `printf %s ${shellWord(input)} | `;
-    const { output, exitCode } = await this.shell.run(`${pipe}${this.#program} ${words}`);
+    const { output, exitCode } = await this.shell.run(`${pipe}${this.#program} ${words}`, options);
     if (exitCode === 0) return output;
     if (exitCode === COMMAND_NOT_FOUND) throw new TmuxError('tmux is not installed, or not on PATH', 'other');
     // Only the last line is tmux's own: a capture may stand before it.

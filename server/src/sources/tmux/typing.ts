@@ -53,7 +53,7 @@ export async function typeGuarded(
     [...cleanUp, 'display-message -p STALE'].join(' ; '),
   ];
   const load: Command = ['load-buffer', '-b', buffer, '-'];
-  const said = text === '' ? await tmux.run([check]) : await tmux.run([load, check], text);
+  const said = await tmux.run(text === '' ? [check] : [load, check], text || undefined, { perishable: true });
   return said.trim() === 'SENT';
 }
 
