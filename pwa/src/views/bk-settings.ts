@@ -1,6 +1,7 @@
 import { isLoopback } from '@beckon/shared/client/addresses';
 import type { HooksStatus } from '@beckon/shared/protocol/hooks';
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
+import { isEmptyWorkspace } from '@beckon/shared/protocol/workspace-source';
 import { icon } from '@beckon/shared/ui/icons';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
@@ -57,7 +58,7 @@ export class SettingsView extends LitElement {
     const checks = [
       connectionCheck(),
       installCheck(),
-      ...live.sources.map(sourceCheck),
+      ...live.sources.filter((source) => !isEmptyWorkspace(source)).map(sourceCheck),
       ...(access.session ? [inputCheck()] : []),
       ...pushChecks(),
       ...(this.hooks ? [hooksCheck(this.hooks)] : []),

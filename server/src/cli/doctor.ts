@@ -5,6 +5,7 @@ import type { ChatStatus } from '@beckon/shared/protocol/chats';
 import type { ConductorStatus } from '@beckon/shared/protocol/conductor';
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
 import type { UsageReport } from '@beckon/shared/protocol/usage';
+import { isEmptyWorkspace } from '@beckon/shared/protocol/workspace-source';
 import { readCertificate } from '../config/certificate.ts';
 import { decodeText } from '../config/config-file.ts';
 import { loadSettings, type Settings } from '../config/settings.ts';
@@ -22,6 +23,7 @@ import { checkProjects } from '../doctor/projects.ts';
 import { checkPublicAddress } from '../doctor/public-address.ts';
 import { checkPush } from '../doctor/push.ts';
 import type { Diagnosis } from '../doctor/routes.ts';
+import { checkWorkspaces } from '../doctor/workspaces.ts';
 import { checkShims } from '../shim/check.ts';
 import { Shims } from '../shim/shims.ts';
 import { counted, printable, printJson } from './output.ts';
@@ -67,6 +69,7 @@ async function* examine(cookie: string | undefined): AsyncGenerator<Finding[]> {
   const diagnosis = await callRelay<Diagnosis>('/diagnosis', call).catch((error: Error) => error);
   if (diagnosis instanceof Error) yield* withoutRelay(settings, diagnosis);
   else yield* withRelay(settings, diagnosis, cookie);
+  yield about('workspaces', await checkWorkspaces(settings, !(diagnosis instanceof Error)));
 }
 
 async function* withoutRelay(settings: Settings, error: Error): AsyncGenerator<Finding[]> {
@@ -100,7 +103,8 @@ async function* withRelay(
   const { version, app_url, own_tls, push } = diagnosis;
   const outdated = warning(`The relay is ${version}, and this command ${VERSION}.`, 'Restart the relay.');
   yield about('relay', version === VERSION ? ok(`Beckon ${version} is running.`) : outdated);
-  yield about('relay', (await callRelay<SourceStatus[]>('/sources')).map(checkSource));
+  const sources = await callRelay<SourceStatus[]>('/sources');
+  yield about('relay', sources.filter((source) => !isEmptyWorkspace(source)).map(checkSource));
   yield about('port', ok(`The relay answers at ${readRelayFile(settings.home)?.url}`));
 
   const newTicket = async () => (await callRelay<Ticket>('/tickets', { method: 'POST' })).ticket;

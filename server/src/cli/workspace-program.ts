@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 
 const commands = () => import('./workspace.ts');
 
@@ -54,4 +54,13 @@ export function addWorkspaceCommands(program: Command): void {
     .option('--confirm <name>', 'the name again, in place of being asked')
     .option('--discard', 'with --confirm: give up work that is not pushed')
     .action(async (name, flags) => (await commands()).destroyWorkspace(name, flags));
+
+  workspace
+    .command('firewall')
+    .description('show the rules that confine every workspace, or apply them')
+    .addOption(new Option('--apply', 'ask, and then add them through sudo').conflicts('remove'))
+    .option('--remove', 'ask, and then take them out')
+    .option('--yes', 'do not ask')
+    .option('--script', 'change nothing, and print a shell script that does')
+    .action(async (flags) => (await import('./workspace-firewall.ts')).workspaceFirewall(flags));
 }

@@ -96,6 +96,8 @@ export const workspacesSchema = section({
 type Written = z.infer<typeof workspacesSchema>;
 
 export interface WorkspaceSettings {
+  /** config.yaml sets anything under `workspaces`. */
+  readonly isConfigured: boolean;
   readonly template: string;
   readonly limits: { readonly memory_bytes: number; readonly cpus: number; readonly processes: number };
   readonly allowedDomains: readonly string[];
@@ -114,6 +116,7 @@ export interface WorkspaceSettings {
 export function workspaceSettings(written: Written = {}): WorkspaceSettings {
   const { memory = 4096 * MEGABYTE, cpus = 2, processes = 2048 } = written;
   return {
+    isConfigured: Object.keys(written).length > 0,
     template: written.template ?? 'default',
     limits: { memory_bytes: memory, cpus, processes },
     allowedDomains: written.allowed_domains ?? USUAL_DOMAINS,

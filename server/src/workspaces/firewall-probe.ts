@@ -14,13 +14,43 @@ Promise.all(process.argv.slice(1).map(knock)).then((results) => { console.log(re
 /** How a socket reports the refusal that the rules send. */
 const REFUSED_BY_RULE = 'ENOPROTOOPT';
 
-/** Tries from inside, which needs no root: the host for the chain INPUT, and the proxy for DOCKER-USER. */
-export async function probeFirewall(engine: Engine, record: WorkspaceRecord): Promise<Workspace['firewall']> {
-  const { gateway, proxy } = addressesOf(record);
-  try {
-    const said = await engine.run(['exec', containerOf(record), 'node', '-e', KNOCK, gateway, proxy]);
-    return said === `${REFUSED_BY_RULE} ${REFUSED_BY_RULE}` ? 'applied' : 'missing';
-  } catch {
-    return 'unknown';
+/** Whether the rules hold for one workspace. Trying from inside needs no root. */
+export class FirewallProbe {
+  state: Workspace['firewall'] = 'unknown';
+  triedAt = 0;
+  readonly #engine: Engine;
+  readonly #record: WorkspaceRecord;
+  readonly #changed: () => void;
+  #running: Promise<void> = Promise.resolve();
+  #next: Promise<void> | undefined;
+
+  constructor(engine: Engine, record: WorkspaceRecord, changed: () => void) {
+    this.#engine = engine;
+    this.#record = record;
+    this.#changed = changed;
+  }
+
+  /** One try runs at a time. All who ask meanwhile share the next, so that no answer is older than its question. */
+  run(): Promise<void> {
+    this.triedAt = Date.now();
+    this.#next ??= this.#running.then(() => {
+      this.#next = undefined;
+      this.#running = this.#knock();
+      return this.#running;
+    });
+    return this.#next;
+  }
+
+  /** At the host for the chain INPUT, and at the proxy for DOCKER-USER. */
+  async #knock(): Promise<void> {
+    const { gateway, proxy } = addressesOf(this.#record);
+    const state = await this.#engine
+      .run(['exec', containerOf(this.#record), 'node', '-e', KNOCK, gateway, proxy])
+      .then(
+        (said) => (said === `${REFUSED_BY_RULE} ${REFUSED_BY_RULE}` ? 'applied' : 'missing'),
+        () => 'unknown' as const,
+      );
+    if (state !== this.state) this.#changed();
+    this.state = state;
   }
 }

@@ -89,7 +89,7 @@ export class Fleet {
       agents: this.#agents.in(name),
       allowed_domains: allowedDomainsOf(record, settings),
       secrets: Object.keys(secretFilesOf(name, settings)),
-      firewall,
+      firewall: room.isRunning ? firewall.state : 'unknown',
       progress,
       problem,
       alerts: alertsToShow(record),
@@ -141,8 +141,8 @@ export class Fleet {
 
   async firewall(name: string): Promise<Firewall> {
     const keeper = this.keeper(name);
-    await keeper.probeFirewall();
-    return { state: keeper.firewall, rules: firewallRules(), command: APPLY_COMMAND };
+    if (keeper.room.isRunning) await keeper.firewall.run();
+    return { state: this.view(name).firewall, rules: firewallRules(), command: APPLY_COMMAND };
   }
 
   async destroy(

@@ -5,7 +5,7 @@ import { RelayError } from '../relay-error.ts';
 import type { Room, RoomEvent } from './api.ts';
 import { breachesOf } from './containment.ts';
 import type { Container, Engine } from './engine.ts';
-import { probeFirewall } from './firewall-probe.ts';
+import { FirewallProbe } from './firewall-probe.ts';
 import { bringUp, checkEngine, type Job, shutDown, tearDown } from './operations.ts';
 import { AGENT_HOME, proxyOf, sourceOf } from './places.ts';
 import { containerOf, type WorkspaceRecord, writeRecord } from './record.ts';
@@ -50,8 +50,7 @@ interface Sighting {
 export class Keeper {
   record: WorkspaceRecord;
   progress: string[];
-  firewall: Workspace['firewall'] = 'unknown';
-  firewallProbedAt = 0;
+  readonly firewall: FirewallProbe;
   readonly #parts: KeeperParts;
   #seen: Sighting = { status: 'starting' };
   /** The start of the container that was checked and given its secrets. */
@@ -66,6 +65,7 @@ export class Keeper {
   constructor(record: WorkspaceRecord, parts: KeeperParts) {
     this.record = record;
     this.progress = record.failure?.progress ?? [];
+    this.firewall = new FirewallProbe(parts.engine, record, parts.changed);
     this.#parts = parts;
   }
 
@@ -152,16 +152,6 @@ export class Keeper {
       awaited = this.#queue;
       await awaited;
     }
-  }
-
-  async probeFirewall(): Promise<void> {
-    const admitted = this.#admitted;
-    if (admitted === undefined) return;
-    this.firewallProbedAt = Date.now();
-    const found = await probeFirewall(this.#parts.engine, this.record);
-    if (admitted !== this.#admitted || found === this.firewall) return;
-    this.firewall = found;
-    this.#parts.changed();
   }
 
   save(patch: Partial<WorkspaceRecord>): void {
@@ -280,12 +270,10 @@ export class Keeper {
     }
     if (container.HostConfig.PidsLimit !== limits.processes)
       await engine.run(['update', '--pids-limit', String(limits.processes), containerOf(this.record)]);
-    const [firewall] = await Promise.all([probeFirewall(engine, this.record), this.#deliverSecrets()]);
+    await Promise.all([this.firewall.run(), this.#deliverSecrets()]);
     await core.sources.resume(this.room.source);
     this.#parts.signal.throwIfAborted();
     this.save({ hasRun: true, failure: undefined });
-    this.firewall = firewall;
-    this.firewallProbedAt = Date.now();
     this.#admitted = container.State.StartedAt;
     this.#seen = { status: 'running' };
     announce(this, 'started');
@@ -310,7 +298,6 @@ export class Keeper {
     this.#admitted = undefined;
     this.#secretsProblem = undefined;
     this.#seen = { status: 'starting' };
-    this.firewall = 'unknown';
     this.#parts.announce(this, 'stopped');
   }
 }

@@ -25,7 +25,9 @@ export async function bringUp(job: Job): Promise<void> {
   const found = await engine.containers(container);
   const isWhole = both.every((name) => found.has(name));
   // What runs is never made anew: that would end its agents.
-  const isInUse = isWhole && record.applied !== undefined && found.get(container)?.State.Running;
+  const isInUse = record.applied !== undefined && found.get(container)?.State.Running;
+  if (isInUse && !isWhole)
+    throw new Error('Its proxy has been removed. Stop the workspace, and then start it.');
   const blueprint = isInUse ? undefined : blueprintOf(record, settings.workspaces, settings.home);
   if (!blueprint || (isWhole && blueprint.fingerprint === record.applied))
     return void (await engine.run(['start', ...new Set([...both, ...found.keys()])]));

@@ -2,6 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { RelayError } from '../relay-error.ts';
 
+export { sourceOf } from '@beckon/shared/protocol/workspace-source';
+
 export const AGENT_HOME = '/home/agent';
 /** On every container, network and volume of a workspace, with the name of its agents' container. */
 export const LABEL = 'beckon.workspace';
@@ -13,11 +15,6 @@ export function workspacesFolder(home: string): string {
 
 export function storedWorkspaces(home: string): string[] {
   return existsSync(workspacesFolder(home)) ? readdirSync(workspacesFolder(home)) : [];
-}
-
-/** config.yaml can make no source of such a name. */
-export function sourceOf(name: string): string {
-  return `ws.${name}`;
 }
 
 export function proxyOf(container: string): string {

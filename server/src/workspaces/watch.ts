@@ -45,7 +45,7 @@ export class Watch {
     if (!isRunning) return null;
     this.#isLookedAt = true;
     if (this.#isPauseLong) this.#pause.abort();
-    if (Date.now() - keeper.firewallProbedAt > FIREWALL_HOLDS_MS) void keeper.probeFirewall();
+    if (Date.now() - keeper.firewall.triedAt > FIREWALL_HOLDS_MS) void keeper.firewall.run();
     return this.#uses.get(container) ?? null;
   }
 

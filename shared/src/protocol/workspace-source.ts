@@ -1,0 +1,11 @@
+import type { SourceStatus } from './pane.ts';
+
+/** The source of a workspace's panes. config.yaml can make none of such a name. */
+export function sourceOf(workspace: string): string {
+  return `ws.${workspace}`;
+}
+
+/** A workspace has no tmux server until something is started in it, which is no fault. */
+export function isEmptyWorkspace({ name, state }: SourceStatus): boolean {
+  return name.startsWith(sourceOf('')) && state === 'no_server';
+}
