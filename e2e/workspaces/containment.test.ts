@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { consult } from '../support/doctor.ts';
-import { ROOT, World } from '../support/world.ts';
+import { ROOT, until, World } from '../support/world.ts';
 import { docker, HOST, joinLab, LAB_SETTINGS, namesAsked, provision, startSshd, untilStatus } from './lab.ts';
 
 const SECRET = 'first line of the key\nwörd-7f3a9c\n';
@@ -44,7 +44,7 @@ beforeAll(async () => {
   [one, two] = await Promise.all([provision(world, 'one', { processes: 100 }), provision(world, 'two')]);
   const serve = "require('http').createServer((_, to) => to.end('reached two')).listen(8000)";
   await docker('exec', '-d', two.container, 'node', '-e', serve);
-  await expect.poll(async () => (await two.inside('curl -s localhost:8000')).stdout).toBe('reached two');
+  await until('its server', async () => (await two.inside('curl -s localhost:8000')).stdout);
 });
 
 afterAll(async () => {

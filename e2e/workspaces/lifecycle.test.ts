@@ -53,6 +53,8 @@ test('a workspace outlives the relay, keeps its files over a stop, and leaves no
   expect((await world.api('POST', '/workspaces', { name: 'api' })).body.error.message).toContain('already');
   await expect.poll(async () => (await get(world)).use?.processes).toBeGreaterThan(1);
 
+  await inside('cp /bin/sleep claude && tmux new-session -d -s agent ./claude 900');
+  await expect.poll(async () => (await get(world)).agents).toHaveLength(1);
   const pane = await askInside(world, container);
   const { prompt_id } = await pane.waiting();
   await world.stop('SIGKILL');
@@ -70,7 +72,7 @@ test('a workspace outlives the relay, keeps its files over a stop, and leaves no
 
   await untilStatus(world, 'api', 'running');
   expect((await world.api('POST', '/workspaces/api/stop')).body.status).toBe('stopping');
-  expect(await untilStatus(world, 'api', 'stopped')).toMatchObject({ use: null, problem: null });
+  expect(await untilStatus(world, 'api', 'stopped')).toMatchObject({ use: null, agents: [], problem: null });
   expect(await docker('ps', '-q')).toBe('');
   await world.stop();
   await world.start();

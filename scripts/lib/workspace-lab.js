@@ -18,7 +18,7 @@ const PACKAGE_OF_PROGRAM = {
   tini: 'tini',
   mmdebstrap: 'mmdebstrap',
 };
-/** Those that the template's Dockerfiles install, and iptables, for a test to try from inside. */
+/** What the tests need of the template's Dockerfiles, and iptables, for a test to try from inside. */
 const IMAGE_PACKAGES =
   'ca-certificates,curl,git,iptables,less,netcat-openbsd,openssh-client,openssl,procps,squid-openssl,tmux';
 

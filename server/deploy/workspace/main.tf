@@ -156,6 +156,8 @@ resource "docker_container" "agents" {
 
   # Nothing listens there. With the host's name server, the engine would carry questions out, and data in them.
   dns = ["127.0.0.1"]
+  # Older engines leave a question unanswered, for which a program would wait 20 seconds.
+  dns_opts = ["timeout:1", "attempts:1"]
 
   env = [
     "http_proxy=${local.proxy}",

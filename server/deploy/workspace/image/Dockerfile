@@ -6,7 +6,7 @@ ARG INSTALL=true
 RUN if [ "$INSTALL" = true ]; then \
       apt-get update && \
       apt-get install -y --no-install-recommends \
-        ca-certificates curl git less netcat-openbsd openssh-client procps ripgrep tmux && \
+        ca-certificates curl git less netcat-openbsd openssh-client procps ripgrep sqlite3 tmux && \
       rm -rf /var/lib/apt/lists/* && \
       npm install --global @anthropic-ai/claude-code @google/gemini-cli @openai/codex opencode-ai && \
       npm cache clean --force; \
