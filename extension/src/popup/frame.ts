@@ -1,7 +1,7 @@
 import { countQuestions } from '@beckon/shared/notify/subject';
 import { icon } from '@beckon/shared/ui/icons';
 import { hasEnded } from '@beckon/shared/ui/pane-words';
-import { warningOf } from '@beckon/shared/ui/source-words';
+import { sourceWarnings } from '@beckon/shared/ui/source-words';
 import { html, nothing, type TemplateResult } from 'lit';
 import { appLink } from '../common/app-links.ts';
 import { isDown, nameOfRelay } from '../common/relay-view.ts';
@@ -38,7 +38,7 @@ export function emptyState(sources: readonly Source[], isBrief: boolean): Templa
   }
   // "Nothing is waiting" is a promise, which only a live link can make.
   if (isBrief || sources.some(({ view }) => view.link !== 'live')) return nothing;
-  if (sources.some(({ view }) => view.sources?.some(warningOf))) return nothing;
+  if (sources.some(({ view }) => sourceWarnings(view.sources).length > 0)) return nothing;
   const panes = sources.flatMap(({ view }) => view.panes).filter((pane) => !hasEnded(pane));
   const working = panes.filter(({ status, agent }) => agent && status === 'running').length;
   return html`<div class="empty">

@@ -1,5 +1,5 @@
 import { icon } from '@beckon/shared/ui/icons';
-import { warningOf } from '@beckon/shared/ui/source-words';
+import { sourceWarnings } from '@beckon/shared/ui/source-words';
 import { clockTime } from '@beckon/shared/ui/times';
 import { html, nothing, type TemplateResult } from 'lit';
 import { signInLink } from '../common/app-links.ts';
@@ -19,8 +19,8 @@ export function linkBanner(view: RelayView): TemplateResult | typeof nothing {
 }
 
 /** Says which of a live relay's tmux servers it cannot watch. */
-export function sourceBanners({ link, sources = [] }: RelayView): TemplateResult[] {
-  const warnings = link === 'live' ? sources.flatMap((source) => warningOf(source) ?? []) : [];
+export function sourceBanners({ link, sources }: RelayView): TemplateResult[] {
+  const warnings = link === 'live' ? sourceWarnings(sources) : [];
   return warnings.map(
     (words) =>
       html`<div class="row banner" role="alert">${icon('detached')}<p class="grow">${words}</p></div>`,

@@ -1,6 +1,6 @@
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { icon } from '@beckon/shared/ui/icons';
-import { warningOf } from '@beckon/shared/ui/source-words';
+import { sourceWarnings } from '@beckon/shared/ui/source-words';
 import { clockTime } from '@beckon/shared/ui/times';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
@@ -16,7 +16,7 @@ export class Warnings extends LitElement {
   }
 
   protected override render(): TemplateResult {
-    const warnings = live.sources.flatMap((source) => warningOf(source) ?? []);
+    const warnings = sourceWarnings(live.sources);
     warnings.push(...live.ruleFaults);
     if (live.refusal) warnings.push(`The relay refuses this page. ${live.refusal}`);
     if (drafts.unsaved) warnings.push('This browser is not saving drafts. They will be gone after a reload.');

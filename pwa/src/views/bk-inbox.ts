@@ -10,7 +10,7 @@ import { demoIsRunning } from '../components/bk-demo-button.ts';
 import '../components/bk-notices.ts';
 import '../components/bk-pane-row.ts';
 import '../components/bk-possibly-card.ts';
-import { warningOf } from '@beckon/shared/ui/source-words';
+import { sourceWarnings } from '@beckon/shared/ui/source-words';
 import { inboxOf } from '@beckon/shared/ui/state/inbox';
 import { clockTime } from '@beckon/shared/ui/times';
 import { questionCard } from '../components/question.ts';
@@ -84,7 +84,7 @@ export class InboxView extends LitElement {
     if (live.link === 'connecting') {
       return html`<div class="empty"><p>No question was open at ${clockTime(live.heardAt)}.</p></div>`;
     }
-    if (live.sources.some(warningOf)) {
+    if (sourceWarnings(live.sources).length > 0) {
       return html`<div class="empty">${icon('detached')}<h2>No question in sight</h2><p>Not every pane can be seen just now.</p></div>`;
     }
     const open = [...live.panes.values()].filter((pane) => !hasEnded(pane)).length;

@@ -23,7 +23,7 @@ export function inboxOf(all: Iterable<Pane>, wavedScreenOf: (uid: string) => str
     possibly: inState('maybe').filter((pane) => !isWaved(pane)),
     waved: inState('maybe').filter(isWaved),
     yourTurn: inState('done').filter(audible),
-    errors: panes.filter((pane) => ['error', 'detached'].includes(stateOf(pane)) || isHeldUp(pane)),
+    errors: panes.filter((pane) => stateOf(pane) === 'error' || isMissed(pane) || isHeldUp(pane)),
     detached: inState('away').filter(audible),
     // By name, so that a row stays put as its agent goes from one step to the next.
     working: inState('running')
@@ -38,4 +38,9 @@ function isHeldUp(pane: Pane): boolean {
   const state = pane.continuation?.state;
   if (!state || !isAtRest) return false;
   return pane.usage_limit !== undefined || (state !== 'confirmed' && state !== 'dropped');
+}
+
+/** A machine that sleeps is one warning, and its agents. Its every shell would bury the rest. */
+function isMissed(pane: Pane): boolean {
+  return stateOf(pane) === 'detached' && (!pane.remote || pane.agent !== null);
 }
