@@ -157,7 +157,10 @@ test('a relay that dies while it provisions or destroys finishes that at its nex
   await expect.poll(commandLines).not.toMatch(/tofu |terraform-provider/);
   await world.start();
   const { container } = await untilStatus(world, 'api', 'running');
-  expect(await docker('exec', container, 'curl', '-s', 'allowed.test')).toBe('reached allowed.test');
+  // The very first request, and at once: the proxy must be ready for it.
+  expect(await docker('exec', container, 'curl', '-sSk', 'https://allowed.test')).toBe(
+    'reached allowed.test',
+  );
 
   await world.api('DELETE', '/workspaces/api?confirm=api&discard=true');
   await expect.poll(() => docker('ps', '-aq')).toBe('');

@@ -122,9 +122,12 @@ resource "docker_container" "proxy" {
     ipv4_address = local.ws.inner.proxy
   }
 
-  upload {
-    file    = "/etc/squid/squid.conf"
-    content = templatefile("${path.module}/squid.conf.tftpl", local.ws)
+  dynamic "upload" {
+    for_each = ["first", "second"]
+    content {
+      file    = "/etc/squid/${upload.value}.conf"
+      content = templatefile("${path.module}/squid.conf.tftpl", merge(local.ws, { role = upload.value }))
+    }
   }
 
   dynamic "labels" {

@@ -20,7 +20,7 @@ export async function checkWorkspaces({ home, workspaces }: Settings, hasRelay: 
 
 function checkTool({ name, version, problem, warning: risk }: Tool): Verdict {
   if (problem) return failure(`${name} cannot be used.`, problem);
-  return risk ? warning(`${name} ${version} is outdated.`, risk) : ok(`${name} ${version}.`);
+  return risk ? warning(`${name} is outdated.`, risk) : ok(`${name} ${version}.`);
 }
 
 async function checkWorkspace({ name, status, problem }: Workspace): Promise<Verdict> {

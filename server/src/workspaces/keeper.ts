@@ -8,6 +8,7 @@ import type { Container, Engine } from './engine.ts';
 import { FirewallProbe } from './firewall-probe.ts';
 import { bringUp, checkEngine, type Job, shutDown, tearDown } from './operations.ts';
 import { AGENT_HOME, proxyOf, sourceOf } from './places.ts';
+import { untilProxyListens } from './proxy-ready.ts';
 import { containerOf, type WorkspaceRecord, writeRecord } from './record.ts';
 import { deliverSecrets, secretFilesOf } from './secrets.ts';
 import { explainEngine } from './tools.ts';
@@ -247,13 +248,14 @@ export class Keeper {
     if (this.record.applied === undefined) return { status: 'error', problem: UNFINISHED };
     if (!container) return { status: 'error', problem: GONE };
     if (!isUp(container)) return { status: 'stopped' };
-    if (container.State.StartedAt !== this.#admitted) await this.#admit(container);
+    const hasProxy = isUp(found.get(proxyOf(name)));
+    if (container.State.StartedAt !== this.#admitted) await this.#admit(container, hasProxy);
     else if (this.#secretsProblem) await this.#deliverSecrets();
-    return { status: 'running', problem: isUp(found.get(proxyOf(name))) ? undefined : NO_PROXY };
+    return { status: 'running', problem: hasProxy ? undefined : NO_PROXY };
   }
 
   /** At each start of the container, whoever made it. Nobody is told of it before it is known to be contained. */
-  async #admit(container: Container): Promise<void> {
+  async #admit(container: Container, hasProxy: boolean): Promise<void> {
     const { core, engine, announce } = this.#parts;
     const { limits, template } = this.record;
     this.#dismiss();
@@ -270,7 +272,11 @@ export class Keeper {
     }
     if (container.HostConfig.PidsLimit !== limits.processes)
       await engine.run(['update', '--pids-limit', String(limits.processes), containerOf(this.record)]);
-    await Promise.all([this.firewall.run(), this.#deliverSecrets()]);
+    await Promise.all([
+      hasProxy && untilProxyListens(engine, this.record),
+      this.firewall.run(),
+      this.#deliverSecrets(),
+    ]);
     await core.sources.resume(this.room.source);
     this.#parts.signal.throwIfAborted();
     this.save({ hasRun: true, failure: undefined });

@@ -139,7 +139,9 @@ function headlineOf({ summary, range }: NonNullable<Message['diagnostic']>): str
 }
 
 function linesOf({ type, '@message': said, diagnostic }: Message): string[] {
+  // It comes with every mirror of providers, and the file that it is about is not kept.
+  if (diagnostic?.summary.startsWith('Incomplete lock file')) return [];
   const isNews = diagnostic || type === 'text' || type?.startsWith('apply_');
-  const text = stripVTControlCharacters(`${said}\n${diagnostic?.detail ?? ''}`);
+  const text = stripVTControlCharacters(`${said.replace(/ \[id=[^,]*]$/, '')}\n${diagnostic?.detail ?? ''}`);
   return isNews ? text.split('\n').filter((line) => line.trim()) : [];
 }

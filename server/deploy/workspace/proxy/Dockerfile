@@ -9,6 +9,6 @@ RUN if [ "$INSTALL" = true ]; then \
       rm -rf /var/lib/apt/lists/*; \
     fi
 
+COPY main.sh /main.sh
 USER proxy
-# Squid wants a certificate for a port on which it reads TLS names. Nobody trusts this one.
-CMD ["sh", "-c", "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=proxy -keyout - 2>/dev/null >/tmp/unused.pem && exec /usr/sbin/squid -N -d 1"]
+CMD ["bash", "/main.sh"]
