@@ -3,6 +3,9 @@ import { PATIENCE_MS } from './e2e/support/patience.ts';
 import { SlowFirst } from './e2e/support/sequencer.ts';
 import { yamlModules } from './server/vite-plugins.js';
 
+/** It kills the relay again and again, so it runs by itself: a starved relay would never get to answer. */
+const FAULT_RUN = 'e2e/faults/faults.test.ts';
+
 export default defineConfig({
   plugins: [yamlModules],
   test: {
@@ -32,6 +35,7 @@ export default defineConfig({
             'e2e/browsers/**',
             'e2e/deploy/**',
             'e2e/editor/**',
+            FAULT_RUN,
             'e2e/workspaces/**',
             '**/node_modules/**',
           ],
@@ -40,6 +44,7 @@ export default defineConfig({
           expect: { poll: { timeout: PATIENCE_MS, interval: 40 } },
         },
       },
+      { extends: true, test: { name: 'faults', include: [FAULT_RUN], hookTimeout: PATIENCE_MS } },
       {
         extends: true,
         test: {

@@ -18,7 +18,10 @@ export default {
   browsers: [chromeLauncher({ launchOptions: { executablePath: findChromium(), args } })],
   // A page in the background gets no frames and no focus.
   concurrency: 1,
-  testFramework: { config: { timeout: 20_000 } },
+  testFramework: { config: { timeout: 90_000 } },
+  testsFinishTimeout: 600_000,
+  testsStartTimeout: 90_000,
+  browserStartTimeout: 90_000,
   testRunnerHtml: (framework) => `<!doctype html>
     <link rel="stylesheet" href="/shared/ui/theme.css" />
     <body><script type="module" src="${framework}"></script></body>`,

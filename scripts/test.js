@@ -3,23 +3,14 @@ import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 import { fail, fromRoot, root } from './lib/project.js';
 import { build, installDependencies, requireNode } from './lib/setup.js';
-import { ensureProgram, findChromium } from './lib/system-packages.js';
+import { ensureProgram, findChromium, findProgram } from './lib/system-packages.js';
 
 requireNode();
-const [tmux, git, openssl, chromium] = [
-  ensureProgram('tmux'),
-  ensureProgram('git'),
-  ensureProgram('openssl'),
-  ensureProgram('chromium', findChromium),
-];
-if (
-  !tmux ||
-  !git ||
-  !openssl ||
-  !chromium ||
-  !['restic', 'zsh', 'fish', 'sqlite3'].every((name) => ensureProgram(name))
-)
-  fail('The tests run on real tmux, git, OpenSSL, Chromium, restic, zsh, fish and sqlite3.');
+const chromium = ensureProgram('chromium', findChromium);
+const ssh = ensureProgram('openssh-client', () => findProgram('ssh-agent'));
+const others = ['tmux', 'git', 'openssl', 'restic', 'zsh', 'fish', 'sqlite3'];
+if (!chromium || !ssh || !others.every((name) => ensureProgram(name)))
+  fail(`The tests run on real Chromium, OpenSSH, ${others.join(', ')}.`);
 if (process.platform === 'linux' && !ensureProgram('busybox')) fail('Remote sources are tested on BusyBox.');
 process.env.CHROME_PATH = chromium;
 installDependencies();
@@ -38,6 +29,7 @@ const STEPS = {
   'Size of the first load': [process.execPath, [fromRoot('scripts/check-size.js')]],
   'Unit tests': tool('vitest', 'run', '--project', 'unit'),
   'End-to-end tests': tool('vitest', 'run', '--project', 'e2e'),
+  'The fault run': tool('vitest', 'run', '--project', 'faults'),
   'Component tests': tool('web-test-runner'),
 };
 

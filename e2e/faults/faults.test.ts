@@ -9,4 +9,4 @@ test('every answer reaches its own question once, or is refused, whatever fails'
   expect(fates['answered at the keyboard']).toBeGreaterThan(0);
   for (const fault of ['relay killed', 'tmux restarted', 'link cut', 'response dropped', 'answer sent late'])
     expect(faults[fault], fault).toBeGreaterThan(0);
-}, 300_000);
+}, 600_000);

@@ -1,3 +1,4 @@
+import { build } from 'vite';
 import { yamlModules, zodInEnglish } from '../../server/vite-plugins.js';
 import { fromRoot, manifest } from './project.js';
 
@@ -10,13 +11,45 @@ const commonJsFolder = {
   },
 };
 
+/** `beckon` for a workspace, as one file that the relay copies in. */
+function withWorkspaceCommand(outDir) {
+  const bundle = {
+    configFile: false,
+    root: fromRoot('server'),
+    logLevel: 'warn',
+    plugins: [zodInEnglish],
+    ssr: { noExternal: true },
+    build: {
+      ssr: fromRoot('server/src/workspaces/inside/main.ts'),
+      target: 'node20',
+      outDir,
+      emptyOutDir: false,
+      minify: true,
+      rolldownOptions: {
+        output: {
+          format: 'cjs',
+          codeSplitting: false,
+          entryFileNames: 'inside.js',
+          postBanner: '#!/usr/bin/env node',
+        },
+      },
+    },
+  };
+  return {
+    name: 'workspace-command',
+    async writeBundle() {
+      await build(bundle);
+    },
+  };
+}
+
 /** The command and the relay. Only the root's dependencies, the native modules, stay outside. */
 export function serverBundle(outDir) {
   return {
     configFile: false,
     root: fromRoot('server'),
     logLevel: 'warn',
-    plugins: [yamlModules, zodInEnglish, commonJsFolder],
+    plugins: [yamlModules, zodInEnglish, commonJsFolder, withWorkspaceCommand(outDir)],
     resolve: {
       alias: [
         {

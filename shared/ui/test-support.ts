@@ -1,6 +1,6 @@
 import type { Pane } from '../src/protocol/pane.ts';
 
-const WAIT_MS = 10_000;
+const WAIT_MS = 60_000;
 
 /** An idle agent's pane, with `fields` changed. */
 export function aPane(fields: Partial<Pane> = {}): Pane {

@@ -13,6 +13,7 @@ const BLANK = {
   path: '',
   keywords: '',
   agent: '',
+  workspace: '',
   base: '',
   setup: '',
   test: '',
@@ -46,8 +47,9 @@ export class ProjectForm extends DraftForm<typeof BLANK> {
   }
 
   protected renderFields(): TemplateResult {
-    const { on_approve, skip_permissions } = this.values;
+    const { on_approve, skip_permissions, workspace } = this.values;
     const pushes = on_approve !== 'merge';
+    const contained = 'The agent runs any command in its workspace, without asking.';
     const danger = html`<span class=${skip_permissions ? 'bad' : ''}>Dangerous: the agent runs any command as you, without asking.
       A worktree is no sandbox, and text that it reads can steer it.</span>`;
     return html`
@@ -63,6 +65,7 @@ export class ProjectForm extends DraftForm<typeof BLANK> {
         ${this.text('setup', 'Set-up command', { example: 'npm ci', hint: 'Runs in each new worktree.' })}
         ${this.text('test', 'Test command', { example: 'npm test', hint: 'Runs when a task is up for review.' })}
       </div>
+      ${this.text('workspace', 'Workspace', { hint: 'The name of a container for its tasks. By default they run on the server itself.' })}
       <details>
         <summary>Branch, remote, skills and MCP servers</summary>
         <div class="pair">
@@ -71,7 +74,7 @@ export class ProjectForm extends DraftForm<typeof BLANK> {
           ${this.text('mcps', 'MCP servers', { example: tasks.choices?.mcps.join(', ') })}
         </div>
       </details>
-      ${this.tick('skip_permissions', 'Skip permissions', danger)}
+      ${this.tick('skip_permissions', 'Skip permissions', workspace ? contained : danger)}
     `;
   }
 

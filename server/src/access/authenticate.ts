@@ -53,7 +53,8 @@ export function requireFreeInput(c: Context<RelayEnv>, input: Settings['input'])
 
 /** Whose sessions the caller reports on. The command's token changes at each start, so it shares the owner's. */
 export function reporterOf(caller: Caller): string {
-  if (caller.scope !== 'report') requireWriteScope(caller);
+  if (caller.scope === 'report') return caller.id;
+  requireWriteScope(caller);
   return caller.device?.id ?? OWNER.id;
 }
 

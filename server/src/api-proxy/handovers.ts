@@ -33,7 +33,7 @@ export class Handovers implements ModelProxy {
   }
 
   async handOver(launch: ProxiedLaunch): Promise<ProxyHandover> {
-    const { id, agent, env } = launch;
+    const { id, agent, env, relayUrl = this.#relayUrl } = launch;
     const { providers, agents } = this.#settings;
     // The tmux server may have been started from the same shell as the relay.
     const held = providers.flatMap(({ keyVariable }) => keyVariable ?? []);
@@ -42,8 +42,8 @@ export class Handovers implements ModelProxy {
     if (!isWanted || (await isBoundElsewhere(launch))) return { words: [], env: {}, unset: held };
     const { secret } = this.#keys.make({ name: id, agent, launch: id });
     return {
-      words: agent === 'codex' ? this.#codexWords() : [],
-      env: this.#variables(used, secret, env),
+      words: agent === 'codex' ? this.#codexWords(relayUrl) : [],
+      env: this.#variables(used, secret, env, relayUrl),
       unset: [...held, ...displacedBy(providers)],
     };
   }
@@ -54,35 +54,40 @@ export class Handovers implements ModelProxy {
 
   byHand(secret: string): Pick<IssuedProxyKey, 'env' | 'unset' | 'codex_args'> {
     const { providers } = this.#settings;
-    const env = this.#variables(providers, secret, {});
+    const env = this.#variables(providers, secret, {}, this.#relayUrl);
     const unset = displacedBy(providers).filter((name) => !(name in env));
-    return { env, unset, codex_args: this.#codexWords() };
+    return { env, unset, codex_args: this.#codexWords(this.#relayUrl) };
   }
 
-  #variables(providers: readonly ProviderSettings[], secret: string, own: Variables): Variables {
+  #variables(
+    providers: readonly ProviderSettings[],
+    secret: string,
+    own: Variables,
+    relayUrl: string,
+  ): Variables {
     const pairs = providers.flatMap(({ name, holdsKey }) => {
       const { url, key, headers } = VARIABLES[name];
       const lines = [own[headers], `${KEY_HEADER}: ${secret}`].filter(Boolean).join('\n');
-      return [[url, this.#urlOf(name)], holdsKey ? [key, secret] : [headers, lines]];
+      return [[url, urlOf(name, relayUrl)], holdsKey ? [key, secret] : [headers, lines]];
     });
     return { ...Object.fromEntries(pairs), [KEY_VARIABLE]: secret };
   }
 
   /** Values are TOML, which reads these as JSON writes them. The key goes by name, out of the process list. */
-  #codexWords(): string[] {
+  #codexWords(relayUrl: string): string[] {
     const provider = this.#settings.providers.find(({ name }) => name === 'openai');
     if (!provider) return [];
     const login = provider.holdsKey
       ? { requires_openai_auth: false, env_key: KEY_VARIABLE }
       : { requires_openai_auth: true, [`env_http_headers.${KEY_HEADER}`]: KEY_VARIABLE };
-    const fields = Object.entries({ name: 'Beckon', base_url: this.#urlOf('openai'), ...login });
+    const fields = Object.entries({ name: 'Beckon', base_url: urlOf('openai', relayUrl), ...login });
     const settings = fields.map(([name, value]) => `model_providers.beckon.${name}=${JSON.stringify(value)}`);
     return ['model_provider="beckon"', ...settings].flatMap((setting) => ['--config', setting]);
   }
+}
 
-  #urlOf(name: ProviderName): string {
-    return `${this.#relayUrl}proxy/${name}${name === 'openai' ? '/v1' : ''}`;
-  }
+function urlOf(name: ProviderName, relayUrl: string): string {
+  return `${relayUrl}proxy/${name}${name === 'openai' ? '/v1' : ''}`;
 }
 
 /** A session of Codex keeps the provider that it began with. Told of another, Codex will not resume it. */

@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { thisMachine } from '../machines/local.ts';
 import { Git } from './git.ts';
 import { countChanges, LIST_LIMITS, MAX_FILES } from './read-diff.ts';
 import { snapshotTree } from './snapshot.ts';
@@ -70,7 +71,7 @@ test('every kind of change is told apart', async () => {
   });
   expect((await changes('new')).files).toMatchObject([{ old_path: 'old', added: 1, cut: false }]);
   expect((await changes('in')).files[0]?.patch).toContain('Subproject');
-  const runner = new Git(repo, env());
+  const runner = new Git(repo, thisMachine(env()));
   fs.rmSync(join(repo, 'unborn'), { recursive: true });
   const counts = await countChanges(runner, { base: 'HEAD', tree: await snapshotTree(runner) });
   expect(counts).toEqual({ files: 8, added: 4, removed: 3 });

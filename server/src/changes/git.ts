@@ -1,49 +1,35 @@
-import { execa } from 'execa';
-
-const TIMEOUT_MS = 120_000;
-const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+import { type Machine, NOT_FOUND, OutOfReach, type Ran, type RunOptions } from '../machines/machine.ts';
 
 /** Inherited from a hook or a script, these would point git at another repository. */
 const FOREIGN = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE)$/;
 
-export interface GitResult {
-  readonly exitCode: number;
-  readonly stdout: string;
-  readonly stderr: string;
-}
-
 export class GitError extends Error {}
 
-/** Runs git in one folder, without a shell. It never asks anything, and speaks English. */
+/** Runs git in one folder, on the machine that has it. It never asks anything, and speaks English. */
 export class Git {
   readonly env: NodeJS.ProcessEnv;
-  readonly #given: NodeJS.ProcessEnv;
 
   constructor(
     readonly cwd: string,
-    env: NodeJS.ProcessEnv,
+    readonly machine: Machine,
     extra: NodeJS.ProcessEnv = {},
   ) {
-    this.#given = env;
-    const own = Object.entries(env).filter(([name]) => !FOREIGN.test(name));
+    const own = Object.entries(machine.env).filter(([name]) => !FOREIGN.test(name));
     const quiet = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', GIT_EDITOR: 'true', LANGUAGE: 'C' };
     this.env = { ...Object.fromEntries(own), ...quiet, ...extra };
   }
 
   in(cwd: string): Git {
-    return new Git(cwd, this.#given);
+    return new Git(cwd, this.machine);
   }
 
   with(variables: NodeJS.ProcessEnv): Git {
-    return new Git(this.cwd, this.#given, { ...this.env, ...variables });
+    return new Git(this.cwd, this.machine, { ...this.env, ...variables });
   }
 
   /** Gives its output, less the last line end. Throws if it fails. */
   async run(...args: string[]): Promise<string> {
-    const { exitCode, stdout, stderr } = await this.attempt(...args);
-    if (exitCode !== 0)
-      throw new GitError(`git ${args[0]}: ${stderr.trim().slice(-1000) || `exit ${exitCode}`}`);
-    return stdout;
+    return outputOf(`git ${args[0]}`, await this.attempt(...args));
   }
 
   /** Gives its output, or nothing if it fails. */
@@ -53,16 +39,26 @@ export class Git {
   }
 
   /** Throws only if git did not run to its end. */
-  async attempt(...args: string[]): Promise<GitResult> {
-    const limits = { timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES };
-    const options = { env: this.env, extendEnv: false, stdin: 'ignore', reject: false, ...limits } as const;
-    const { exitCode, stdout, stderr, code, shortMessage, isMaxBuffer } = await execa(
-      'git',
-      ['-C', this.cwd, ...args],
-      options,
-    );
-    if (code === 'ENOENT') throw new GitError('git is not installed, or not on PATH.');
-    if (exitCode === undefined || isMaxBuffer) throw new GitError(shortMessage);
-    return { exitCode, stdout, stderr };
+  attempt(...args: string[]): Promise<Ran> {
+    return this.#execute(['git', '-C', this.cwd, ...args]);
   }
+
+  /** As `run`, for a shell script of git commands. In a workspace each command of its own costs a round trip. */
+  async script(script: string, words: readonly string[] = [], options?: RunOptions): Promise<string> {
+    const argv = ['sh', '-c', `cd "$0" || exit\n${script}`, this.cwd, ...words];
+    return outputOf('git', await this.#execute(argv, options));
+  }
+
+  async #execute(argv: readonly string[], options?: RunOptions): Promise<Ran> {
+    const ran = await this.machine.run(argv, { ...options, env: this.env }).catch((error: Error) => {
+      throw error instanceof OutOfReach ? error : new GitError(error.message);
+    });
+    if (ran.exitCode === NOT_FOUND) throw new GitError('git is not installed, or not on PATH.');
+    return ran;
+  }
+}
+
+function outputOf(command: string, { exitCode, stdout, stderr }: Ran): string {
+  if (exitCode !== 0) throw new GitError(`${command}: ${stderr.trim().slice(-1000) || `exit ${exitCode}`}`);
+  return stdout;
 }

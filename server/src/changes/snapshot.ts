@@ -1,8 +1,12 @@
 import { createHash } from 'node:crypto';
-import { copyFile, mkdtemp, rm, stat, utimes } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
 import type { Git } from './git.ts';
+
+/** The copy keeps its time, by which git knows the files that may have changed as it was written. */
+const SNAPSHOT = `index=$(git rev-parse --git-path index) && aside=$(mktemp -d) || exit
+  trap 'rm -rf "$aside"' EXIT
+  [ ! -e "$index" ] || cp -p "$index" "$aside/index" || exit
+  export GIT_INDEX_FILE="$aside/index"
+  git add --all -- :/ && git write-tree`;
 
 /** Two states of a repository's files. Each is the id of a tree or a commit. */
 export interface Comparison {
@@ -15,23 +19,6 @@ export function diffIdOf({ base, tree }: Comparison): string {
 }
 
 /** Stores the working files as a tree, new ones too, and gives its id. The index is left alone. */
-export async function snapshotTree(git: Git): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), 'beckon-index-'));
-  try {
-    const index = join(folder, 'index');
-    await copyIndex(resolve(git.cwd, await git.run('rev-parse', '--git-path', 'index')), index);
-    const aside = git.with({ GIT_INDEX_FILE: index });
-    await aside.run('add', '--all', '--', ':/');
-    return await aside.run('write-tree');
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
-}
-
-/** With its time, by which git knows the files that may have changed in the moment that it was written. */
-export async function copyIndex(from: string, to: string): Promise<void> {
-  const stats = await stat(from).catch(() => undefined);
-  if (!stats) return;
-  await copyFile(from, to);
-  await utimes(to, stats.atime, stats.mtime);
+export function snapshotTree(git: Git): Promise<string> {
+  return git.script(SNAPSHOT);
 }

@@ -1,12 +1,12 @@
-import { lstat, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { copyFile, lstat, mkdir, mkdtemp, rm, stat, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Diff, DiffFile } from '@beckon/shared/protocol/diff';
+import { thisMachine } from '../machines/local.ts';
 import { RelayError } from '../relay-error.ts';
 import { Git, GitError } from './git.ts';
 import { describeSize } from './notes.ts';
 import { readDiff } from './read-diff.ts';
-import { copyIndex } from './snapshot.ts';
 
 /** Changed files are copied to a scratch folder to be compared, so these bound its size. */
 const MAX_CHANGED_FILES = 20_000;
@@ -48,7 +48,7 @@ export async function readWorkingChanges(cwd: string, env: NodeJS.ProcessEnv, fi
 }
 
 async function openRepository(cwd: string, env: NodeJS.ProcessEnv): Promise<Git> {
-  const git = new Git(cwd, env);
+  const git = new Git(cwd, thisMachine(env));
   const { exitCode, stdout, stderr } = await git.attempt('rev-parse', '--show-toplevel');
   if (exitCode === 0) return git.in(stdout);
   const reason = /not a git repository/.test(stderr) ? '' : ` Git says: ${stderr.trim().slice(0, 500)}`;
@@ -83,6 +83,14 @@ async function setAside(git: Git, scratch: string): Promise<Git> {
     GIT_ALTERNATE_OBJECT_DIRECTORIES: `"${objects.replace(/["\\]/g, '\\$&')}"`,
     GIT_LITERAL_PATHSPECS: '0',
   });
+}
+
+/** With its time, by which git knows the files that may have changed in the moment that it was written. */
+async function copyIndex(from: string, to: string): Promise<void> {
+  const stats = await stat(from).catch(() => undefined);
+  if (!stats) return;
+  await copyFile(from, to);
+  await utimes(to, stats.atime, stats.mtime);
 }
 
 /** The changed files that are too large to compare. Throws if the others are too much together. */

@@ -1,5 +1,7 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '../config/version.ts';
+import { addAskCommands } from './ask-program.ts';
+import { collect } from './collect.ts';
 import { addConductorCommands } from './conductor-program.ts';
 import { addProxyCommands } from './proxy-program.ts';
 import { addTaskCommands } from './task-program.ts';
@@ -8,8 +10,6 @@ import { addWorkspaceCommands } from './workspace-program.ts';
 // Each command is loaded when it runs: tmux's status line calls `status` every few seconds.
 
 const CASE_STATUSES = ['waiting_input', 'not_waiting', 'running', 'idle', 'error'];
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export const program = new Command('beckon')
   .description("See your coding agents' questions on your phone, and answer them.")
@@ -108,30 +108,7 @@ program
   .passThroughOptions()
   .action(async (command) => (await import('../run/run.ts')).run(command));
 
-program
-  .command('ask')
-  .description('ask a question from a script, and print the answer')
-  .argument('<question>', 'answered with text, unless a flag says otherwise')
-  .addOption(new Option('--confirm', 'ask for yes or no').conflicts(['choice', 'secret']))
-  .addOption(
-    new Option('--choice <label>', 'offer this option; repeatable').argParser(collect).conflicts('secret'),
-  )
-  .option('--secret', 'hide the text as it is typed, and never store it')
-  .option('--context <text>', 'what is being approved; "-" reads it from standard input')
-  .option('--timeout <time>', 'give up after so many seconds, or a time such as 10m or 2h')
-  .option('--title <text>', 'a line that tells its card from others')
-  .addHelpText(
-    'after',
-    '\nExits with 0 on an answer or yes, 1 on no, 2 on a fault, 3 with no relay, and 124 on a time-out.',
-  )
-  // A mistyped flag must not pass for a "no".
-  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
-  .action(async (question, flags) => (await import('../ask/command.ts')).askCommand(question, flags));
-
-program
-  .command('mcp')
-  .description('serve the tool ask_human to an agent, over MCP on standard input and output')
-  .action(async () => (await import('../ask/mcp.ts')).serveMcp());
+addAskCommands(program);
 
 const shim = program.command('shim').description('wrap the agents in `beckon run`, wherever you start them');
 

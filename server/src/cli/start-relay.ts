@@ -152,7 +152,7 @@ export async function startRelay(
   };
   await usage.start(parts);
   const apiProxy = await startApiProxy(parts, usage);
-  const workspaces = new WorkspaceFeature(parts);
+  const workspaces = new WorkspaceFeature(parts, apiProxy.openRoutes);
   await workspaces.start();
   await tasks.start(parts);
   const notifications = startNotifications({ ...parts, snoozes, bulletins });

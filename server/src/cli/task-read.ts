@@ -55,6 +55,7 @@ function factsOf(task: Task): Record<string, string | null | undefined> {
     'Fork of': task.parentTask,
     After: task.after.join(', '),
     Branch: task.branch,
+    Workspace: task.workspace,
     Worktree: task.worktree,
     Pane: task.pane_id && `${task.pane_id} in ${task.tmuxSession}`,
     Skills: task.skills.join(', '),

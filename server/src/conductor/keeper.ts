@@ -1,10 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { rmSync } from 'node:fs';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { hasEnded } from '@beckon/shared/ui/pane-words';
 import { hashSecret, newToken } from '../access/secrets.ts';
 import type { TmuxPane } from '../launch/agent-panes.ts';
-import { writeScript } from '../launch/script.ts';
 import { RelayError } from '../relay-error.ts';
 import { lastLinesOf } from '../tasks/last-words.ts';
 import { chooseAgent, conductorCommand } from './command.ts';
@@ -75,7 +73,7 @@ function noteAsking({ store }: Podium, pane: Pane): Pane {
 }
 
 async function launch(podium: Podium): Promise<void> {
-  const { panes, scriptEnv } = podium.launching;
+  const { panes } = podium.launching;
   const { store, folder } = podium;
   try {
     const id = `conductor-${randomBytes(6).toString('hex')}`;
@@ -85,7 +83,7 @@ async function launch(podium: Podium): Promise<void> {
     const token = newToken();
     folder.prepare();
     const command = await conductorCommand(podium, { agent, session, token, folder: panes.folderOf(id) });
-    writeScript(panes.folderOf(id), { cwd: folder.path, command, env: scriptEnv });
+    await panes.prepare(id, { cwd: folder.path, command });
     const made = {
       id,
       server,
@@ -167,7 +165,7 @@ async function close(podium: Podium, { id, server }: Launch): Promise<undefined>
   if (pane) await readReplies(podium, pane);
   await launching.panes.close(server, id);
   store.update({ launch: undefined, handedBack: undefined });
-  rmSync(launching.panes.folderOf(id), { recursive: true, force: true });
+  await launching.panes.removeFiles(id);
   if (!pane) return;
   core.panes.markSeen(pane.uid);
   core.panes.refresh(pane.uid);

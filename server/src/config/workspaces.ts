@@ -1,6 +1,6 @@
 import { isIPv4 } from 'node:net';
 import * as z from 'zod';
-import { byName, count, list, section, text, value } from './fields.ts';
+import { amount, byName, count, list, section, text, value } from './fields.ts';
 
 const MEGABYTE = 1024 * 1024;
 const MEGABYTES_IN: Record<string, number> = { m: 1, g: 1024, t: 1024 * 1024 };
@@ -91,6 +91,8 @@ export const workspacesSchema = section({
   ).optional(),
   variables: byName(z.unknown()).optional(),
   check_seconds: count(3600).optional(),
+  recycle_hours: amount('hours', 8760).optional(),
+  ssh_agent: list(workspaceNameSchema).optional(),
 });
 
 type Written = z.infer<typeof workspacesSchema>;
@@ -111,6 +113,10 @@ export interface WorkspaceSettings {
   /** For the template. */
   readonly variables: Readonly<Record<string, unknown>>;
   readonly checkMs: number;
+  /** 0 switches recycling off. */
+  readonly recycleMs: number;
+  /** The workspaces that may use the relay's SSH agent. */
+  readonly sshAgent: readonly string[];
 }
 
 export function workspaceSettings(written: Written = {}): WorkspaceSettings {
@@ -126,5 +132,7 @@ export function workspaceSettings(written: Written = {}): WorkspaceSettings {
     subnet: written.subnet ?? '10.213.0.0/16',
     variables: written.variables ?? {},
     checkMs: (written.check_seconds ?? 10) * 1000,
+    recycleMs: (written.recycle_hours ?? 3) * 3_600_000,
+    sshAgent: written.ssh_agent ?? [],
   };
 }

@@ -1,14 +1,20 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pane } from '@beckon/shared/protocol/pane';
-import { execa } from 'execa';
-import type { Settings } from '../config/settings.ts';
 import type { Core, TmuxServer } from '../core.ts';
+import { NOT_FOUND, OutOfReach } from '../machines/machine.ts';
 import { RelayError } from '../relay-error.ts';
 import { equals } from '../sources/tmux/quote.ts';
 import type { ModelProxy } from './model-proxy.ts';
-import { noteRecorded, progressIn, scriptIn } from './script.ts';
+import {
+  noteRecorded,
+  type Progress,
+  progressIn,
+  type ScriptParts,
+  scriptIn,
+  writeScript,
+} from './script.ts';
+import type { Site } from './site.ts';
 
 /** An option of the panes that Beckon opened, which names their launch. */
 const MARK = '@beckon-launch';
@@ -44,29 +50,37 @@ export interface TmuxPane {
 /** Opens and closes panes, each in a tmux session of its own. It never types into one. */
 export class AgentPanes {
   readonly #core: Core;
-  readonly #settings: Settings;
-  readonly #env: NodeJS.ProcessEnv;
   readonly #opened: ModelProxy['opened'] | undefined;
 
-  constructor(core: Core, settings: Settings, env: NodeJS.ProcessEnv, opened?: ModelProxy['opened']) {
+  constructor(
+    core: Core,
+    readonly site: Site,
+    opened?: ModelProxy['opened'],
+  ) {
     this.#core = core;
-    this.#settings = settings;
-    this.#env = env;
     this.#opened = opened;
   }
 
   get server(): TmuxServer {
-    const { servers, launch } = this.#settings;
-    const server = launch.source ? servers.find(({ name }) => name === launch.source) : servers[0];
-    if (server) return server;
-    const cause = launch.source
-      ? `tasks.source in config.yaml is "${launch.source}", and no such tmux server is watched.`
-      : 'The demo watches no tmux server of yours. Start the relay without --demo.';
-    throw new RelayError('cannot_launch', cause);
+    return this.site.server;
   }
 
   folderOf(id: string): string {
-    return join(this.#settings.home, 'runs', id);
+    return join(this.site.machine.stateFolder, 'runs', id);
+  }
+
+  /** Writes what the launch's pane will run. */
+  async prepare(id: string, parts: Omit<ScriptParts, 'env'>): Promise<void> {
+    const env = await this.site.equip();
+    await writeScript(this.site.machine.files, this.folderOf(id), { ...parts, env });
+  }
+
+  progress(id: string): Promise<Progress> {
+    return progressIn(this.site.machine.files, this.folderOf(id));
+  }
+
+  async removeFiles(id: string): Promise<void> {
+    if (!this.site.isStopped) await this.site.machine.files.remove(this.folderOf(id));
   }
 
   /** Runs the launch's script, unless that was done before. Gives its pane, or nothing if that has gone. */
@@ -76,7 +90,7 @@ export class AgentPanes {
     for (let attempt = 1; attempt <= OPEN_TRIES; attempt++) {
       const found = await this.find(server, id);
       if (found) return this.#listed(opening, found, signal);
-      if (progressIn(this.folderOf(id)).hasStarted) return undefined;
+      if ((await this.progress(id)).hasStarted) return undefined;
       // A name that is taken gets a number, unless it is this launch's own, from a relay that died.
       const session = complaint.includes('duplicate session')
         ? `${opening.session}-${attempt}`
@@ -142,12 +156,14 @@ export class AgentPanes {
       pane_id.endsWith(found.paneId) &&
       session === found.session &&
       !notUids.includes(uid);
+    // Behind a prefix, nothing else tells the source of a new pane at once.
+    if (this.site.machine.workspace) await this.#core.sources.resume(server.name);
     const deadline = performance.now() + LISTED_WITHIN_MS;
     for (let round = 1; performance.now() < deadline; round++) {
       const pane = this.#core.panes.list().findLast(isIt);
       if (pane) {
         this.#opened?.(id, pane);
-        noteRecorded(this.folderOf(id));
+        await noteRecorded(this.site.machine.files, this.folderOf(id));
         return pane;
       }
       if (round % 20 === 0 && !(await this.find(server, id))) return undefined;
@@ -162,17 +178,17 @@ export class AgentPanes {
     { socket }: { socket?: string },
     args: string[],
   ): Promise<{ output: string; complaint: string }> {
-    const result = await execa('tmux', ['-u', ...(socket ? ['-S', socket] : []), ...args], {
-      env: this.#env,
-      extendEnv: false,
-      cwd: homedir(),
-      stdin: 'ignore',
-      reject: false,
-      timeout: TMUX_TIMEOUT_MS,
+    const { machine, isStopped } = this.site;
+    if (isStopped) return { output: '', complaint: 'no server running' };
+    const argv = ['tmux', '-u', ...(socket ? ['-S', socket] : []), ...args];
+    const options = { timeoutMs: TMUX_TIMEOUT_MS };
+    const { exitCode, stdout, stderr } = await machine.run(argv, options).catch((error: Error) => {
+      if (error instanceof OutOfReach) throw error;
+      return { exitCode: 1, stdout: '', stderr: '' };
     });
-    if (result.code === 'ENOENT')
+    if (exitCode === NOT_FOUND)
       throw new RelayError('cannot_launch', 'tmux is not installed, or not on PATH.');
-    const complaint = result.failed ? result.stderr.trim().slice(0, 300) || 'it did not answer' : '';
-    return { output: result.stdout, complaint };
+    const complaint = exitCode === 0 ? '' : stderr.trim().slice(0, 300) || 'it did not answer';
+    return { output: stdout, complaint };
   }
 }

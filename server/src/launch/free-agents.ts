@@ -1,15 +1,15 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import type { AgentSession, NewAgent } from '@beckon/shared/protocol/agents';
 import type { Pane } from '@beckon/shared/protocol/pane';
-import { expandPath } from '../config/home.ts';
+import { hasEnded } from '@beckon/shared/ui/pane-words';
 import { RelayError } from '../relay-error.ts';
 import { equals } from '../sources/tmux/quote.ts';
+import type { AgentPanes } from './agent-panes.ts';
 import type { LaunchWish } from './launchers.ts';
 import type { Launching } from './launching.ts';
 import type { Receipt } from './requests.ts';
-import { writeScript } from './script.ts';
 
 /** Time enough for an agent to have read its files. */
 const KEEP_FILES_MS = 60_000;
@@ -24,7 +24,7 @@ export class FreeAgents {
     // A relay that stopped soon after a launch has left its files.
     const root = parts.panes.folderOf('');
     for (const id of existsSync(root) ? readdirSync(root) : []) {
-      if (id.startsWith('agent-')) removeLater(parts.panes.folderOf(id));
+      if (id.startsWith('agent-')) removeLater(parts.panes, id);
     }
   }
 
@@ -33,9 +33,12 @@ export class FreeAgents {
     const [uid] = await requests.once('agent', request, async (receipt) => {
       if (!/^(\/|~$|~\/)/.test(request.cwd))
         throw new RelayError('invalid', 'cwd: expected a path that starts with / or ~.');
-      const cwd = expandPath(request.cwd);
-      if (!isFolder(cwd)) throw new RelayError('invalid', `cwd: there is no folder ${cwd}.`);
+      const panes = this.#parts.panesIn(request.workspace);
+      const { home, files } = panes.site.machine;
+      const cwd = resolve(home, request.cwd.replace(/^~/, '.'));
+      if (!(await files.isFolder(cwd))) throw new RelayError('invalid', `cwd: there is no folder ${cwd}.`);
       await this.#open(
+        panes,
         { agent: launchers.choose(request.agent), cwd, way: 'start', prompt: request.msg },
         receipt,
       );
@@ -45,18 +48,16 @@ export class FreeAgents {
 
   /** `otherwise` is the folder to use if the session's own has gone, as a merged task's has. */
   async resume(session: AgentSession, request: { request_id?: string }, otherwise?: string): Promise<Pane> {
-    const { launchers, requests, sessions } = this.#parts;
+    const { requests, sessions } = this.#parts;
     const { session_id: id, agent, running, ...rest } = session;
     const [uid] = await requests.once(`resume ${id}`, request, async (receipt) => {
       if (running || this.#resuming.has(id))
         throw new RelayError('wrong_state', 'That session is still open.');
-      // Those that cannot fork cannot take a session to another folder either.
-      const elsewhere = launchers.can(agent, 'fork') ? otherwise : undefined;
-      const cwd = [session.cwd, elsewhere].find((folder) => folder && isFolder(folder));
-      if (!cwd) throw new RelayError('cannot_launch', `The session's folder has gone: ${session.cwd}`);
       this.#resuming.add(id);
       try {
-        const pane = await this.#open({ agent, cwd, way: 'resume', session: id }, receipt);
+        const panes = this.#panesFor(session);
+        const cwd = await this.#folderFor(session, panes, otherwise);
+        const pane = await this.#open(panes, { agent, cwd, way: 'resume', session: id }, receipt);
         sessions.note({
           ...rest,
           session_id: id,
@@ -74,7 +75,7 @@ export class FreeAgents {
   }
 
   async close(id: string): Promise<void> {
-    const { core, panes, sessions } = this.#parts;
+    const { core, rooms, sessions } = this.#parts;
     const pane = core.panes.get(id);
     const desk = core.panes.desk(pane.uid);
     const pid = core.panes.processes().find(({ uid }) => uid === pane.uid)?.pid;
@@ -82,22 +83,44 @@ export class FreeAgents {
       throw new RelayError('wrong_state', 'The conductor would come back. Stop it in the Conductor view.');
     if (!pane.agent && !pane.task)
       throw new RelayError('wrong_state', 'Only an agent can be closed from here.');
-    if (desk?.kind !== 'tmux')
-      throw new RelayError('wrong_state', 'Only an agent in tmux can be closed from here.');
-    if (!pid) throw new RelayError('wrong_state', 'This pane has ended, or is out of reach.');
+    const workspace = rooms.ofSource(pane.source);
+    if (desk?.kind !== 'tmux' && !(desk?.kind === 'remote' && workspace))
+      throw new RelayError(
+        'wrong_state',
+        "Only an agent in this machine's tmux, or a workspace's, can be closed from here.",
+      );
+    if (workspace ? hasEnded(pane) || pane.status === 'detached' : !pid)
+      throw new RelayError('wrong_state', 'This pane has ended, or is out of reach.');
     await sessions.look(pane.uid);
-    await panes.closeIf(desk.socket, desk.pane, equals('#{pane_pid}', pid));
+    const isIt = pid ? equals('#{pane_pid}', pid) : equals('#{session_name}', pane.session);
+    const { socket } = desk.kind === 'tmux' ? desk : desk.server;
+    await this.#parts.panesIn(workspace).closeIf(socket, desk.pane, isIt);
   }
 
-  async #open(wish: LaunchWish, receipt: Receipt): Promise<Pane> {
-    const { launchers, panes, scriptEnv, stopping } = this.#parts;
+  /** A session of a workspace is never resumed outside it. */
+  #panesFor({ source }: AgentSession): AgentPanes {
+    const workspace = source && this.#parts.rooms.ofSource(source);
+    if (source === undefined || workspace) return this.#parts.panesIn(workspace);
+    throw new RelayError('cannot_launch', `That session is on ${source}, where Beckon starts no agents.`);
+  }
+
+  async #folderFor({ agent, cwd }: AgentSession, { site }: AgentPanes, otherwise?: string): Promise<string> {
+    const { files, workspace, home } = site.machine;
+    if (await files.isFolder(cwd)) return cwd;
+    // Those that cannot fork cannot take a session to another folder either.
+    const elsewhere = this.#parts.launchers.can(agent, 'fork') && (workspace ? home : otherwise);
+    if (elsewhere && (await files.isFolder(elsewhere))) return elsewhere;
+    throw new RelayError('cannot_launch', `The session's folder has gone: ${cwd}`);
+  }
+
+  async #open(panes: AgentPanes, wish: LaunchWish, receipt: Receipt): Promise<Pane> {
+    const { launchers, stopping } = this.#parts;
     const { agent, cwd } = wish;
     const { server } = panes;
     const id = `agent-${randomBytes(6).toString('hex')}`;
-    const folder = panes.folderOf(id);
-    const command = await launchers.commandFor(wish, folder);
-    writeScript(folder, { cwd, command, env: scriptEnv });
-    removeLater(folder);
+    const command = await launchers.commandFor(wish, panes.folderOf(id), panes.site);
+    await panes.prepare(id, { cwd, command });
+    removeLater(panes, id);
     // Before the launch, so that a repeat after a crash starts no second agent.
     receipt([]);
     const session = `${basename(cwd).slice(0, 30) || agent}-${id.slice(-4)}`;
@@ -116,6 +139,7 @@ export class FreeAgents {
         summary: '',
         at,
         uid,
+        source: panes.site.machine.workspace && pane.source,
         isOwnPane: true,
       });
     return pane;
@@ -130,14 +154,7 @@ export class FreeAgents {
   }
 }
 
-function removeLater(folder: string): void {
-  setTimeout(() => rmSync(folder, { recursive: true, force: true }), KEEP_FILES_MS).unref();
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+/** In a workspace that is out of reach by then, they stay. */
+function removeLater(panes: AgentPanes, id: string): void {
+  setTimeout(() => panes.removeFiles(id).catch(() => undefined), KEEP_FILES_MS).unref();
 }

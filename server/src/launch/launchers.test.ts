@@ -3,7 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { loadSettings } from '../config/settings.ts';
+import { thisMachine } from '../machines/local.ts';
 import { Launchers } from './launchers.ts';
+import { siteHere } from './site.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'beckon-'));
 afterAll(() => rmSync(home, { recursive: true }));
@@ -11,7 +13,8 @@ writeFileSync(join(home, 'claude'), '', { mode: 0o755 });
 
 function load(yaml) {
   writeFileSync(join(home, 'config.yaml'), yaml);
-  return new Launchers(loadSettings({}, { BECKON_HOME: home }).launch, { PATH: home }, home);
+  const settings = loadSettings({}, { BECKON_HOME: home });
+  return new Launchers(settings.launch, siteHere(settings, thisMachine({ PATH: home })));
 }
 
 const commandOf = (launchers, wish) => launchers.commandFor({ cwd: '/w', way: 'start', ...wish }, '/run');

@@ -3,13 +3,14 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
 import type { AgentChoices } from '@beckon/shared/protocol/agents';
-import { execa } from 'execa';
 import { expandPath } from '../config/home.ts';
 import type { AgentSettings, LaunchSettings } from '../config/launch.ts';
+import type { Machine } from '../machines/machine.ts';
 import { RelayError } from '../relay-error.ts';
 import { isRunnable } from '../run/runnable.ts';
 import { BUILT_IN, type McpHandover, type McpServers, type Recipe } from './built-in.ts';
 import type { ProxiedLaunch, ProxyHandover } from './model-proxy.ts';
+import type { Site } from './site.ts';
 
 const HELP_TIMEOUT_MS = 20_000;
 /** First in a prompt, these would be read as a flag, a shell command, a note or an agent's own command. */
@@ -41,21 +42,19 @@ export interface AgentCommand {
   readonly sessionId?: string;
 }
 
+type LaunchSite = Pick<Site, 'machine' | 'askHuman' | 'relayUrl'>;
 type HandOverProxy = (launch: ProxiedLaunch) => Promise<ProxyHandover> | undefined;
 
 /** The agents that can be launched, and their command lines. */
 export class Launchers {
   readonly #settings: LaunchSettings;
-  readonly #env: NodeJS.ProcessEnv;
-  readonly #mcpServers: McpServers;
+  readonly #here: LaunchSite;
   readonly #proxy: HandOverProxy | undefined;
 
-  constructor(settings: LaunchSettings, env: NodeJS.ProcessEnv, home: string, proxy?: HandOverProxy) {
+  constructor(settings: LaunchSettings, here: LaunchSite, proxy?: HandOverProxy) {
     this.#settings = settings;
-    this.#env = env;
+    this.#here = here;
     this.#proxy = proxy;
-    const command = [process.execPath, process.argv[1] ?? 'beckon', 'mcp'];
-    this.#mcpServers = { beckon: { command, env: { BECKON_HOME: home } }, ...settings.mcpServers };
   }
 
   get #names(): string[] {
@@ -77,7 +76,7 @@ export class Launchers {
       can_resume: this.can(name, 'resume'),
       can_fork: this.can(name, 'fork'),
     }));
-    return { agents, mcps: Object.keys(this.#mcpServers), max_agents: this.#settings.maxAgents };
+    return { agents, mcps: Object.keys(this.#serversAt(this.#here)), max_agents: this.#settings.maxAgents };
   }
 
   can(name: string, way: 'resume' | 'fork'): boolean {
@@ -117,23 +116,26 @@ export class Launchers {
   }
 
   /** `folder` is the launch's own, for the files that the command reads. Its name is the launch's id. */
-  async commandFor(wish: LaunchWish, folder: string): Promise<AgentCommand> {
+  async commandFor(wish: LaunchWish, folder: string, site = this.#here): Promise<AgentCommand> {
     const name = this.choose(wish.agent);
     const own = this.#own(name);
-    const program = this.#programOf(name);
-    if (!this.#isInstalled(name, wish.cwd)) {
-      const advice = `Install it, or give its path under "agents" in config.yaml.`;
-      throw new RelayError('cannot_launch', `${program} is not on the relay's PATH. ${advice}`);
-    }
+    const { machine, relayUrl } = site;
+    await this.#requireInstalled(name, wish.cwd, machine);
     if (wish.way !== 'start' && !this.can(name, wish.way))
       throw new RelayError('cannot_launch', `${name} has no way to ${wish.way} a session.`);
 
     const prompt = asPlainPrompt(wish.prompt ?? '');
-    const servers = this.#serversNamed(wish.mcps ?? []);
+    const servers = this.#serversNamed(wish.mcps ?? [], site);
     const recipe = own.command ? undefined : recipeOf(name);
     const mcp = handOver(recipe, servers);
     const resumed = wish.way === 'resume' ? wish.session : undefined;
-    const proxy = await this.#proxy?.({ id: basename(folder), agent: name, resumed, env: own.env ?? {} });
+    const proxy = await this.#proxy?.({
+      id: basename(folder),
+      agent: name,
+      resumed,
+      env: own.env ?? {},
+      relayUrl,
+    });
     const values: Record<string, string> = {
       prompt,
       prompt_file: join(folder, 'prompt.md'),
@@ -149,12 +151,12 @@ export class Launchers {
       );
 
     const [first = '', ...rest] = recipe
-      ? await this.#knownWords(recipe, own, wish, [...(mcp.words ?? []), ...(proxy?.words ?? [])])
+      ? await this.#knownWords(recipe, own, wish, [...(mcp.words ?? []), ...(proxy?.words ?? [])], machine)
       : ownWords(own, wish);
     const isNamed = rest.some((word) => word.includes('{new_session}'));
     const mcpEnv = Object.entries(mcp.env ?? {}).map(([key, value]) => [key, fill(value)]);
     return {
-      argv: [expandHome(first), ...rest.map(fill)],
+      argv: [expandHome(first, machine), ...rest.map(fill)],
       env: { ...Object.fromEntries(mcpEnv), ...own.env, ...proxy?.env },
       unset: proxy?.unset,
       files: { [fill('{prompt_file}')]: prompt, [fill('{mcp_file}')]: JSON.stringify(mcp.file ?? {}) },
@@ -167,12 +169,13 @@ export class Launchers {
     own: AgentSettings,
     wish: LaunchWish,
     handedOver: readonly string[],
+    machine: Machine,
   ): Promise<string[]> {
     const program = own.program ?? [wish.agent];
     return [
       ...program,
       ...(recipe[wish.way] ?? []),
-      ...(await this.#offered(program, recipe.wanted ?? [])),
+      ...(await offered(program, recipe.wanted ?? [], machine)),
       ...(wish.args ?? own.args ?? []),
       ...(wish.skipPermissions ? recipe.skipPermissions : []),
       ...handedOver,
@@ -180,19 +183,13 @@ export class Launchers {
     ];
   }
 
-  async #offered([program = '', ...args]: readonly string[], flags: readonly string[]): Promise<string[]> {
-    if (flags.length === 0) return [];
-    const options = { env: this.#env, extendEnv: false, stdin: 'ignore', reject: false } as const;
-    const help = await execa(expandHome(program), [...args, '--help'], {
-      ...options,
-      timeout: HELP_TIMEOUT_MS,
-    });
-    return flags.filter((flag) => help.stdout?.includes(flag));
+  /** Any other name is taken for a server in the agent's own settings. */
+  #serversNamed(names: readonly string[], site = this.#here): McpServers {
+    return Object.fromEntries(Object.entries(this.#serversAt(site)).filter(([name]) => names.includes(name)));
   }
 
-  /** Any other name is taken for a server in the agent's own settings. */
-  #serversNamed(names: readonly string[]): McpServers {
-    return Object.fromEntries(Object.entries(this.#mcpServers).filter(([name]) => names.includes(name)));
+  #serversAt({ askHuman }: LaunchSite): McpServers {
+    return { beckon: askHuman, ...this.#settings.mcpServers };
   }
 
   #find(written: string): string | undefined {
@@ -205,9 +202,22 @@ export class Launchers {
     return (Object.hasOwn(agents, name) && agents[name]) || {};
   }
 
-  #programOf(name: string): string {
+  #programOf(name: string, machine = this.#here.machine): string {
     const { command, program } = this.#own(name);
-    return expandHome((command ?? program)?.[0] ?? name);
+    return expandHome((command ?? program)?.[0] ?? name, machine);
+  }
+
+  async #requireInstalled(name: string, cwd: string, machine: Machine): Promise<void> {
+    const program = this.#programOf(name, machine);
+    if (machine.workspace === undefined) {
+      if (this.#isInstalled(name, cwd)) return;
+      const advice = `Install it, or give its path under "agents" in config.yaml.`;
+      throw new RelayError('cannot_launch', `${program} is not on the relay's PATH. ${advice}`);
+    }
+    const search = ['sh', '-c', 'cd "$0" && found=$(command -v "$1") && [ -x "$found" ]', cwd, program];
+    if ((await machine.run(search, { env: { PATH: this.#own(name).env?.PATH } })).exitCode === 0) return;
+    const advice = "Add it to the Dockerfile of the workspace's template, or install it inside.";
+    throw new RelayError('cannot_launch', `The workspace ${machine.workspace} has no ${program}. ${advice}`);
   }
 
   #isInstalled(name: string, cwd?: string): boolean {
@@ -215,7 +225,7 @@ export class Launchers {
     // A relative path is one within the project, which only a launch can look at.
     if (program.includes('/'))
       return (!cwd && !program.startsWith('/')) || isRunnable(expandPath(program, cwd));
-    const path = this.#own(name).env?.PATH ?? this.#env.PATH ?? '';
+    const path = this.#own(name).env?.PATH ?? this.#here.machine.env.PATH ?? '';
     return path.split(delimiter).some((folder) => isRunnable(join(folder, program)));
   }
 }
@@ -241,6 +251,17 @@ function ownWords(own: AgentSettings, { way, skipPermissions }: LaunchWish): str
   return words.flatMap((word) => (word === '{flags}' ? flags : [word]));
 }
 
-function expandHome(program: string): string {
-  return program.startsWith('~/') ? expandPath(program) : program;
+async function offered(
+  [program = '', ...args]: readonly string[],
+  flags: readonly string[],
+  machine: Machine,
+): Promise<string[]> {
+  if (flags.length === 0) return [];
+  const argv = [expandHome(program, machine), ...args, '--help'];
+  const help = await machine.run(argv, { timeoutMs: HELP_TIMEOUT_MS }).catch(() => undefined);
+  return flags.filter((flag) => help?.stdout.includes(flag));
+}
+
+function expandHome(program: string, { home }: Machine): string {
+  return program.startsWith('~/') ? join(home, program.slice(1)) : program;
 }

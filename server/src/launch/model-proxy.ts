@@ -7,6 +7,8 @@ export interface ProxiedLaunch {
   readonly resumed?: string;
   /** The variables that config.yaml gives the agent. */
   readonly env: Readonly<Record<string, string>>;
+  /** Where the relay is for an agent in a workspace. */
+  readonly relayUrl?: string;
 }
 
 export interface ProxyHandover {

@@ -1,17 +1,17 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writePrivateFile } from '../config/home.ts';
+import type { Files } from '../machines/machine.ts';
 import { shellWord } from '../sources/tmux/quote.ts';
 import type { AgentCommand } from './launchers.ts';
 
 const SCRIPT = 'launch.sh';
+const TREE_ID_BYTES = 64;
 
 export interface ScriptParts {
   readonly cwd: string;
   readonly command: AgentCommand;
   readonly setup?: string;
-  /** The relay's own, by which it found the agent. */
-  readonly env: { readonly PATH?: string; readonly BECKON_HOME: string };
+  /** By these the relay found the agent, and the agent finds the relay. */
+  readonly env: NodeJS.ProcessEnv;
 }
 
 /** How far a script has come. `tree` is what the set-up command left of the files. */
@@ -25,9 +25,13 @@ export interface Progress {
  * Writes what a pane runs: tmux takes only 16 kB of command, and would read a `;` or `#` in it.
  * The script runs once however often it is started, and leaves marks of how far it came.
  */
-export function writeScript(folder: string, { cwd, command, setup, env }: ScriptParts): void {
+export async function writeScript(
+  files: Files,
+  folder: string,
+  { cwd, command, setup, env }: ScriptParts,
+): Promise<void> {
   const file = (name: string): string => shellWord(join(folder, name));
-  const variables = Object.entries({ ...env, ...command.env }).filter(([, value]) => value !== undefined);
+  const variables = Object.entries({ ...env, ...command.env });
   const noteTree = `git read-tree HEAD && git add --all :/ && git write-tree >${file('tree')}`;
   const lines = [
     `mkdir ${file('started')} || exit`,
@@ -37,7 +41,9 @@ export function writeScript(folder: string, { cwd, command, setup, env }: Script
     `n=0; until [ -e ${file('recorded')} ] || [ $((n += 1)) -gt 200 ]; do sleep 0.05; done`,
     // tmux may have been started from a shell that held them.
     ['unset BECKON_TOKEN BECKON_TOKEN_FILE', ...(command.unset ?? [])].join(' '),
-    ...variables.map(([name, value]) => `export ${name}=${shellWord(value)}`),
+    ...variables.flatMap(([name, value]) =>
+      value === undefined ? [] : `export ${name}=${shellWord(value)}`,
+    ),
     `cd ${shellWord(cwd)} || exit`,
     ...(setup
       ? [
@@ -48,22 +54,25 @@ export function writeScript(folder: string, { cwd, command, setup, env }: Script
     `: >${file('set-up')}`,
     `exec ${command.argv.map(shellWord).join(' ')}`,
   ];
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  for (const [path, content] of Object.entries(command.files)) writeFileSync(path, content, { mode: 0o600 });
-  writePrivateFile(scriptIn(folder), `${lines.join('\n')}\n`);
+  const contents = { ...command.files, [scriptIn(folder)]: `${lines.join('\n')}\n` };
+  await Promise.all(Object.entries(contents).map(([path, content]) => files.write(path, content)));
 }
 
 /** Lets the script go on. Without a relay to say so, it does after ten seconds. */
-export function noteRecorded(folder: string): void {
-  if (existsSync(folder)) writeFileSync(join(folder, 'recorded'), '');
+export async function noteRecorded(files: Files, folder: string): Promise<void> {
+  if (await files.exists(folder)) await files.makeFolder(join(folder, 'recorded'));
 }
 
 export function scriptIn(folder: string): string {
   return join(folder, SCRIPT);
 }
 
-export function progressIn(folder: string): Progress {
-  const has = (name: string): boolean => existsSync(join(folder, name));
-  const tree = has('tree') ? readFileSync(join(folder, 'tree'), 'utf8').trim() : undefined;
-  return { hasStarted: has('started'), isSetUp: has('set-up'), tree };
+export async function progressIn(files: Files, folder: string): Promise<Progress> {
+  const marks = await files.list(folder);
+  const tree = marks.includes('tree') ? await files.read(join(folder, 'tree'), TREE_ID_BYTES) : undefined;
+  return {
+    hasStarted: marks.includes('started'),
+    isSetUp: marks.includes('set-up'),
+    tree: tree?.toString().trim(),
+  };
 }

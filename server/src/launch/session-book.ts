@@ -73,7 +73,7 @@ export class SessionBook {
     const id = pane?.agent ? await this.#idOf(pane) : undefined;
     if (this.#isStopped) return id;
     if (pane?.agent && id && SESSION_ID.test(id)) {
-      const { agent, cwd, name, title, window, summary, since, task } = pane;
+      const { agent, cwd, name, title, window, summary, since, task, remote, source } = pane;
       this.note({
         session_id: id,
         agent,
@@ -83,6 +83,7 @@ export class SessionBook {
         at: since,
         uid,
         task,
+        source: remote ? source : undefined,
       });
     }
     return this.list().find((session) => session.uid === uid)?.session_id;

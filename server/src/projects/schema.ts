@@ -43,6 +43,7 @@ export const projectEntrySchema = section({
   path: value('the path of a git repository', (path) => (/^[^\0]+$/.test(path) ? path : undefined)),
   keywords: keywords.default([]),
   agent: text.optional(),
+  workspace: matching('the name of a workspace', /^[\w-]{1,60}$/).optional(),
   base: gitName('the name of a branch').optional(),
   setup: plainText.optional(),
   test: plainText.optional(),

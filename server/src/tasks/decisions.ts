@@ -21,7 +21,7 @@ import { testsFor } from './tests.ts';
 import { actionsOf } from './view.ts';
 import { commitMessageOf, cut } from './wording.ts';
 import { findWork } from './work.ts';
-import { stepId, type Workshop } from './workshop.ts';
+import { gitAt, stepId, type Workshop } from './workshop.ts';
 
 const MAX_DECISIONS = 30;
 const MAX_DECISION_LENGTH = 20_000;
@@ -128,7 +128,7 @@ export async function proposedMessage(shop: Workshop, task: TaskRecord): Promise
   const { place, changes, approval, status, msg } = task;
   if (approval) return approval.message;
   const isOpen = status === 'review' && place && changes;
-  const committed = isOpen ? await committedMessage(shop.git(place.folder), changes.tree) : undefined;
+  const committed = isOpen ? await committedMessage(gitAt(shop, place), changes.tree) : undefined;
   return committed ?? commitMessageOf(msg);
 }
 

@@ -1,4 +1,6 @@
+import { OutOfReach } from '../machines/machine.ts';
 import { isUnderWay, takeApprovalStep } from './approval/steps.ts';
+import { hasLostPlace, withoutPlace } from './lost-place.ts';
 import { Queues } from './queues.ts';
 import { ended, hasSucceeded, openRun, type TaskRecord, waitsForReply, workingStatus } from './record.ts';
 import { closeRuns, launch, takeNextStep } from './runs.ts';
@@ -124,6 +126,7 @@ export class Driver {
   async #advance(id: string): Promise<void> {
     const shop = this.#shop;
     for (let task = shop.store.find(id); task && this.#isActive; task = shop.store.find(id)) {
+      if (hasLostPlace(shop, task)) task = shop.store.update(id, withoutPlace);
       await this.#tests.follow(task);
       const before = shop.store.get(id);
       await this.#step(before);
@@ -148,6 +151,8 @@ export class Driver {
       await starting;
     } catch (error) {
       this.#shop.stopping.throwIfAborted();
+      // It goes on once its workspace is back.
+      if (error instanceof OutOfReach) throw error;
       this.#shop.store.update(id, (task) => ended(task, 'failed', problemOf(error, 'start')));
     }
   }
@@ -160,13 +165,14 @@ export class Driver {
   }
 
   /** The task says what holds it up, and goes on once that is mended. */
-  #tryAgain(id: string, { message }: Error): void {
+  #tryAgain(id: string, error: Error): void {
     const { stopping, store, warn } = this.#shop;
+    const { message } = error;
     if (stopping.aborted) return;
     this.advanceLater(id, AGAIN_AFTER_FAULT_MS);
     if (this.#faults.get(id) === message) return;
     this.#faults.set(id, message);
-    warn(`task ${id}: ${message}`);
+    if (!(error instanceof OutOfReach)) warn(`task ${id}: ${message}`);
     try {
       if (store.get(id).status !== 'done') store.update(id, { problem: { kind: 'git', message } });
     } catch {

@@ -69,6 +69,16 @@ export class TaskFeature implements TaskApi, TaskBriefs {
     this.#tasks?.spendingChanged(ids);
   }
 
+  /** Call it when a workspace has started, stopped or gone. */
+  workspacesChanged(): void {
+    this.#tasks?.workspacesChanged();
+  }
+
+  /** Call it as a workspace begins to restart: its tasks' agents go on with their conversations afterwards. */
+  resumeAllIn(workspace: string): void {
+    this.#tasks?.resumeAllIn(workspace);
+  }
+
   /** Call it before a budget stops the pane's agent, and without `brake` if that came to nothing. */
   noteBrake(uid: string, brake?: Brake): void {
     this.#tasks?.noteBrake(uid, brake);

@@ -1,7 +1,6 @@
 import type { Project } from '@beckon/shared/protocol/projects';
 import type { ConvertRequest, ForkRequest, NewChain, NewTask } from '@beckon/shared/protocol/tasks';
 import { route } from '@beckon/shared/tasks/routing';
-import { snapshotTree } from '../changes/snapshot.ts';
 import type { Receipt } from '../launch/requests.ts';
 import { RelayError } from '../relay-error.ts';
 import { requireAction, requireShown, withDecision } from './decisions.ts';
@@ -10,7 +9,8 @@ import { createProject } from './new-project.ts';
 import { commitOf } from './places.ts';
 import { artifactOf, ended, hasFolder, openRun, type Parent, sessionOf, type TaskRecord } from './record.ts';
 import type { NewRecord } from './store.ts';
-import type { Workshop } from './workshop.ts';
+import { readFiles } from './work.ts';
+import { filesAt, gitAt, type Workshop } from './workshop.ts';
 
 const MAX_UNFINISHED = 500;
 
@@ -58,7 +58,13 @@ export async function addFork(
       'cannot_fork',
       `${of.id} has no conversation to fork yet. Wait for its agent's first turn.`,
     );
-  const draft = hasFolder(of) && phase !== 'execute' ? readDocument(of.place, phase) : undefined;
+  if (of.place.workspace !== shop.projects.find(project ?? '')?.workspace)
+    throw new RelayError(
+      'cannot_fork',
+      `${project} has changed its workspace, and the conversation stayed behind.`,
+    );
+  const hasDraft = hasFolder(of) && phase !== 'execute';
+  const draft = hasDraft ? await readDocument(filesAt(shop, of.place), of.place, phase) : undefined;
   const files = await filesOf(shop, of);
   const parent = { id: of.id, session, cwd: of.place.cwd, files, draft, hasMessage: msg !== undefined };
   const details = { msg: msg ?? of.msg, project, agent, phase, skills: [...of.skills], mcps: [...of.mcps] };
@@ -119,7 +125,9 @@ async function fieldsOf(shop: Workshop, details: Details, device: string): Promi
   if (branch !== undefined) await checkBranch(shop, project, branch);
   const agent = shop.launchers.choose(details.agent ?? project?.agent);
   const mcps = details.mcps ?? project?.mcps ?? [];
-  shop.launchers.checkMcps(agent, mcps, project?.path);
+  // Refuses a workspace that does not exist.
+  if (project?.workspace) shop.panesIn(project.workspace);
+  else shop.launchers.checkMcps(agent, mcps, project?.path);
   return {
     msg,
     project: project?.name ?? null,
@@ -178,9 +186,10 @@ async function checkBranch(shop: Workshop, project: Project | undefined, name: s
 
 /** Its files as they are now. After a push, those of its commit; after a merge, its base has them. */
 async function filesOf(shop: Workshop, task: TaskRecord): Promise<Parent['files']> {
-  const base = task.place?.git?.base;
-  if (!base || task.outcome === 'merged') return undefined;
+  const branch = task.place?.git;
+  if (!branch || task.outcome === 'merged') return undefined;
+  const { base } = branch;
   if (!hasFolder(task)) return task.commit ? { base, head: task.commit, tree: task.commit } : undefined;
-  const git = shop.git(task.place.folder);
-  return { base, head: await git.run('rev-parse', 'HEAD'), tree: await snapshotTree(git) };
+  const { tree, heads } = await readFiles(shop, gitAt(shop, task.place), branch);
+  return { base, head: heads[0] ?? branch.start, tree };
 }

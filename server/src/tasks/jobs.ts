@@ -5,7 +5,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
+import type { Machine } from '../machines/machine.ts';
 import { redactText } from '../terminal/redact.ts';
+import { prepareFarJob } from './far-job.ts';
 
 const OUTPUT_TAIL_BYTES = 16_000;
 const MAX_OUTPUT_MB = 50;
@@ -13,6 +15,9 @@ const USUAL_LIMIT_MS = 15 * 60_000;
 const FIRST_POLL_MS = 10;
 const LONGEST_POLL_MS = 500;
 const KILL_AFTER_MS = 2000;
+/** The file with the command that ends a job in a workspace. */
+const FAR_STOP = 'stop.json';
+const FAR_STOP_MS = 20_000;
 
 /** The link is made once however often this is started, and holds the process id from the first moment. */
 const WRAPPER = `echo $$ >"$0/pid.$$"; ln "$0/pid.$$" "$0/pid" || exit
@@ -22,8 +27,8 @@ export interface Job {
   /** Starts with the id of its task. */
   readonly id: string;
   readonly argv: readonly string[];
-  readonly cwd: string;
-  readonly env: NodeJS.ProcessEnv;
+  /** Where it runs. A `Git` is such a place. */
+  readonly at: { readonly machine: Machine; readonly cwd: string; readonly env: NodeJS.ProcessEnv };
   /** By name: what is written to its folder first. The command finds that in `$BECKON_JOB`. */
   readonly files?: Readonly<Record<string, string>>;
   readonly limitMs?: number;
@@ -41,10 +46,12 @@ export interface JobResult {
  */
 export class Jobs {
   readonly #root: string;
+  readonly #here: Machine;
   readonly #stopping: AbortSignal;
 
-  constructor(home: string, stopping: AbortSignal) {
-    this.#root = join(home, 'jobs');
+  constructor(here: Machine, stopping: AbortSignal) {
+    this.#root = join(here.stateFolder, 'jobs');
+    this.#here = here;
     this.#stopping = stopping;
   }
 
@@ -68,6 +75,9 @@ export class Jobs {
   /** Ends it, with all that it started. */
   async kill(id: string): Promise<void> {
     const pid = await this.#livePid(id);
+    const farStop = pid && readOrEmpty(join(this.#root, id, FAR_STOP));
+    // A workspace that does not answer must not keep the job open here.
+    if (farStop) await this.#here.run(JSON.parse(farStop), { timeoutMs: FAR_STOP_MS }).catch(() => undefined);
     if (!pid || !signalGroup(pid, 'SIGTERM')) return;
     const deadline = performance.now() + KILL_AFTER_MS;
     while (signalGroup(pid, 0) && performance.now() < deadline) await sleep(FIRST_POLL_MS);
@@ -86,12 +96,15 @@ export class Jobs {
     }
   }
 
-  async #start({ id, argv, cwd, env, files = {} }: Job, folder: string): Promise<void> {
-    if (!existsSync(cwd)) throw new Error(`The folder ${cwd} has gone.`);
+  async #start({ id, argv, at: { machine, cwd, env }, files = {} }: Job, folder: string): Promise<void> {
+    if (!(await machine.files.exists(cwd))) throw new Error(`The folder ${cwd} has gone.`);
+    const far = machine.workspace ? await prepareFarJob(machine, { id, argv, cwd, env }, files) : undefined;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-    const options = { cwd, env: { ...env, BECKON_JOB: folder }, detached: true, stdio: 'ignore' } as const;
-    const child = spawn('sh', ['-c', WRAPPER, folder, ...argv], options);
+    for (const [name, content] of Object.entries(far ? { [FAR_STOP]: JSON.stringify(far.stop) } : files))
+      writeFileSync(join(folder, name), content);
+    const place = far ? { cwd: folder, env: this.#here.env } : { cwd, env: { ...env, BECKON_JOB: folder } };
+    const options = { ...place, detached: true, stdio: 'ignore' } as const;
+    const child = spawn('sh', ['-c', WRAPPER, folder, ...(far?.start ?? argv)], options);
     let hasEnded = false;
     for (const event of ['error', 'exit']) child.once(event, () => (hasEnded = true));
     child.unref();

@@ -1,12 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '@beckon/shared/protocol/projects';
-import type { Git } from '../changes/git.ts';
+import { Git } from '../changes/git.ts';
 import { repositoryFault } from '../projects/repository.ts';
-import { DOCUMENTS } from './documents.ts';
-import type { Branch, Place, TaskRecord } from './record.ts';
+import { copyPath, prepareCopy, sendBase } from './copy.ts';
+import { type Branch, hasFolder, type Place, type TaskRecord } from './record.ts';
 import { slugOf } from './wording.ts';
-import { Stopped, stepId, type Workshop } from './workshop.ts';
+import { filesAt, gitAt, Stopped, stepId, type Workshop } from './workshop.ts';
 
 /** The second part gives a fork its parent's working files, as uncommitted as they were there. */
 const MAKE = `git worktree add --quiet --no-track -b "$1" -- "$2" "$3" &&
@@ -14,13 +14,13 @@ const MAKE = `git worktree add --quiet --no-track -b "$1" -- "$2" "$3" &&
 
 /** Gives the task its folder: a worktree on a branch of its own, or a plain one if it has no project. */
 export async function makePlace(shop: Workshop, task: TaskRecord): Promise<Place> {
-  if (task.place && task.place.state !== 'planned') return task.place;
+  if (hasFolder(task)) return task.place;
   const project = task.project === null ? undefined : shop.projects.get(task.project);
   return shop.repositories.run(project?.path ?? '', async () => {
-    const planned = task.place ?? (await plan(shop, task, project));
+    const planned = task.place?.state === 'planned' ? task.place : await plan(shop, task, project);
     shop.store.update(task.id, { place: planned });
     if (planned.git) await addWorktree(shop, task, planned, planned.git);
-    mkdirSync(planned.cwd, { recursive: true });
+    await filesAt(shop, planned).makeFolder(planned.cwd);
     const place = { ...planned, state: 'made' } as const;
     shop.store.update(task.id, { place });
     shop.jobs.remove(place.id);
@@ -40,41 +40,20 @@ export async function isWithin(git: Git, commit: string, branch: string): Promis
   return (await git.ask('merge-base', '--is-ancestor', commit, `refs/heads/${branch}`)) !== undefined;
 }
 
-/**
- * Removes the worktree unless it holds uncommitted work, and the branch if its base has all of it.
- * Gives what was left, in words. Nothing here is ever forced.
- */
-export async function removePlace(shop: Workshop, place: Place, jobId: string): Promise<string | undefined> {
-  const { folder, git: branch } = place;
-  if (!branch) return removePlainFolder(folder);
-  if (!existsSync(branch.repository)) return existsSync(folder) ? `The folder ${folder} is kept.` : undefined;
-  const git = shop.git(branch.repository);
-  if (shop.jobs.hasBegun(jobId) || existsSync(folder)) {
-    const kept = `The worktree ${folder} and the branch ${branch.name} are kept`;
-    if (!shop.jobs.hasBegun(jobId) && (await branchIn(shop.git(folder))) !== branch.name)
-      return `${kept}: the worktree has left its branch.`;
-    const argv = ['git', '-c', 'status.showUntrackedFiles=all', 'worktree', 'remove', '--', folder];
-    const { isOk, output } = await shop.jobs.run({ id: jobId, argv, cwd: git.cwd, env: git.env });
-    const isDirty = output.includes('modified or untracked');
-    if (!isOk) return isDirty ? `${kept}: they hold work that is not committed.` : `${kept}. ${output}`;
-  } else {
-    await git.ask('worktree', 'remove', '--', folder);
-  }
-  const tip = await commitOf(git, branch.name);
-  if (!tip) return undefined;
-  const isSpare = await isWithin(git, tip, branch.base);
-  // `-d` would compare it with the branch that is checked out, which need not be its base.
-  const job = { id: `${jobId}-branch`, argv: ['git', 'branch', '-D', '--', branch.name], cwd: git.cwd };
-  if (isSpare && (await shop.jobs.run({ ...job, env: git.env })).isOk) return undefined;
-  return `The branch ${branch.name} is kept: ${isSpare ? 'it is checked out' : `${branch.base} lacks its commits`}.`;
-}
-
 async function plan(shop: Workshop, task: TaskRecord, project: Project | undefined): Promise<Place> {
-  const home = realpathSync(shop.settings.home);
+  const workspace = project?.workspace;
+  const { machine } = shop.panesIn(workspace).site;
+  const home = workspace ? machine.stateFolder : realpathSync(machine.stateFolder);
   const wanted = project ? join(home, 'worktrees', project.name, task.id) : join(home, 'ideas', task.id);
   // A database that was restored or lost hands out ids again.
-  const folder = await firstFree(wanted, async (path) => existsSync(path));
-  const place = { id: stepId(task.id, 'worktree'), folder, cwd: folder, state: 'planned' } as const;
+  const folder = await firstFree(wanted, machine.files.exists);
+  const place = {
+    id: stepId(task.id, 'worktree'),
+    folder,
+    cwd: folder,
+    state: 'planned',
+    workspace,
+  } as const;
   if (!project) return place;
 
   const fault = await repositoryFault(project.path, shop.env);
@@ -90,21 +69,28 @@ async function plan(shop: Workshop, task: TaskRecord, project: Project | undefin
       `${project.path} has no commit on a branch named ${base}. Make one, then retry.`,
     );
 
-  const isTaken = async (name: string): Promise<boolean> => (await commitOf(git, name)) !== undefined;
+  const copy = workspace ? new Git(copyPath(machine, project), machine) : undefined;
+  if (copy) {
+    await prepareCopy(git, copy, project);
+    const tip = (await commitOf(git, base)) ?? start;
+    await sendBase(git, copy, { base, tip }, [start, task.parent?.files?.tree ?? start]);
+  }
+  const isTaken = async (name: string): Promise<boolean> =>
+    Boolean((await commitOf(git, name)) ?? (copy && (await commitOf(copy, name))));
   if (task.wantedBranch && (await isTaken(task.wantedBranch)))
     throw new Stopped('start', `The branch ${task.wantedBranch} exists already. Rename it, then retry.`);
   // No slash: git could not have it beside a branch named for its first part.
   const usual = ['beckon', task.id, slugOf(task.msg)].filter(Boolean).join('-');
   const name = task.wantedBranch ?? (await firstFree(usual, isTaken));
   const cwd = join(folder, await git.run('rev-parse', '--show-prefix')).replace(/\/$/, '');
-  return { ...place, cwd, git: { repository: project.path, name, base, start } };
+  return { ...place, cwd, git: { repository: project.path, copy: copy?.cwd, name, base, start } };
 }
 
 async function addWorktree(shop: Workshop, task: TaskRecord, place: Place, branch: Branch): Promise<void> {
-  const git = shop.git(branch.repository);
+  const git = gitAt(shop, place, branch.copy ?? branch.repository);
   const words = [branch.name, place.folder, branch.start, task.parent?.files?.tree ?? ''];
   const argv = ['sh', '-c', MAKE, 'sh', ...words];
-  const { isOk, output } = await shop.jobs.run({ id: place.id, argv, cwd: git.cwd, env: git.env });
+  const { isOk, output } = await shop.jobs.run({ id: place.id, argv, at: git });
   if (isOk) return;
   // No agent has been in it, so it holds nobody's work.
   await git.ask('worktree', 'remove', '--force', '--force', '--', place.folder);
@@ -118,12 +104,4 @@ async function firstFree(wanted: string, isTaken: (name: string) => Promise<bool
   let name = wanted;
   for (let number = 2; await isTaken(name); number++) name = `${wanted}-${number}`;
   return name;
-}
-
-function removePlainFolder(folder: string): string | undefined {
-  if (!existsSync(folder)) return undefined;
-  if (readdirSync(folder).some((name) => name !== DOCUMENTS))
-    return `The folder ${folder} is kept: it holds files.`;
-  rmSync(folder, { recursive: true });
-  return undefined;
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
@@ -9,8 +9,8 @@ import { commitMessageOf, slugOf } from './wording.ts';
 const home = mkdtempSync(join(tmpdir(), 'beckon-'));
 afterAll(() => rmSync(home, { recursive: true }));
 const templates = new Templates(home);
-const promptOf = (fields) =>
-  phasePrompt(templates, { phase: 'execute', skills: [], mcps: [], ...fields }, { cwd: home });
+const briefingOf = (fields) => phasePrompt(templates, { phase: 'execute', skills: [], mcps: [], ...fields });
+const promptOf = (fields) => briefingOf(fields).prompt;
 
 test('a message arrives as it was written', () => {
   const msg = 'Keep {{branch}} and $1\n\n\n\n    indented';
@@ -19,10 +19,10 @@ test('a message arrives as it was written', () => {
 
 test('a document that does not fit on a command line is handed over as a file', () => {
   const [msg, handed] = ['é'.repeat(50_000), 'step\n'.repeat(30_000)];
-  const prompt = promptOf({ msg, handed });
+  const { prompt, documents } = briefingOf({ msg, handed });
   expect(Buffer.byteLength(prompt)).toBeLessThan(128 * 1024);
   expect(prompt).toContain(`${msg}\n\nWork from the document in .beckon-task/handed.md.`);
-  expect(readFileSync(join(home, '.beckon-task/handed.md'), 'utf8')).toBe(handed);
+  expect(documents).toEqual({ 'handed.md': handed });
 });
 
 test('a template reads the same however it was saved, and a faulty one names its file', () => {

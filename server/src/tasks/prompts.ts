@@ -1,6 +1,6 @@
 import type { LineComment } from '@beckon/shared/protocol/diff';
-import { documentName, HANDED, writeDocument } from './documents.ts';
-import type { Parent, Place, TaskRecord } from './record.ts';
+import { DOCUMENTS, type Documents, documentName, HANDED } from './documents.ts';
+import type { Parent, TaskRecord } from './record.ts';
 import type { Templates } from './templates.ts';
 import { cut } from './wording.ts';
 
@@ -19,13 +19,12 @@ interface Background {
   readonly earlierTasks?: readonly TaskRecord[];
 }
 
-/** What a fresh run is told. */
+/** What a fresh run is told, and what was too long for that and must be written for it. */
 export function phasePrompt(
   templates: Templates,
   task: TaskRecord,
-  place: Place,
   { feedback, earlierTasks = [] }: Background = {},
-): string {
+): { prompt: string; documents?: Documents } {
   const { handed, msg, phase, skills, mcps } = task;
   const tools = [
     skills.length > 0 && `Use these skills: ${skills.join(', ')}.`,
@@ -45,11 +44,15 @@ export function phasePrompt(
     handed && `Work from this document:\n\n${handed}`,
     feedback && `${earlier} ${feedback}`,
   );
-  if (Buffer.byteLength(whole) <= MAX_PROMPT_BYTES) return whole;
-  return render(
-    handed && `Work from the document in ${writeDocument(place, HANDED, handed)}.`,
-    feedback && `${earlier} My review of it is in ${writeDocument(place, FEEDBACK, feedback)}.`,
+  if (Buffer.byteLength(whole) <= MAX_PROMPT_BYTES) return { prompt: whole };
+  const prompt = render(
+    handed && `Work from the document in ${DOCUMENTS}/${HANDED}.`,
+    feedback && `${earlier} My review of it is in ${DOCUMENTS}/${FEEDBACK}.`,
   );
+  return {
+    prompt,
+    documents: { ...(handed && { [HANDED]: handed }), ...(feedback && { [FEEDBACK]: feedback }) },
+  };
 }
 
 /** The conversation is full of the parent's paths, where the fork must not write. */

@@ -71,10 +71,15 @@ export interface Place {
   readonly setUpTree?: string;
   /** Left out for a brainstorm without a project. */
   readonly git?: Branch;
+  /** The workspace that has the folder. Left out for this machine. */
+  readonly workspace?: string;
 }
 
 export interface Branch {
+  /** The project's, on this machine. */
   readonly repository: string;
+  /** Its copy in the workspace, to which the worktree belongs. */
+  readonly copy?: string;
   readonly name: string;
   readonly base: string;
   readonly start: string;

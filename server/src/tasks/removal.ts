@@ -1,6 +1,6 @@
 import type { TaskRemoval } from '@beckon/shared/protocol/tasks';
 import { requireAction } from './decisions.ts';
-import { removePlace } from './places.ts';
+import { removePlace } from './place-removal.ts';
 import { hasFolder, hasSucceeded, type TaskRecord } from './record.ts';
 import type { TaskStore } from './store.ts';
 import { stepId, type Workshop } from './workshop.ts';

@@ -1,24 +1,13 @@
-import { existsSync, rmSync } from 'node:fs';
 import type { Way } from '../launch/launchers.ts';
 import { paneOrNothing } from '../launch/pane-or-nothing.ts';
-import { writeScript } from '../launch/script.ts';
-import { fileOf, prepareDocuments, writeDocument } from './documents.ts';
+import { type Documents, fileOf, writeDocuments } from './documents.ts';
 import { tellAgent } from './feedback.ts';
 import { lastWordsOf } from './last-words.ts';
 import { makePlace } from './places.ts';
 import { forkPrompt, phasePrompt } from './prompts.ts';
-import {
-  type Next,
-  openRun,
-  type Place,
-  type Run,
-  sessionOf,
-  type TaskRecord,
-  withRun,
-  withRunEnded,
-} from './record.ts';
+import { type Next, openRun, type Run, sessionOf, type TaskRecord, withRun, withRunEnded } from './record.ts';
 import { findWork } from './work.ts';
-import { Stopped, stepId, type Workshop } from './workshop.ts';
+import { panesOf, Stopped, stepId, type Workshop } from './workshop.ts';
 
 const MAX_RUNS = 30;
 
@@ -26,18 +15,23 @@ const MAX_RUNS = 30;
 export async function takeNextStep(shop: Workshop, task: TaskRecord, next: Next): Promise<void> {
   if (next.kind === 'feedback' && (await tellAgent(shop, task, next))) return;
   if (openRun(task)) await closeRuns(shop, shop.store.update(task.id, withRunEnded));
-  const { server } = shop.panes;
-  const place = await makePlace(shop, shop.store.get(task.id));
-  if (!existsSync(place.cwd)) throw new Stopped('start', `The task's folder has gone: ${place.cwd}`);
-  const placed = shop.store.get(task.id);
-  prepareFolder(placed, place, next);
-
   const project = task.project === null ? undefined : shop.projects.get(task.project);
-  const { way, session, prompt } = wayFor(shop, placed, place, next);
+  // First, so that a launch with no tmux server makes no worktree.
+  const panes = shop.panesIn(
+    task.place && task.place.state !== 'removed' ? task.place.workspace : project?.workspace,
+  );
+  const { server } = panes;
+  const place = await makePlace(shop, shop.store.get(task.id));
+  const placed = shop.store.get(task.id);
+  const { files } = panes.site.machine;
+  if (!(await files.exists(place.cwd)))
+    throw new Stopped('start', `The task's folder has gone: ${place.cwd}`);
+
+  const { way, session, prompt, documents = draftOf(placed, next) } = wayFor(shop, placed, next);
+  if (documents || task.phase !== 'execute') await writeDocuments(files, place, documents ?? {});
   const awaitsFeedback = next.kind === 'feedback' && prompt === undefined;
   const { agent, mcps, phase } = task;
   const id = stepId(task.id, phase);
-  const folder = shop.panes.folderOf(id);
   const wish = {
     agent,
     cwd: place.cwd,
@@ -47,11 +41,11 @@ export async function takeNextStep(shop: Workshop, task: TaskRecord, next: Next)
     mcps,
     skipPermissions: project?.skip_permissions,
   };
-  const command = await shop.launchers.commandFor(wish, folder);
+  const command = await shop.launchers.commandFor(wish, panes.folderOf(id), panes.site);
   const setup = place.state === 'made' ? project?.setup : undefined;
   const isFirst = task.runs.length === 0 && !task.parent;
   const before = isFirst ? undefined : (await findWork(shop, placed)).offer?.id;
-  writeScript(folder, { cwd: place.cwd, command, setup, env: shop.scriptEnv });
+  await panes.prepare(id, { cwd: place.cwd, command, setup });
 
   const startedAt = Date.now();
   const prompted = prompt ? { at: startedAt, before } : undefined;
@@ -67,7 +61,7 @@ export async function launch(shop: Workshop, task: TaskRecord, { id, server, pha
   const session = `${task.project ?? 'idea'}-${task.id}`;
   const notUids = task.runs.flatMap(({ uid }) => uid ?? []);
   const opening = { id, server, session, window: phase, cwd: task.place?.cwd ?? '/', remains: true, notUids };
-  const pane = await shop.panes.open(opening, shop.stopping);
+  const pane = await panesOf(shop, task).open(opening, shop.stopping);
   const found = {
     state: 'active',
     uid: pane?.uid,
@@ -84,18 +78,17 @@ export async function closeRuns(shop: Workshop, task: TaskRecord): Promise<void>
     const pane = paneOrNothing(shop.core, run.uid);
     const sessionId = (pane && (await shop.sessions.look(pane.uid))) ?? run.sessionId;
     const words = pane && !run.output ? await lastWordsOf(shop.core, pane) : {};
-    await shop.panes.close(run.server, run.id);
+    await panesOf(shop, task).close(run.server, run.id);
     shop.store.update(task.id, (now) => withRun(now, run.id, { ...words, sessionId, state: 'complete' }));
-    rmSync(shop.panes.folderOf(run.id), { recursive: true, force: true });
+    await panesOf(shop, task).removeFiles(run.id);
   }
 }
 
 function wayFor(
   { launchers, templates, store }: Workshop,
   task: TaskRecord,
-  place: Place,
   next: Next,
-): { way: Way; session?: string; prompt?: string } {
+): { way: Way; session?: string; prompt?: string; documents?: Documents } {
   const session = launchers.can(task.agent, 'resume') ? sessionOf(task) : undefined;
   const feedback = next.kind === 'feedback' ? next.text : undefined;
   if (next.kind === 'fork' && task.parent)
@@ -104,7 +97,7 @@ function wayFor(
     return { way: 'resume', session, prompt: launchers.resumesSilently(task.agent) ? undefined : feedback };
   const earlierTasks = store.after(task.id).map((id) => store.get(id));
   const background = { feedback: feedback ?? openRejection(task), earlierTasks };
-  return { way: 'start', prompt: phasePrompt(templates, task, place, background) };
+  return { way: 'start', ...phasePrompt(templates, task, background) };
 }
 
 /** A run that is tried again must hear what its forerunner was told. */
@@ -113,10 +106,11 @@ function openRejection({ decisions }: TaskRecord): string | undefined {
   return last?.verdict === 'rejected' ? `I asked for these changes:\n\n${last.text}` : undefined;
 }
 
-function prepareFolder({ phase, parent, runs }: TaskRecord, place: Place, next: Next): void {
-  if (phase !== 'execute') prepareDocuments(place);
-  if (next.kind === 'fork' && parent?.draft && runs.length === 0)
-    writeDocument(place, fileOf(phase), parent.draft);
+/** A fork goes on with the document that its parent was writing. */
+function draftOf({ phase, parent, runs }: TaskRecord, next: Next): Documents | undefined {
+  return next.kind === 'fork' && parent?.draft && runs.length === 0
+    ? { [fileOf(phase)]: parent.draft }
+    : undefined;
 }
 
 /** The first to go is the oldest that another run of its phase has followed. */

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type {
   ConvertRequest,
@@ -10,24 +9,24 @@ import type {
   TaskRemoval,
 } from '@beckon/shared/protocol/tasks';
 import { Git } from '../changes/git.ts';
-import { readDiff } from '../changes/read-diff.ts';
 import type { Launching } from '../launch/launching.ts';
 import type { Projects } from '../projects/projects.ts';
 import { RelayError } from '../relay-error.ts';
 import type { Brake, Spending, TaskBrief, TaskEvent } from './api.ts';
 import { isUnderWay } from './approval/steps.ts';
 import { budgetWords } from './budget-hold.ts';
-import { decide, type Patch, proposedMessage, refreshOffer, requireAction } from './decisions.ts';
+import { decide, type Patch, refreshOffer, requireAction } from './decisions.ts';
+import { diffOf } from './diff.ts';
 import { Driver } from './driver.ts';
 import { addChain, addFork, addTask, convert, type Origin } from './intake.ts';
 import { Jobs } from './jobs.ts';
+import { hasLostPlace } from './lost-place.ts';
 import { Queues } from './queues.ts';
 import { openRun, type TaskRecord, withRun } from './record.ts';
 import { pruneFinished, removeTask } from './removal.ts';
 import { type Change, TaskStore } from './store.ts';
 import { Templates } from './templates.ts';
 import { briefOf, showsBudget, viewOf } from './view.ts';
-import { readChanges } from './work.ts';
 import type { Workshop } from './workshop.ts';
 
 /** A request waits this long for its effect. What takes longer comes as events. */
@@ -54,7 +53,7 @@ export class Tasks {
   readonly #unsubscribe: () => void;
 
   constructor({ launching, projects, spending, emit, warn }: TasksOptions) {
-    const { core, database, settings, env, stopping } = launching;
+    const { core, database, settings, panes, stopping } = launching;
     this.#emit = emit;
     this.templates = new Templates(settings.home);
     this.#shop = {
@@ -64,9 +63,9 @@ export class Tasks {
       warn,
       templates: this.templates,
       store: new TaskStore(database, (change) => this.#changed(change)),
-      jobs: new Jobs(settings.home, stopping),
+      jobs: new Jobs(panes.site.machine, stopping),
       repositories: new Queues(),
-      git: (folder) => new Git(folder, env),
+      git: (folder) => new Git(folder, panes.site.machine),
       wake: (id, afterMs = 0) => this.#driver.advanceLater(id, afterMs),
     };
     this.#driver = new Driver(this.#shop);
@@ -188,19 +187,22 @@ export class Tasks {
     return this.#between(id, (task) => removeTask(this.#shop, task));
   }
 
-  async diff(written: string, file: string | undefined): Promise<TaskDiff> {
-    const shop = this.#shop;
-    let task = shop.store.get(written);
-    const isFixed = task.approval !== undefined || (task.commit !== undefined && task.status === 'done');
-    if (task.status === 'review' && !isFixed)
-      task = await this.#between(task.id, (now) => refreshOffer(shop, now));
-    const isLive = task.status !== 'review' && !isFixed && existsSync(task.place?.folder ?? '');
-    const changes = (isLive && (await readChanges(shop, task))) || task.changes;
-    const message = await proposedMessage(shop, task);
-    const hold = task.approval?.hold ?? shop.projects.find(task.project ?? '')?.hold_push ?? false;
-    if (!changes || !task.place?.git)
-      return { diff_id: '', counts: { files: 0, added: 0, removed: 0 }, files: [], message, hold };
-    return { ...(await readDiff(shop.git(task.place.git.repository), changes, { file })), message, hold };
+  diff(written: string, file: string | undefined): Promise<TaskDiff> {
+    const { id } = this.#shop.store.get(written);
+    return diffOf(this.#shop, id, file, () => this.#between(id, (now) => refreshOffer(this.#shop, now)));
+  }
+
+  resumeAllIn(workspace: string): void {
+    const { store } = this.#shop;
+    const open = store.all().filter((task) => task.place?.workspace === workspace && openRun(task));
+    for (const { id, next } of open) store.update(id, { next: next ?? { kind: 'resume' } });
+  }
+
+  workspacesChanged(): void {
+    for (const task of this.#shop.store.all()) {
+      const isOpen = task.status !== 'done' || hasLostPlace(this.#shop, task);
+      if (isOpen) void this.#driver.advance(task.id);
+    }
   }
 
   async stop(): Promise<void> {

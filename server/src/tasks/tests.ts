@@ -2,7 +2,7 @@ import { diffIdOf } from '../changes/snapshot.ts';
 import { Queues } from './queues.ts';
 import type { TaskRecord, Tests } from './record.ts';
 import { readChanges } from './work.ts';
-import { stepId, type Workshop } from './workshop.ts';
+import { panesOf, stepId, type Workshop } from './workshop.ts';
 
 /** A run of the project's tests on these files, unless they have had one. */
 export function testsFor(shop: Workshop, task: TaskRecord, diffId: string): Tests | undefined {
@@ -59,9 +59,10 @@ export class TestRunner {
     };
     const task = current();
     if (!task?.place) return;
-    const job = { id: tests.id, argv: ['sh', '-c', tests.command], cwd: task.place.cwd };
+    const { machine } = panesOf(shop, task).site;
+    const at = { machine, cwd: task.place.cwd, env: { ...machine.env, CI: 'true' } };
     const { isOk, output, durationMs } = await shop.jobs
-      .run({ ...job, env: { ...shop.env, CI: 'true' }, limitMs: shop.settings.launch.testMs })
+      .run({ id: tests.id, argv: ['sh', '-c', tests.command], at, limitMs: shop.settings.launch.testMs })
       .catch((error: Error) => ({ isOk: false, output: error.message, durationMs: 0 }));
     shop.stopping.throwIfAborted();
     const changes = await readChanges(shop, task).catch(() => undefined);

@@ -35,6 +35,7 @@ export function viewOf(shop: Workshop, task: TaskRecord, { isWhole }: { isWhole:
     branch: place?.git?.name ?? task.wantedBranch ?? null,
     base: place?.git?.base ?? null,
     worktree: hasFolder(task) ? task.place.folder : null,
+    workspace: place?.workspace,
     skills: [...task.skills],
     mcps: [...task.mcps],
     tmuxSession: run?.tmuxSession ?? null,

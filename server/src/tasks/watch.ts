@@ -3,14 +3,13 @@ import type { Problem, Task } from '@beckon/shared/protocol/tasks';
 import { hasEnded } from '@beckon/shared/ui/pane-words';
 import type { TmuxPane } from '../launch/agent-panes.ts';
 import { paneOrNothing } from '../launch/pane-or-nothing.ts';
-import { progressIn } from '../launch/script.ts';
 import { held, released, stopOf, waitsAfterInterrupt, wasRefused } from './budget-hold.ts';
 import { type LastWords, lastLinesOf, lastWordsOf } from './last-words.ts';
 import { ended, type Run, type TaskRecord, withRun, withRunEnded, workingStatus } from './record.ts';
 import { testsFor } from './tests.ts';
 import { cutStart } from './wording.ts';
 import { findWork, type Work } from './work.ts';
-import type { Workshop } from './workshop.ts';
+import { panesOf, type Workshop } from './workshop.ts';
 
 /** An agent writes its files and its transcript a moment after it draws the end of a turn. */
 const AT_REST_MS = 400;
@@ -20,7 +19,7 @@ const MAX_PROBLEM_OUTPUT = 4000;
 
 /** Brings a task in line with its agent's pane. It reads states and not events, so it can begin at any moment. */
 export async function watchRun(shop: Workshop, given: TaskRecord, run: Run): Promise<void> {
-  const task = noteSetUp(shop, given, run);
+  const task = await noteSetUp(shop, given, run);
   const pane = paneOrNothing(shop.core, run.uid);
   if (!pane || hasEnded(pane)) return takeEnding(shop, task, run, pane);
   if (pane.status === 'detached') return;
@@ -45,9 +44,9 @@ function turnOf({ agent, turn_id, since }: Pane): string {
   return agent === null ? since : turn_id;
 }
 
-function noteSetUp(shop: Workshop, task: TaskRecord, run: Run): TaskRecord {
+async function noteSetUp(shop: Workshop, task: TaskRecord, run: Run): Promise<TaskRecord> {
   if (task.place?.state !== 'made') return task;
-  const { isSetUp, tree } = progressIn(shop.panes.folderOf(run.id));
+  const { isSetUp, tree } = await panesOf(shop, task).progress(run.id);
   if (!isSetUp) return task;
   // A fork's files were work before its set-up ran.
   const setUpTree = task.parent ? undefined : tree;
@@ -110,7 +109,7 @@ async function takeRest(shop: Workshop, task: TaskRecord, run: Run, pane: Pane):
 }
 
 async function takeEnding(shop: Workshop, task: TaskRecord, run: Run, pane: Pane | undefined): Promise<void> {
-  const ending = await shop.panes.ending(run.server, run.id);
+  const ending = await panesOf(shop, task).ending(run.server, run.id);
   // It is at work where Beckon does not watch, and may be watched again.
   if (ending && !ending.isDead) return;
   const lines = pane && lastLinesOf(shop.core, pane);

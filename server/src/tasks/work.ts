@@ -1,11 +1,15 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import type { Git } from '../changes/git.ts';
 import { countChanges } from '../changes/read-diff.ts';
 import { diffIdOf, snapshotTree } from '../changes/snapshot.ts';
 import { RelayError } from '../relay-error.ts';
+import { bringWork, lastSent, sendBase } from './copy.ts';
 import { readDocument } from './documents.ts';
-import { hasFolder, type Offer, type TaskRecord } from './record.ts';
-import type { Workshop } from './workshop.ts';
+import { commitOf } from './places.ts';
+import { type Branch, hasFolder, type Offer, type TaskRecord } from './record.ts';
+import { filesAt, gitAt, type Workshop } from './workshop.ts';
+
+const HEADS = 'git rev-parse -q --verify HEAD; git rev-parse -q --verify MERGE_HEAD; true';
 
 type Changes = NonNullable<TaskRecord['changes']>;
 
@@ -24,7 +28,7 @@ export async function findWork(
 ): Promise<Work> {
   if (!hasFolder(task)) return {};
   if (task.phase !== 'execute') {
-    const document = readDocument(task.place, task.phase);
+    const document = await readDocument(filesAt(shop, task.place), task.place, task.phase);
     const artifact = document ?? words.text;
     if (!artifact) return {};
     const id = createHash('sha256').update(`${task.phase} ${artifact}`).digest('hex').slice(0, 24);
@@ -39,16 +43,32 @@ export async function findWork(
 export async function readChanges(shop: Workshop, task: TaskRecord): Promise<Changes | undefined> {
   if (!hasFolder(task) || !task.place.git) return undefined;
   const { folder, git: branch } = task.place;
+  const worktree = gitAt(shop, task.place);
   // Without its link, git would take a repository above the folder for the task's.
-  if (!existsSync(`${folder}/.git`))
+  if (!(await worktree.machine.files.exists(`${folder}/.git`)))
     throw new RelayError('not_a_repository', `The worktree ${folder} has gone.`);
-  const git = shop.git(folder);
-  const [tree, merging] = await Promise.all([
-    snapshotTree(git),
-    git.ask('rev-parse', '-q', '--verify', 'MERGE_HEAD'),
-  ]);
-  const heads = merging ? ['HEAD', merging] : ['HEAD'];
+  const { tree, heads } = await readFiles(shop, worktree, branch);
+  const git = branch.copy ? shop.git(branch.repository) : worktree;
   const base = (await git.ask('merge-base', `refs/heads/${branch.base}`, ...heads)) ?? branch.start;
   const isKnown = task.changes?.tree === tree && task.changes.base === base;
   return isKnown ? task.changes : { base, tree, counts: await countChanges(git, { base, tree }) };
+}
+
+/**
+ * The working files as a tree, and the parents of the next commit. The project's repository has them all
+ * afterwards, and a workspace has the base as it is now.
+ */
+export async function readFiles(
+  shop: Workshop,
+  worktree: Git,
+  { repository: path, copy, base, start }: Branch,
+): Promise<{ tree: string; heads: string[] }> {
+  const [tree, parents] = await Promise.all([snapshotTree(worktree), worktree.script(HEADS)]);
+  const heads = parents.split('\n', 2).filter(Boolean);
+  if (!copy) return { tree, heads };
+  const repository = shop.git(path);
+  const tip = await commitOf(repository, base);
+  if (tip && tip !== (await lastSent(worktree, base))) await sendBase(repository, worktree, { base, tip });
+  await bringWork(repository, worktree, { tree, commits: heads }, [start, tip ?? start]);
+  return { tree, heads };
 }

@@ -4,6 +4,7 @@ import type { Room, RoomEvent, RoomFacts, WorkspaceApi } from './api.ts';
 import type { Fleet } from './fleet.ts';
 import { storedWorkspaces, unknownWorkspace } from './places.ts';
 import { workspaceRoutes } from './routes.ts';
+import type { Tenancy } from './tenancy.ts';
 
 /** Stands for the fleet, whose code is loaded only where there is a workspace, or one is about to be made. */
 export class WorkspaceFeature implements WorkspaceApi {
@@ -14,11 +15,15 @@ export class WorkspaceFeature implements WorkspaceApi {
     unpushed: async () => ({ work: [], unchecked: 'Its repositories were not looked at.' }),
   };
   readonly #parts: RelayParts;
+  readonly #proxyRoutes: Router;
   readonly #listeners = new Set<(event: RoomEvent) => void>();
   #loading: Promise<Fleet> | undefined;
   #fleet: Fleet | undefined;
+  #tenancy: Tenancy | undefined;
 
-  constructor(parts: RelayParts) {
+  /** `proxyRoutes` are those of the API proxy's calls, which a workspace reaches too. */
+  constructor(parts: RelayParts, proxyRoutes: Router) {
+    this.#proxyRoutes = proxyRoutes;
     this.#parts = parts;
     const list = () => this.#fleet?.views() ?? [];
     this.routes = workspaceRoutes({ list, load: () => this.#load() }, parts.settings.input);
@@ -57,7 +62,8 @@ export class WorkspaceFeature implements WorkspaceApi {
 
   /** The containers go on. */
   async stop(): Promise<void> {
-    await (await this.#loading?.catch(() => undefined))?.stop();
+    const fleet = await this.#loading?.catch(() => undefined);
+    await Promise.all([fleet?.stop(), this.#tenancy?.stop()]);
   }
 
   #keeper(name: string): ReturnType<Fleet['keeper']> {
@@ -76,11 +82,14 @@ export class WorkspaceFeature implements WorkspaceApi {
   }
 
   #load(): Promise<Fleet> {
-    this.#loading ??= import('./fleet.ts').then(async ({ Fleet }) => {
-      this.#fleet = new Fleet(this.#parts, this.facts, (event) => this.#tell(event));
-      await this.#fleet.start();
-      return this.#fleet;
-    });
+    this.#loading ??= Promise.all([import('./fleet.ts'), import('./tenancy.ts')]).then(
+      async ([{ Fleet }, { Tenancy }]) => {
+        this.#tenancy = new Tenancy(this.#parts, this, this.#proxyRoutes);
+        this.#fleet = new Fleet(this.#parts, this.facts, (event) => this.#tell(event));
+        await this.#fleet.start();
+        return this.#fleet;
+      },
+    );
     return this.#loading;
   }
 }

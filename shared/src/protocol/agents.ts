@@ -22,6 +22,11 @@ export type AgentChoices = z.infer<typeof agentChoicesSchema>;
 export const newAgentSchema = z.strictObject({
   cwd: z.string().min(1).max(4096).describe('An existing folder. `~` is the home folder.'),
   agent: z.string().max(100).optional(),
+  workspace: z
+    .string()
+    .max(100)
+    .optional()
+    .describe('It runs in this workspace, and `cwd` is a folder there.'),
   msg: promptText.optional(),
   request_id: requestId,
 });
@@ -40,6 +45,7 @@ export const agentSessionSchema = z
     uid: z.string().describe('The pane that it last ran in, which may be gone.'),
     running: z.boolean().describe('It is still in that pane, so it cannot be resumed.'),
     task: z.string().optional().describe('The task that it worked on.'),
+    source: z.string().optional().describe('That of its pane, where `cwd` is not on this machine.'),
   })
   .meta({ id: 'AgentSession' });
 export type AgentSession = z.infer<typeof agentSessionSchema>;

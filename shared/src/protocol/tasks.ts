@@ -126,6 +126,7 @@ export const taskSchema = z
     branch: z.string().nullable(),
     base: z.string().nullable(),
     worktree: z.string().nullable().describe('Null before the start, and once it is removed.'),
+    workspace: z.string().optional().describe('The workspace that has its worktree.'),
     skills: z.array(z.string()),
     mcps: z.array(z.string()),
     tmuxSession: z.string().nullable(),

@@ -117,6 +117,7 @@ function renderFacts(task: Task): TemplateResult {
     'MCP servers': task.mcps.join(', ') || 'None',
     Branch: code(task.branch),
     Base: code(task.base),
+    Workspace: task.workspace,
     Worktree: code(task.worktree),
     Commit: code(task.commit),
     'Pull request': isLink

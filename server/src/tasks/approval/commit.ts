@@ -23,7 +23,7 @@ export async function commitApproved(
   if (flags) {
     const argv = ['sh', '-c', COMMIT, 'sh', approval.tree, ...flags];
     const files = { message: approval.message };
-    const { isOk, output } = await shop.jobs.run({ id, argv, files, cwd: git.cwd, env: git.env });
+    const { isOk, output } = await shop.jobs.run({ id, argv, files, at: git });
     if (!isOk) throw refusal(output);
   }
   const commit = await git.run('rev-parse', 'HEAD');

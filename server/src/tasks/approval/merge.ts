@@ -63,7 +63,7 @@ export async function mergeApproved(
     folder = checkout;
   }
   const argv = ['sh', '-c', MERGE, 'sh', commit, title, `refs/heads/${branch.base}`];
-  const { output } = await shop.jobs.run({ id, argv, cwd: folder, env: git.env });
+  const { output } = await shop.jobs.run({ id, argv, at: git.in(folder) });
   if (!(await isWithin(git, commit, branch.base))) throw refusal(branch, output);
 }
 

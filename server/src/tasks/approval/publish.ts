@@ -15,7 +15,7 @@ export async function pushApproved(
   const { id, remote, isMerged } = approval;
   const target = `refs/heads/${isMerged ? branch.base : branch.name}`;
   const argv = ['git', 'push', '--', remote, `${isMerged ? target : commit}:${target}`];
-  const { isOk, output } = await shop.jobs.run({ id: `${id}-push`, argv, cwd: git.cwd, env: git.env });
+  const { isOk, output } = await shop.jobs.run({ id: `${id}-push`, argv, at: git });
   if (isOk) return;
   const isBehind = /non-fast-forward|fetch first/.test(output);
   const remedy = isBehind
@@ -37,9 +37,9 @@ export async function openPullRequest(
 ): Promise<string | undefined> {
   const [title = '', ...body] = message.trim().split('\n');
   const argv = ['sh', '-c', PULL_REQUEST, 'sh', branch.name, branch.base, title];
-  const env = { ...git.env, GH_PROMPT_DISABLED: '1', GH_NO_UPDATE_NOTIFIER: '1' };
+  const at = git.with({ GH_PROMPT_DISABLED: '1', GH_NO_UPDATE_NOTIFIER: '1' });
   const files = { body: body.join('\n').trim() };
-  const { isOk, output } = await shop.jobs.run({ id: `${id}-pull_request`, argv, files, cwd: git.cwd, env });
+  const { isOk, output } = await shop.jobs.run({ id: `${id}-pull_request`, argv, files, at });
   const address = output.match(/^https?:\/\/\S+$/gm)?.at(-1);
   if (isOk || (address && output.includes('already exists'))) return address;
   const remedy = /gh: (command )?not found/.test(output)

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { Outcome } from '@beckon/shared/protocol/tasks';
-import { removePlace } from '../places.ts';
+import { OutOfReach } from '../../machines/machine.ts';
+import { removePlace } from '../place-removal.ts';
 import { type Approval, ended, type Place, type TaskRecord, withRunEnded } from '../record.ts';
 import { closeRuns } from '../runs.ts';
-import { problemOf, type Workshop } from '../workshop.ts';
+import { filesAt, gitAt, problemOf, type Workshop } from '../workshop.ts';
+import { bringCommit } from './bring.ts';
 import { commitApproved, refuseOpenConflict } from './commit.ts';
 import { cleanCheckout, mergeApproved } from './merge.ts';
 import { openPullRequest, pushApproved } from './publish.ts';
@@ -55,23 +57,27 @@ async function take(
   const { commit = '' } = task;
   if (!branch) throw new Error('A task without a project has nothing to commit.');
   const repository = shop.git(branch.repository);
-  const worktree = approval.isMerged || !existsSync(folder) ? repository : shop.git(folder);
+  const isHere = place.workspace === undefined && existsSync(folder);
+  const pushing = approval.isMerged || !isHere ? repository : shop.git(folder);
   const alone = <Result>(work: () => Promise<Result>) => shop.repositories.run(branch.repository, work);
   switch (approval.step) {
     case 'commit': {
       const isFresh = STEPS[approval.mode].includes('merge') && !shop.jobs.hasBegun(`${approval.id}-commit`);
-      await refuseOpenConflict(shop.git(folder), task.changes?.base ?? branch.start, approval.tree);
+      const worktree = gitAt(shop, place);
+      await refuseOpenConflict(worktree, task.changes?.base ?? branch.start, approval.tree);
       if (isFresh) await alone(() => cleanCheckout(repository, branch));
-      return { commit: await commitApproved(shop, shop.git(folder), branch, approval) };
+      const made = await commitApproved(shop, worktree, branch, approval);
+      if (branch.copy) await alone(() => bringCommit(repository, worktree, task, branch, made));
+      return { commit: made };
     }
     case 'merge':
       await alone(() => mergeApproved(shop, branch, approval, commit));
       return {};
     case 'push':
-      await pushApproved(shop, worktree, branch, approval, commit);
+      await pushApproved(shop, pushing, branch, approval, commit);
       return {};
     default:
-      return { pullRequest: await openPullRequest(shop, worktree, branch, approval) };
+      return { pullRequest: await openPullRequest(shop, pushing, branch, approval) };
   }
 }
 
@@ -80,9 +86,12 @@ async function cleanUp(shop: Workshop, task: TaskRecord, place: Place, approval:
   await closeRuns(shop, task);
   const kept = await shop.repositories
     .run(place.git?.repository ?? '', () => removePlace(shop, place, `${id}-remove`))
-    .catch((error: Error) => `The worktree ${place.folder} is kept. ${error.message}`);
+    .catch((error: Error) => {
+      if (error instanceof OutOfReach) throw error;
+      return `The worktree ${place.folder} is kept. ${error.message}`;
+    });
   shop.stopping.throwIfAborted();
-  const isGone = !existsSync(place.folder);
+  const isGone = place.state === 'removed' || !(await filesAt(shop, place).exists(place.folder));
   // A branch that was only pushed is meant to stay.
   const problem = kept && (isMerged || !isGone) ? ({ kind: 'kept', message: kept } as const) : undefined;
   shop.store.update(task.id, (now) => ({
