@@ -57,7 +57,8 @@ export async function openApp(browser: Browser, world: World, faults: string[], 
 }
 
 function holdWorker(): void {
-  if ('serviceWorker' in navigator) navigator.serviceWorker.register = () => new Promise(() => {});
+  if (window === top && 'serviceWorker' in navigator)
+    navigator.serviceWorker.register = () => new Promise(() => {});
 }
 
 /** Another tab of the same device, or the app opened again. */

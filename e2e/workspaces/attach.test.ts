@@ -172,6 +172,15 @@ test('a session has one terminal, the relay eight, and one that nobody opens exp
   await expectNothingLeft(world, before);
 });
 
+test('a terminal that was never opened puts nothing back', async ({ world }) => {
+  const agent = await crowdedSession(world);
+  await world.api('POST', '/attach', { pane: agent.id });
+  await world.tmux('select-window', '-t', 'work:last');
+  const before = await stateOfTmux(world);
+  await world.stop();
+  await expectNothingLeft(world, before);
+});
+
 test('a ticket does not lead to the pane that has taken its id since', async ({ world }) => {
   await world.start();
   await world.pane('%0').listed();

@@ -4,9 +4,15 @@ import type { Workspace } from '@beckon/shared/protocol/workspaces';
 import { emit } from '@beckon/shared/ui/emit';
 import { icon } from '@beckon/shared/ui/icons';
 import { stateMark } from '@beckon/shared/ui/pane-heading';
-import { labelOf, programOf, STATE_WORDS, stateOf } from '@beckon/shared/ui/pane-words';
+import { labelOf, STATE_WORDS, stateOf } from '@beckon/shared/ui/pane-words';
 import { clockTime } from '@beckon/shared/ui/times';
-import { isBusy, limitWords, recyclingWords, STATUS_WORDS } from '@beckon/shared/workspaces/words';
+import {
+  agentsEndWords,
+  isBusy,
+  limitWords,
+  recyclingWords,
+  STATUS_WORDS,
+} from '@beckon/shared/workspaces/words';
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { attachButton } from '../attach/button.ts';
@@ -23,6 +29,7 @@ import { requests } from './requests.ts';
 const HIGH_SHARE = 0.8;
 /** Of the progress, while it goes on. */
 const SHOWN_LINES = 6;
+const SHOWN_DOMAINS = 3;
 
 /** One workspace. It fires `bk-changed` after it has asked the relay for something. */
 @customElement('bk-workspace-card')
@@ -70,7 +77,7 @@ export class WorkspaceCard extends LitElement {
     if (isBusy(this.workspace))
       return html`<div class="inset progress" role="log" aria-live="off" aria-label="Progress">${progress.slice(-SHOWN_LINES).map((line) => html`<p class="clip">${line}</p>`)}</div>`;
     if (status !== 'error') return nothing;
-    return html`<details><summary>Its last output</summary><pre class="inset" tabindex="0">${progress.join('\n')}</pre></details>`;
+    return html`<details @toggle=${showEnd}><summary>Its last output</summary><pre class="inset" tabindex="0">${progress.join('\n')}</pre></details>`;
   }
 
   private renderUse(): TemplateResult | typeof nothing {
@@ -91,7 +98,7 @@ export class WorkspaceCard extends LitElement {
       (pane) => html`<li><a class="row" href=${paneHref(pane.uid)}>
         <span class="row" aria-hidden="true">${stateMark(stateOf(pane))}</span>
         <span class="clip">${labelOf(pane)}</span>
-        <span class="note grow clip">${programOf(pane)} · ${STATE_WORDS[stateOf(pane)]}</span>${icon('next')}
+        <span class="note grow clip">${STATE_WORDS[stateOf(pane)]}</span>${icon('next')}
       </a></li>`,
     )}</ul>`;
   }
@@ -100,12 +107,13 @@ export class WorkspaceCard extends LitElement {
     const { workspace } = this;
     const { name, status, projects, agents, allowed_domains: domains, secrets } = workspace;
     const unused = html`None yet. Choose it in <a href="#/projects">a project's form</a>, or give one <code>workspace:&nbsp;${name}</code>.`;
+    const folded = html`<details><summary>${domains.length} domains</summary>${domains.join(', ')}</details>`;
     const facts = {
       Agents: status === 'running' && agents.length === 0 && 'None active',
       Projects: projects.length > 0 ? html`<a href="#/projects">${projects.join(', ')}</a>` : unused,
       Template: workspace.template,
       Limits: (!workspace.use || this.stale) && limitWords(workspace.limits),
-      'May reach': domains.join(', ') || 'No domain',
+      'May reach': domains.length > SHOWN_DOMAINS ? folded : domains.join(', ') || 'No domain',
       Secrets: secrets.join(', '),
       Recycling: (status === 'running' || status === 'recycling') && recyclingWords(workspace),
     };
@@ -116,7 +124,7 @@ export class WorkspaceCard extends LitElement {
     const { name, status } = this.workspace;
     const isOff = this.stale || this.isAsking;
     const start = () => this.ask('Not started', () => requests.start(name));
-    const running = html`${attachButton({ subject: { workspace: name }, name })}
+    const running = html`${this.stale ? nothing : attachButton({ subject: { workspace: name }, name })}
       <button ?disabled=${isOff} @click=${this.stop}>${icon('stop')} Stop</button>`;
     return html`<div class="actions">
       ${status === 'running' ? running : html`<button ?disabled=${isOff} @click=${start}>${status === 'error' ? 'Try again' : 'Start'}</button>`}
@@ -127,9 +135,8 @@ export class WorkspaceCard extends LitElement {
 
   private async stop(): Promise<void> {
     const { name, agents } = this.workspace;
-    const ending = agents.length === 1 ? 'Its agent ends' : `Its ${agents.length} agents end`;
-    const body = `${ending}, with all else that runs in it. Its files stay.`;
-    if (agents.length > 0 && !(await confirmed({ title: `Stop ${name}?`, body, action: 'Stop' }))) return;
+    const body = `${agentsEndWords(agents)} No program in it goes on, but its files stay.`;
+    if (!(await confirmed({ title: `Stop ${name}?`, body, action: 'Stop' }))) return;
     await this.ask('Not stopped', () => requests.stop(name));
   }
 
@@ -151,6 +158,12 @@ export class WorkspaceCard extends LitElement {
   }
 
   static override styles = [viewStyles, cardStyles];
+}
+
+/** The cause of a failure comes last. */
+function showEnd({ target }: Event): void {
+  const output = (target as HTMLElement).querySelector('pre');
+  output?.scrollTo(0, output.scrollHeight);
 }
 
 function gauge(label: string, share: number, words: string): TemplateResult {

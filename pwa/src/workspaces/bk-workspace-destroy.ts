@@ -98,7 +98,7 @@ class DestroyDialog extends LitElement {
 function renderUnpushed(unpushed: Unpushed | undefined): TemplateResult {
   if (!unpushed) return html`<p class="note">Looking for work that is not pushed…</p>`;
   if (!mayLoseWork(unpushed))
-    return html`<p class="row note good">${icon('check')} It holds no work that is not pushed.</p>`;
+    return html`<p class="row note good">${icon('check')} Nothing in it waits to be pushed.</p>`;
   const { work, unchecked } = unpushed;
   const lost = html`<h3 class="row warn">${icon('alert')} This is not pushed, and would be lost</h3>
     <ul class="inset" tabindex="0">${work.map((line) => html`<li>${line}</li>`)}</ul>`;

@@ -2,7 +2,8 @@ import { messageOf } from '@beckon/shared/client/errors';
 import type { Firewall } from '@beckon/shared/protocol/workspaces';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { icon } from '@beckon/shared/ui/icons';
-import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { FIREWALL_COMMAND } from '@beckon/shared/workspaces/words';
+import { css, html, LitElement, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import '../components/bk-copy-line.ts';
 import { requests } from './requests.ts';
@@ -13,25 +14,22 @@ export class WorkspaceFirewall extends LitElement {
   /** Set once. */
   @property() name = '';
   @property() state: Firewall['state'] = 'missing';
-  @state() private firewall: Firewall | undefined;
-  @state() private failure = '';
+  /** Or why they could not be fetched. */
+  @state() private rules = '…';
 
   protected override render(): TemplateResult {
     const isMissing = this.state === 'missing';
     return html`
       <h3 class="row warn">${icon('alert')} Its firewall rules ${isMissing ? 'are missing' : 'could not be checked'}</h3>
-      <p class="note">Without them, what runs inside can reach the ports of its host.</p>
-      ${this.firewall ? renderRules(this.firewall) : nothing}
-      ${this.failure ? html`<p class="note">The rules could not be fetched. ${this.failure}</p>` : nothing}
+      <p class="note">Without them, what runs inside can reach the ports of its host. Apply them on the server:</p>
+      <bk-copy-line .text=${FIREWALL_COMMAND}></bk-copy-line>
+      <details @toggle=${this.loadRules}><summary>The rules</summary><pre class="inset" tabindex="0">${this.rules}</pre></details>
     `;
   }
 
-  protected override async firstUpdated(): Promise<void> {
-    try {
-      this.firewall = await requests.firewall(this.name);
-    } catch (error) {
-      this.failure = messageOf(error);
-    }
+  private async loadRules({ target }: Event): Promise<void> {
+    if (!(target as HTMLDetailsElement).open) return;
+    this.rules = await requests.firewall(this.name).then(({ rules }) => rules.join('\n'), messageOf);
   }
 
   static override styles = [
@@ -45,12 +43,6 @@ export class WorkspaceFirewall extends LitElement {
       pre.inset { overflow-x: auto; font-size: var(--size-xs); white-space: pre; }
     `,
   ];
-}
-
-function renderRules({ command, rules }: Firewall): TemplateResult {
-  return html`<p class="note">On the server, this shows them and asks before it applies them:</p>
-    <bk-copy-line .text=${command}></bk-copy-line>
-    <details><summary>The rules</summary><pre class="inset" tabindex="0">${rules.join('\n')}</pre></details>`;
 }
 
 declare global {

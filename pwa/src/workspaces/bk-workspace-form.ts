@@ -26,7 +26,7 @@ export class WorkspaceForm extends DraftForm<typeof BLANK> {
 
   protected renderFields(): TemplateResult {
     const { templates, defaults } = this.setup;
-    const domainsHint = 'One a line. It can reach these, the relay, and nothing else.';
+    const domainsHint = 'One a line. A dot in front takes in the subdomains.';
     return html`
       <div class="pair">
         ${this.text('name', 'Name', { example: 'web-app', required: true })}

@@ -49,7 +49,7 @@ export class WorkspacesView extends LitElement {
         @bk-changed=${() => this.workspaces.refresh()}></bk-workspace-card>`,
     );
     return html`<div class="scroll"><div class="column">
-      ${this.renderNotice(isStale)} ${this.renderTools()} ${cards}
+      ${this.renderNotice(isStale)} ${cards} ${this.renderTools()}
       ${known ? this.renderAdding(known.list.length === 0, isStale) : nothing}
     </div></div>`;
   }
@@ -62,6 +62,7 @@ export class WorkspacesView extends LitElement {
     return notice ? html`<p class="panel padded note" role="status">${notice}</p>` : nothing;
   }
 
+  /** Below the cards, which must not move when it arrives. */
   private renderTools(): TemplateResult | typeof nothing {
     const tools = this.setup?.tools.filter(({ problem, warning }) => problem ?? warning) ?? [];
     if (tools.length === 0) return nothing;

@@ -33,6 +33,8 @@ export const cardStyles = css`
   .agents a { min-height: var(--tap); color: inherit; text-decoration: none; }
   .agents a > .icon { color: var(--secondary); }
   dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 4px 16px; font-size: var(--size-s); overflow-wrap: anywhere; }
+  dd details { margin: 0; }
+  dd summary { margin: -3px 0; padding: 3px 0; }
   dt { color: var(--secondary); }
   .actions button { gap: 6px; padding: 0 14px; }
   .actions .quiet { margin-right: -8px; }

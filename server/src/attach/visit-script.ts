@@ -32,6 +32,7 @@ const PREPARE = `
 mkdir -m 700 "$folder" || refuse "Cannot make $folder."
 cat >"$folder/enter" <<END
 trap : HUP
+echo yes >$folder/entered
 sh -c 'echo \\$\\$ >"\\$0" && exec "\\$@"' $folder/client $tmux if-shell -F -t $pane '#{==:${PANE_KEY},$key}' \\\\
   "select-pane -Z -t $pane ; attach-session -E -f ignore-size -t '\\\\$session:$window'"
 rm -f $folder/client
@@ -52,7 +53,9 @@ restore_size() {
 }
 leave() {
   client=$(cat "$folder/client")
+  entered=$(cat "$folder/entered")
   rm -rf "$folder"
+  [ -n "$entered" ] || return
   [ "$(t display-message -p '#{pid}-#{start_time}')" = "$server" ] || return
   [ -z "$client" ] || kill -HUP "$client"
   tries=0

@@ -1,7 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sizeInWords } from '@beckon/shared/protocol/size';
-import type { Firewall, Unpushed, Workspace } from '@beckon/shared/protocol/workspaces';
-import { destructionWords, isBusy, mayLoseWork, STATUS_WORDS } from '@beckon/shared/workspaces/words';
+import type { Unpushed, Workspace } from '@beckon/shared/protocol/workspaces';
+import {
+  destructionWords,
+  FIREWALL_COMMAND,
+  isBusy,
+  mayLoseWork,
+  STATUS_WORDS,
+} from '@beckon/shared/workspaces/words';
 import { askLine } from './confirm.ts';
 import { printable, printableLines, printJson } from './output.ts';
 import { callRelay } from './relay-client.ts';
@@ -32,7 +38,7 @@ export async function listWorkspaces({ json }: { json?: boolean }): Promise<void
     const remarks = [
       workspace.problem,
       ...workspace.alerts.map(({ text }) => text),
-      await firewallAdvice(workspace),
+      firewallAdvice(workspace),
     ];
     for (const remark of remarks) if (remark) console.log(printableLines(`\n${workspace.name}: ${remark}`));
   }
@@ -101,7 +107,7 @@ async function report(name: string, wait: boolean): Promise<Workspace> {
   const workspace = wait ? await follow(name) : await call<Workspace>('GET', pathOf(name));
   if (!workspace) throw new Error(`${name} was destroyed meanwhile.`);
   if (workspace.status === 'error') throw new Error(workspace.problem ?? `${name} has failed.`);
-  const advice = [workspace.problem, await firewallAdvice(workspace)].filter(Boolean);
+  const advice = [workspace.problem, firewallAdvice(workspace)].filter(Boolean);
   console.log(printableLines([`${name} is ${workspace.status}.`, ...advice].join('\n')));
   return workspace;
 }
@@ -129,11 +135,10 @@ function linesAfter(earlier: readonly string[], now: readonly string[]): readonl
   return overlapAt < 0 ? now : now.slice(earlier.length - overlapAt);
 }
 
-async function firewallAdvice({ name, status, firewall }: Workspace): Promise<string | undefined> {
+function firewallAdvice({ status, firewall }: Workspace): string | undefined {
   if (firewall === 'applied' || status !== 'running') return undefined;
-  const { command } = await call<Firewall>('GET', `${pathOf(name)}/firewall`);
   const state = firewall === 'missing' ? 'are missing' : 'could not be checked';
-  return `Its firewall rules ${state}. Without them it can reach the ports of its host. Run: ${command}`;
+  return `Its firewall rules ${state}. Without them it can reach the ports of its host. Run: ${FIREWALL_COMMAND}`;
 }
 
 function printUnpushed({ work, unchecked }: Unpushed): void {

@@ -1,6 +1,8 @@
 import { sizeInWords } from '../protocol/size.ts';
 import type { Unpushed, Workspace } from '../protocol/workspaces.ts';
 
+export const FIREWALL_COMMAND = 'beckon workspace firewall --apply';
+
 export const STATUS_WORDS: Record<Workspace['status'], string> = {
   provisioning: 'Provisioning',
   starting: 'Starting',
@@ -25,10 +27,15 @@ export function mayLoseWork({ work, unchecked }: Unpushed): boolean {
   return work.length > 0 || unchecked !== null;
 }
 
+export function agentsEndWords({ length }: Workspace['agents']): string {
+  if (length === 0) return '';
+  return length === 1 ? 'Its agent ends.' : `Its ${length} agents end.`;
+}
+
 export function destructionWords({ agents, projects }: Workspace): string {
   const sentences = [
     'Its container and all its files go, for good.',
-    agents.length > 0 && (agents.length === 1 ? 'Its agent ends.' : `Its ${agents.length} agents end.`),
+    agentsEndWords(agents),
     projects.length > 0 && `No task of ${projects.join(' or ')} can start without it.`,
   ];
   return sentences.filter(Boolean).join(' ');
