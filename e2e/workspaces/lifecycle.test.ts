@@ -53,7 +53,7 @@ test('a workspace outlives the relay, keeps its files over a stop, and leaves no
   expect((await world.api('POST', '/workspaces', { name: 'api' })).body.error.message).toContain('already');
   await expect.poll(async () => (await get(world)).use?.processes).toBeGreaterThan(1);
 
-  await inside('cp /bin/sleep claude && tmux new-session -d -s agent ./claude 900');
+  await inside('cp /bin/sleep claude && tmux new-session -d -s agent ~/claude 900');
   await expect.poll(async () => (await get(world)).agents).toHaveLength(1);
   const pane = await askInside(world, container);
   const { prompt_id } = await pane.waiting();

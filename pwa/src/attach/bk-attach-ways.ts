@@ -45,6 +45,7 @@ class AttachWays extends LitElement {
         <button class="quiet square" aria-label="Close" @click=${close}>${icon('close')}</button>
       </div>
       ${ways ? [this.renderTerminal(ways), renderSsh(ways), renderIde(ways), atDesk] : nothing}
+      ${ways && !ways.ssh && !ways.ide && !pane ? html`<p class="note">There is no way in while it does not run.</p>` : nothing}
       ${failure ? this.renderFailure() : nothing}
       ${ways || failure ? nothing : html`<p class="note" role="status">Asking the relay…</p>`}
     </dialog>`;

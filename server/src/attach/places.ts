@@ -74,8 +74,13 @@ function placeOfTask(id: string, parts: PlaceParts): Place {
   const pane = parts.core.panes.list().find(({ uid }) => uid === task.uid);
   const ofPane = pane && placeOfPane(pane, parts);
   if (ofPane?.target) return { ...ofPane, folder: folder ?? ofPane.folder };
-  const line = folder && `cd ${shellWord(folder)}`;
-  return { name: id, machine: LOCAL_SOURCE, folder, line, absence: 'Its agent does not run.' };
+  const known = { name: id, machine: task.workspace ?? LOCAL_SOURCE, absence: 'Its agent does not run.' };
+  if (folder === undefined) return known;
+  if (task.workspace === undefined) return { ...known, folder, line: `cd ${shellWord(folder)}` };
+  const room = parts.workspaces.list().find(({ name }) => name === task.workspace);
+  if (!room?.isRunning) return known;
+  const shell = terminalCommand(room.exec, ['sh', '-c', `cd ${shellWord(folder)} && exec \${SHELL:-sh} -l`]);
+  return { ...known, folder, line: shell.map(shellWord).join(' ') };
 }
 
 function placeOfWorkspace(name: string, { core, workspaces }: PlaceParts): Place {
