@@ -77,5 +77,7 @@ test('git pushes over SSH with a key that stays outside', async ({ world }) => {
   const { worktree } = await task.ready();
   expect((await inside(`cat ${worktree}/log`)).stdout).toContain('new branch');
   expect(web.log('from-inside', { remote: true })).toEqual(['Begin']);
+  const byHand = await inside(`bash -lc 'ssh-add -l && beckon --help'`);
+  expect(byHand.stdout).toMatch(/ED25519.*Ask the user/s);
   expect((await inside('grep -rls "PRIVATE KEY-----" ~/.ssh /run/secrets')).stdout).toBe('');
 });

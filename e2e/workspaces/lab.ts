@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { connect, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { test as base } from '../support/test.ts';
@@ -78,6 +80,30 @@ export async function provision(world: World, name: string, request: object = {}
   const inside = (script: string) =>
     execa('docker', ['exec', container, 'sh', '-c', script], { reject: false, all: true });
   return { workspace, container, inside };
+}
+
+/** Has the relay reach the engine over TCP. The engine hears nothing of a cut, as when a network goes down. */
+export async function proxyEngine(world: World) {
+  const path = (DOCKER_HOST as string).replace('unix://', '');
+  const links = new Map<Socket, Socket>();
+  const proxy = createServer({ allowHalfOpen: true }, (client) => {
+    const engine = connect({ path, allowHalfOpen: true });
+    links.set(client, engine);
+    for (const end of [client, engine]) end.on('error', () => {});
+    client.pipe(engine).pipe(client);
+  });
+  const mend = () => once(proxy.listen(2375, '127.0.0.1'), 'listening');
+  const cut = () => {
+    proxy.close();
+    for (const client of links.keys()) client.unpipe().destroy();
+  };
+  world.cleanUps.push(() => {
+    cut();
+    for (const engine of links.values()) engine.destroy();
+  });
+  await mend();
+  world.env.DOCKER_HOST = 'tcp://127.0.0.1:2375';
+  return { cut, mend };
 }
 
 /** Starts a real sshd that lets root in with `key`: on the host's loopback, or outside as allowed.test:22. */

@@ -1,12 +1,10 @@
-import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
-import { connect, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
 import { startPushService } from '../support/push-service.ts';
 import { ROOT, sh, until } from '../support/world.ts';
-import { docker, LAB_SETTINGS, provision, test, untilStatus } from './lab.ts';
+import { docker, LAB_SETTINGS, provision, proxyEngine, test, untilStatus } from './lab.ts';
 
 const get = async (world, name = 'api') => (await world.api('GET', `/workspaces/${name}`)).body;
 const commandLines = async () => (await execa('ps', ['-eo', 'args'])).stdout;
@@ -195,30 +193,17 @@ test('one that is being provisioned, or whose image cannot be built, can be dest
 });
 
 test('an engine behind a socket proxy works, and while it is away the panes are kept', async ({ world }) => {
-  const links = new Set<Socket>();
-  const path = (world.env.DOCKER_HOST as string).replace('unix://', '');
-  const proxy = createServer({ allowHalfOpen: true }, (client) => {
-    const engine = connect({ path, allowHalfOpen: true });
-    for (const link of [client, engine]) links.add(link.on('error', () => {}));
-    client.pipe(engine).pipe(client);
-  });
-  const cut = () => {
-    proxy.close();
-    for (const link of links) link.destroy();
-  };
-  world.cleanUps.push(cut);
-  await once(proxy.listen(2375, '127.0.0.1'), 'listening');
-  world.env.DOCKER_HOST = 'tcp://127.0.0.1:2375';
+  const engine = await proxyEngine(world);
   world.write('state/config.yaml', LAB_SETTINGS);
   await world.start();
   const { container } = await provision(world, 'api');
   const pane = await askInside(world, container);
   const { prompt_id } = await pane.waiting();
 
-  cut();
+  engine.cut();
   expect((await untilStatus(world, 'api', 'error')).problem).toContain('The Docker engine cannot be used');
   await pane.when('the link to be missed', ({ status }) => status === 'detached');
-  proxy.listen(2375, '127.0.0.1');
+  await engine.mend();
   await expect.poll(async () => (await get(world)).status).toBe('running');
   expect((await pane.waiting()).prompt_id).toBe(prompt_id);
   await destroy(world);

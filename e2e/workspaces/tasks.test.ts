@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { asking } from '../support/asking.ts';
 import { waitFor } from '../support/tasks.ts';
 import { until } from '../support/world.ts';
-import { docker, test, untilStatus } from './lab.ts';
+import { docker, proxyEngine, test, untilStatus } from './lab.ts';
 import { moveIn } from './tenant.ts';
 
 const unpushed = async (world) => (await world.api('GET', '/workspaces/box/unpushed')).body;
@@ -58,6 +58,23 @@ test('a task goes from message to merge, through restarts of the relay and the c
   expect((await world.api('DELETE', '/workspaces/box?confirm=box')).status).toBe(202);
   await until('it to be gone', async () => (await world.api('GET', '/workspaces/box')).status === 404);
   expect([await docker('ps', '-aq'), await docker('volume', 'ls', '-q')]).toEqual(['', '']);
+});
+
+test('a task keeps its agent and its question while the engine is out of reach', async ({ world }) => {
+  const engine = await proxyEngine(world);
+  const { bench, heard } = await moveIn(world);
+  const task = await bench.create(`run: echo "$(beckon ask 'Which line?')" >> app.js`);
+  await asking(world, 'Which line?');
+  const { uid } = await task.when('to have a pane', (now) => now.uid);
+
+  engine.cut();
+  await untilStatus(world, 'box', 'error');
+  await engine.mend();
+  await expect.poll(async () => (await world.api('GET', '/workspaces/box')).body.status).toBe('running');
+  await (await asking(world, 'Which line?')).answer({ type: 'text', value: 'one' });
+  expect(await task.ready()).toMatchObject({ uid, problem: null });
+  expect((await task.diff()).files).toMatchObject([{ path: 'app.js', added: 1 }]);
+  expect(await heard()).toHaveLength(1);
 });
 
 test("the agent's hooks and git settings run inside, and cannot change what was approved", async ({

@@ -14,13 +14,14 @@ RUN if [ "$INSTALL" = true ]; then \
 
 COPY main.sh /usr/local/bin/workspace-main
 
-# Node's own images have a user 1000 already.
+# Node's own images have a user 1000 already. The relay brings `beckon` and the SSH agent's socket.
 RUN if id 1000 >/dev/null 2>&1; then userdel "$(id -nu 1000)"; fi && \
     useradd --uid 1000 --user-group --create-home --shell /bin/bash agent && \
     chmod 755 /usr/local/bin/workspace-main && \
+    ln -s /home/agent/.beckon/bin/beckon /usr/local/bin/beckon && \
     echo 'ProxyCommand nc -X connect -x proxy:3128 %h %p' >/etc/ssh/ssh_config.d/proxy.conf
 
 USER agent
 WORKDIR /home/agent
-ENV LANG=C.UTF-8 SHELL=/bin/bash
+ENV LANG=C.UTF-8 SHELL=/bin/bash SSH_AUTH_SOCK=/home/agent/.beckon/ssh-agent.sock
 CMD ["workspace-main"]

@@ -1,9 +1,12 @@
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Line } from '../door/line.ts';
 import { DOOR_PORT, SSH_AGENT_SOCKET, WAYS } from '../door/wire.ts';
+
+const POLL_MS = 20;
 
 /** The door's end in the workspace. It ends when the relay does. */
 export async function openDoor(stateFolder: string): Promise<void> {
@@ -20,9 +23,30 @@ export async function openDoor(stateFolder: string): Promise<void> {
       socket.on('error', () => {}).on('close', () => channel.destroy());
     });
 
+  await takeOver(join(stateFolder, 'door.pid'));
   await once(passOn(WAYS.relay).listen(DOOR_PORT, '127.0.0.1'), 'listening');
   const socket = join(stateFolder, SSH_AGENT_SOCKET);
   rmSync(socket, { force: true });
   await once(passOn(WAYS.sshAgent).listen(socket), 'listening');
   line.open(WAYS.ready);
+}
+
+/** A door whose link died without closing is still there, and holds the port. */
+async function takeOver(pidFile: string): Promise<void> {
+  const earlier = Number(readOrEmpty(pidFile));
+  const commandLineOf = (pid: number): string => readOrEmpty(`/proc/${pid}/cmdline`);
+  // After a restart of the container, the id may be another program's.
+  while (earlier !== process.pid && commandLineOf(earlier) === commandLineOf(process.pid)) {
+    process.kill(earlier, 'SIGKILL');
+    await sleep(POLL_MS);
+  }
+  writeFileSync(pidFile, String(process.pid));
+}
+
+function readOrEmpty(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return '';
+  }
 }
