@@ -9,9 +9,9 @@ export const TAB_LABELS = {
 } as const;
 export type Tab = keyof typeof TAB_LABELS;
 
-/** The relay does not take a reporter's word for its folder. */
-export function hasChanges({ branch, source }: Pane): boolean {
-  return branch !== null && source !== 'gateway';
+/** The relay does not take a reporter's word for its folder, and runs no git on another machine's. */
+export function hasChanges({ branch, source, remote }: Pane): boolean {
+  return branch !== null && source !== 'gateway' && !remote;
 }
 
 export function tabsOf(pane: Pane): Tab[] {

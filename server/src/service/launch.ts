@@ -4,7 +4,7 @@ import { expandPath, findHome } from '../config/home.ts';
 import type { ServeFlags } from '../config/settings.ts';
 import type { Launch } from './manager.ts';
 
-/** Besides Beckon's own: where tmux and the agents keep their files, the locale, and whom to trust. */
+/** Besides Beckon's own: where tmux and the agents keep their files, the locale, whom to trust, and Docker's engine. */
 const RECORDED = [
   'TMUX_TMPDIR',
   'LANG',
@@ -17,6 +17,11 @@ const RECORDED = [
   'CODEX_HOME',
   'GEMINI_CLI_HOME',
   'NODE_EXTRA_CA_CERTS',
+  'DOCKER_HOST',
+  'DOCKER_CONTEXT',
+  'DOCKER_CONFIG',
+  'DOCKER_CERT_PATH',
+  'DOCKER_TLS_VERIFY',
 ];
 const SECRET_NAME = /^BECKON_.*(TOKEN|SECRET|PASSWORD)$/;
 const PATH_NAME = /^BECKON_(.*_FILE|TLS_CERT|TLS_KEY)$/;

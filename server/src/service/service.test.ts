@@ -30,11 +30,17 @@ test('a launch depends on no folder, and takes only the variables that the relay
     PATH: '/bin:.::/bin:/opt',
     BECKON_HOME: 'state',
     BECKON_TOKEN_FILE: 't',
+    DOCKER_HOST: 'ssh://lab',
     API_KEY: 'k',
     TMUX: 's',
   };
   const { command, env } = describeLaunch({ tmuxSocket: ['work=sock'], readOnly: true }, shell);
-  expect(env).toEqual({ PATH: '/bin:/opt', BECKON_HOME: resolve('state'), BECKON_TOKEN_FILE: resolve('t') });
+  expect(env).toEqual({
+    PATH: '/bin:/opt',
+    BECKON_HOME: resolve('state'),
+    BECKON_TOKEN_FILE: resolve('t'),
+    DOCKER_HOST: 'ssh://lab',
+  });
   expect(command.slice(2)).toEqual(['serve', '--tmux-socket', `work=${resolve('sock')}`, '--read-only']);
 });
 
