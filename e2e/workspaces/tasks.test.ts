@@ -19,10 +19,12 @@ test('a task goes from message to merge, through restarts of the relay and the c
   const { prompt_id } = await question.get();
   const { uid, worktree } = await task.when('to have a pane', (now) => now.uid);
   expect(worktree).toBe('/home/agent/.beckon/worktrees/web/t-001');
-  expect((await world.api('GET', '/workspaces/box')).body).toMatchObject({
-    projects: ['web'],
-    agents: [uid],
-  });
+  await expect
+    .poll(async () => (await world.api('GET', '/workspaces/box')).body)
+    .toMatchObject({
+      projects: ['web'],
+      agents: [uid],
+    });
 
   await world.stop('SIGKILL');
   await world.start();

@@ -17,7 +17,6 @@ test('a workspace is created, watched, entered, stopped and destroyed in the app
   const card = page.getByRole('region', { name: 'api', exact: true });
   const dialog = page.getByRole('dialog');
   const check = async (what, shown = page) => {
-    await shown.screenshot({ path: `/tmp/attach-try/w-${what}.png` }); // SHOT
     expect.soft(await violations(shown), what).toEqual([]);
   };
 
@@ -42,7 +41,7 @@ test('a workspace is created, watched, entered, stopped and destroyed in the app
   await expect.poll(screen).toContain('$');
   await page.keyboard.type('git init -q notes && echo idea > notes/idea.txt\n');
   await page.keyboard.type(
-    `cp /bin/sleep /tmp/claude; node -e 'kept = Buffer.alloc(400e6, 1); setInterval(() => {}, 1e6)' & /tmp/claude 900\n`,
+    `cp /bin/sleep /tmp/claude; node -e 'kept = Buffer.alloc(440e6, 1); setInterval(() => {}, 1e6)' & /tmp/claude 900\n`,
   );
   await expect.poll(screen).toContain('[1]');
   await button(page, 'Close').click();
@@ -107,13 +106,11 @@ test('a provisioning that fails says why, and can be destroyed', async ({ world,
   expect(await page.getByRole('alert').filter({ hasText: /\S/ }).first().textContent()).toBe(problem);
   await page.getByText('Its last output').tap();
   await button(page, 'Try again').waitFor();
-  await page.screenshot({ path: '/tmp/attach-try/w-error.png' }); // SHOT
   expect(await violations(page)).toEqual([]);
   expect((await world.beckon(['workspace', 'start', 'api'])).exitCode).toBe(1);
 
   await button(page, 'Destroy').tap();
   await page.getByLabel('Type its name').fill('api');
-  await page.screenshot({ path: '/tmp/attach-try/w-error2.png' }); // SHOT
   await button(page.getByRole('dialog'), /^Destroy/).tap();
   await see(page, 'No workspaces yet');
 });
