@@ -160,6 +160,13 @@ describe.for(BOTH)('%s', (service) => {
   });
 });
 
+test('a refusal is a sentence, without the name of a field of the API', async ({ world }) => {
+  const chat = await linked(world, 'telegram');
+  await world.open(askText('Branch?') + sh.take + sh.drain);
+  chat.say('a\nb', { replyTo: await chat.next('Branch?') });
+  await chat.next('Not sent. This prompt reads one line');
+});
+
 test("a rule's answer is announced once, without a sound", async ({ world }) => {
   const chat = await linked(world, 'telegram');
   const pane = await world.open(

@@ -1,3 +1,4 @@
+import { withoutFields } from '@beckon/shared/client/errors';
 import type { Table } from '../notify/table.ts';
 import { RelayError } from '../relay-error.ts';
 import type { Topic } from './cards.ts';
@@ -117,7 +118,7 @@ export class Reception {
   }
 
   async #refuse(incoming: Incoming, why: string): Promise<void> {
-    const words = `Not sent. ${why}`;
+    const words = `Not sent. ${withoutFields(why)}`;
     const say = () => this.#parts.say(words, incoming.thread);
     if (incoming.kind === 'press') await incoming.acknowledge(words).catch(say);
     else say();

@@ -28,6 +28,11 @@ test("a domain is a name and nothing else, since it is written into Squid's conf
     expect(faultOf({ allowed_domains: [domain] }), domain).toContain('expected a domain');
 });
 
+test("the template's switch is read as any other, and other variables pass as they are", () => {
+  const { variables } = read({ variables: { install: 'False', mode: 'False' } });
+  expect(variables).toEqual({ install: false, mode: 'False' });
+});
+
 test('a secret cannot be named out of its folder', () => {
   for (const name of ['../key', '.new', 'a b'])
     expect(faultOf({ secret_files: { [name]: 'file' } }), name).toContain('expected a name');

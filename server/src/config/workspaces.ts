@@ -1,6 +1,6 @@
 import { isIPv4 } from 'node:net';
 import * as z from 'zod';
-import { amount, byName, count, list, section, text, value } from './fields.ts';
+import { amount, byName, count, list, onOrOff, section, text, value } from './fields.ts';
 
 const MEGABYTE = 1024 * 1024;
 const MEGABYTES_IN: Record<string, number> = { m: 1, g: 1024, t: 1024 * 1024 };
@@ -89,7 +89,9 @@ export const workspacesSchema = section({
   subnet: value('a private network that ends in .0.0/16, such as 10.213.0.0/16', (subnet) =>
     /^(10\.\d+|172\.(1[6-9]|2\d|3[01])|192\.168)\.0\.0\/16$/.test(subnet) ? readNetwork(subnet) : undefined,
   ).optional(),
-  variables: byName(z.unknown()).optional(),
+  variables: byName(z.unknown())
+    .pipe(z.looseObject({ install: onOrOff.optional() }))
+    .optional(),
   check_seconds: count(3600).optional(),
   recycle_hours: amount('hours', 8760).optional(),
   ssh_agent: list(workspaceNameSchema).optional(),

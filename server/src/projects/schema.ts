@@ -1,7 +1,7 @@
 import { onApproveSchema } from '@beckon/shared/protocol/projects';
 import { Cron } from 'croner';
 import * as z from 'zod';
-import { list, readSwitch, section, text, value } from '../config/fields.ts';
+import { list, onOrOff, section, text, value } from '../config/fields.ts';
 
 const MIN_SECRET_LENGTH = 16;
 const MAX_MESSAGE_LENGTH = 10_000;
@@ -26,7 +26,7 @@ const names = list(matching('a name', /^\w[\w.:@/-]{0,99}$/)).refine(
   (all) => all.length <= 30,
   'expected at most 30 names',
 );
-const onOff = value('true or false', readSwitch);
+
 const plainText = text.refine((written) => !written.includes('\0'), 'expected text without a NUL character');
 
 /** No keyword has a comma, so `login, css` can only be two. */
@@ -49,8 +49,8 @@ export const projectEntrySchema = section({
   test: plainText.optional(),
   on_approve: oneOf(onApproveSchema.options).default('merge'),
   remote: gitName('the name of a remote, such as origin').default('origin'),
-  hold_push: onOff.default(false),
-  skip_permissions: onOff.default(false),
+  hold_push: onOrOff.default(false),
+  skip_permissions: onOrOff.default(false),
   skills: names.default([]),
   mcps: names.default([]),
   // Read one by one, so that a faulty trigger leaves its project in force.
@@ -94,7 +94,7 @@ export const triggerEntrySchema = section({
     .optional(),
   agent: text.optional(),
   phase: oneOf(['brainstorm', 'plan', 'execute']).optional(),
-  enabled: onOff.default(true),
+  enabled: onOrOff.default(true),
 })
   .refine(({ cron, secret, secret_file }) => [cron, secret, secret_file].filter(Boolean).length === 1, {
     error: 'give one of cron (for a schedule), secret or secret_file (for a webhook)',
