@@ -28,7 +28,7 @@ export const appStyles = css`
   }
   .middle { justify-items: center; margin: auto; padding: 24px; text-align: center; }
   dialog {
-    width: min(280px, 80vw);
+    width: min(304px, 88vw);
     height: 100%;
     max-height: none;
     margin: 0;
