@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { openAgent } from '../fixtures/scripted-agent.ts';
 import { button, card, DESKTOP, goTo, PHONE, see, workerlessTest as test } from '../support/browser.ts';
+import { Workbench } from '../support/tasks.ts';
 import { sh } from '../support/world.ts';
 
 const SMALL_PHONE = { ...PHONE, viewport: { width: 375, height: 667 } };
@@ -88,4 +89,34 @@ test('a pane at work with nothing to say has no empty line', async ({ world, vis
   });
   expect(lines).toBe(0);
   await button(row, /^Message/).waitFor();
+});
+
+/** The names of those that reach past the screen's edge. */
+function outOfSight(controls) {
+  return controls.evaluateAll((all) =>
+    all
+      .filter((one) => {
+        const { right, bottom } = one.getBoundingClientRect();
+        return right > innerWidth || bottom > innerHeight;
+      })
+      .map((one) => one.ariaLabel ?? one.innerText),
+  );
+}
+
+test('a small phone has every view in its menu, and every filter in sight', async ({ world, visit }) => {
+  const bench = new Workbench(world, { 'billing-and-invoices': {} });
+  await world.start();
+  await bench.create('Add the export', { start: false });
+  const page = await visit({ device: { ...SMALL_PHONE, reducedMotion: 'reduce' } });
+  await button(page, 'Menu').tap();
+  const links = page.getByRole('navigation').getByRole('link');
+  expect([await links.count(), await outOfSight(links)]).toEqual([15, []]);
+  await page.keyboard.press('Escape');
+
+  for (const [view, count] of Object.entries({ tasks: 3, dashboard: 5, board: 3 })) {
+    await goTo(page, `#/${view}?project=billing-and-invoices`);
+    const filters = page.locator(`bk-${view} select`);
+    await expect.poll(() => filters.count()).toBe(count);
+    expect(await outOfSight(filters), view).toEqual([]);
+  }
 });

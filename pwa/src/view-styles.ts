@@ -22,6 +22,10 @@ export const viewStyles = [
     .pills { display: flex; flex: none; gap: 6px; margin: -4px; padding: 4px; overflow-x: auto; scrollbar-width: none; }
     .pills button { flex: none; padding: 0 14px; border-radius: 22px; background: none; color: var(--secondary); font-size: var(--size-s); }
     .pills button[aria-pressed='true'] { border-color: var(--text); background: var(--raised); color: var(--text); }
+    /* A row that goes on fades out. At its end, the fade lies on the padding. */
+    @media (width < 768px) {
+      .pills { margin-right: -12px; padding-right: 20px; mask: linear-gradient(to left, transparent, #000 18px); scroll-padding: 20px; }
+    }
     @media (min-width: 768px) {
       .column { padding: 20px 24px 48px; }
       .pills { flex-wrap: wrap; }

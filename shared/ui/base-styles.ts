@@ -55,6 +55,18 @@ export const baseStyles = css`
     font: max(1rem, 16px) / 22px var(--font);
     outline-offset: -1px;
   }
+  /* The browser's own chevron takes no padding. Forced colours drop a drawn one. */
+  @media (forced-colors: none) {
+    select {
+      padding-right: 26px;
+      background-image: linear-gradient(45deg, transparent 50%, currentcolor 50%), linear-gradient(-45deg, transparent 50%, currentcolor 50%);
+      background-position: right 15px center, right 10px center;
+      background-repeat: no-repeat;
+      background-size: 5px 5px;
+      text-overflow: ellipsis;
+      appearance: none;
+    }
+  }
   input:is([type='checkbox'], [type='radio']) { flex: none; width: 20px; height: 20px; margin: 0; accent-color: var(--waiting-fill); }
   ::placeholder { color: var(--secondary); opacity: 1; }
 

@@ -87,7 +87,7 @@ export class ConductorLog extends LitElement {
     markdownStyles,
     css`
       :host { flex: none; gap: 12px; }
-      select:not([hidden]) { flex: none; width: auto; padding-block: 0; }
+      select:not([hidden]) { flex: none; width: auto; padding-block: 0; border-color: var(--border-strong); border-radius: 22px; color: var(--secondary); }
       .entry { gap: 6px; overflow-wrap: anywhere; }
       ul > li.entry, ul > li.entry > * + * { margin-top: 0; }
       .head { align-items: baseline; font-size: var(--size-s); }

@@ -6,6 +6,7 @@ import { css, html, LitElement, type TemplateResult } from 'lit';
 import { customElement, property, query } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { repeat } from 'lit/directives/repeat.js';
+import { filterStyles } from '../components/filter-styles.ts';
 import { choices, FACETS, type Facet } from '../data/dashboard-choices.ts';
 import { follow } from '../data/index.ts';
 import { FACET_NAMES, valuesOf } from './arrange.ts';
@@ -79,19 +80,17 @@ export class DashboardBar extends LitElement {
 
   static override styles = [
     baseStyles,
+    filterStyles,
     css`
       :host { display: flex; flex-wrap: wrap; align-items: center; gap: 8px; }
       input[type='search'] { flex: 1 1 160px; }
-      .filters { display: flex; gap: 6px; margin: -3px; padding: 3px; overflow-x: auto; scrollbar-width: none; }
-      select { flex: none; width: auto; max-width: 20ch; padding: 0 8px; border-color: var(--border-strong); color: var(--secondary); text-overflow: ellipsis; }
-      select.chosen { border-color: var(--text); background: var(--raised); color: var(--text); }
       .tools { display: flex; gap: 2px; }
       @media (width < 768px) { .filters { flex: 1 0 100%; order: 1; } }
       @media (min-width: 768px) { input[type='search'] { max-width: 260px; } .tools { margin-left: auto; } }
       @media (pointer: coarse) { .keys { display: none; } }
       @media (pointer: fine) {
         :host { --tap: 34px; }
-        input[type='search'], select { padding-block: 0; font-size: var(--size-s); }
+        input[type='search'], .filters select { padding-block: 0; font-size: var(--size-s); }
       }
     `,
   ];

@@ -1,6 +1,7 @@
 import { icon } from '@beckon/shared/ui/icons';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
+import { filterStyles } from '../components/filter-styles.ts';
 import { access, follow } from '../data/index.ts';
 import { hrefOf, router } from '../router.ts';
 import { viewStyles } from '../view-styles.ts';
@@ -30,7 +31,7 @@ export class TaskFilter extends LitElement {
     const [other, otherName] =
       router.route.view === 'board' ? (['tasks', 'list'] as const) : (['board', 'board'] as const);
     const select = (name: keyof Filter, label: string, any: string, choices: Choice[]) =>
-      html`<select class=${filter[name] ? 'set' : ''} aria-label=${label} @change=${this.choose(name)}>${options([['', any], ...choices], filter[name])}</select>`;
+      html`<select class=${filter[name] ? 'chosen' : ''} aria-label=${label} @change=${this.choose(name)}>${options([['', any], ...choices], filter[name])}</select>`;
     return html`
       <div class="row find">
         <input class="grow" type="search" aria-label="Search the tasks" placeholder="Search" maxlength="200"
@@ -38,10 +39,10 @@ export class TaskFilter extends LitElement {
         <a class="button square" href=${hrefOf(other, filter)} aria-label="Show as a ${otherName}" title="Show as a ${otherName}">${icon(other)}</a>
         ${access.noFreeInput ? nothing : html`<a class="button primary" href=${hrefOf('new-task', { project: filter.project })}>New task</a>`}
       </div>
-      <div class="pills">
+      <div class="filters">
         ${select('project', 'Project', 'All projects', projects)}
         ${select('agent', 'Agent', 'All agents', agents)}
-        ${select('group', 'Grouping', 'Ungrouped', groupings)}
+        ${select('group', 'Grouping', 'No groups', groupings)}
       </div>
     `;
   }
@@ -55,30 +56,11 @@ export class TaskFilter extends LitElement {
 
   static override styles = [
     viewStyles,
+    filterStyles,
     css`
       :host { flex: none; flex-flow: row wrap; gap: 8px 12px; }
       .find { flex: 1 1 340px; min-width: 0; }
       .button { flex: none; }
-      .pills { max-width: calc(100% + 8px); }
-      .pills select {
-        flex: none;
-        width: auto;
-        max-width: 200px;
-        padding: 0 28px 0 12px;
-        border-color: var(--border-strong);
-        border-radius: 22px;
-        color: var(--secondary);
-        field-sizing: content;
-        /* The browser's own chevron takes no padding. */
-        appearance: none;
-        background-image:
-          linear-gradient(45deg, transparent 50%, currentcolor 50%),
-          linear-gradient(-45deg, transparent 50%, currentcolor 50%);
-        background-position: right 17px center, right 12px center;
-        background-repeat: no-repeat;
-        background-size: 5px 5px;
-      }
-      .pills select.set { border-color: var(--text); background-color: var(--raised); color: var(--text); }
     `,
   ];
 }
