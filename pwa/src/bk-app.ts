@@ -91,7 +91,7 @@ export class App extends LitElement {
       <div class="detail">
         ${this.renderHeader(route, wide)}
         <main><bk-warnings></bk-warnings>${this.renderView(route, wide)}</main>
-        ${route.view === 'pane' ? nothing : html`<bk-chat-bar framed></bk-chat-bar>`}
+        ${route.view === 'pane' ? nothing : html`<bk-chat-bar framed class=${route.view}></bk-chat-bar>`}
       </div>
     `;
   }

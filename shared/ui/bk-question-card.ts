@@ -97,8 +97,8 @@ export class QuestionCard extends LitElement {
     return html`
       ${pane.step ? html`<p class="note">${revealHidden(pane.step)}</p>` : nothing}
       <div class="asks">
-        <p class="prompt grow" tabindex=${this.bare ? 0 : nothing}>${revealHidden(pane.prompt || 'The program is waiting for an answer.')}</p>
         ${this.explainable ? html`<button class="quiet wrong" @click=${() => emit(this, 'bk-explain', pane)}>Wrong?</button>` : nothing}
+        <p class="prompt" tabindex=${this.bare ? 0 : nothing}>${revealHidden(pane.prompt || 'The program is waiting for an answer.')}</p>
       </div>
       ${pane.context ? html`<bk-context .text=${pane.context} ?scrolls=${this.bare}></bk-context>` : nothing}
       ${hidesText ? this.renderWarning('Part of this is hidden on the screen.', link(this.logHref, 'Read the log')) : nothing}
@@ -211,8 +211,8 @@ export class QuestionCard extends LitElement {
       ::slotted(bk-desk-buttons) { margin: -6px 0 -10px -10px; }
       q { color: var(--text); }
       button.more, .queued button { flex: none; font-size: var(--size-s); }
-      .asks { display: flex; align-items: start; gap: 4px; }
-      button.wrong { margin: -10px -8px -10px 0; padding: 0 8px; font-size: var(--size-s); font-weight: 400; }
+      /* It takes room from the first line alone, so that a long name is not broken. */
+      button.wrong { position: relative; float: right; margin: -11px -8px -11px 0; padding: 0 8px; font-size: var(--size-s); font-weight: 400; }
       /* The padding leaves room for focus rings. */
       :host([bare]) { display: flex; flex-direction: column; gap: 10px; min-height: 72px; margin: -4px; padding: 4px; overflow-y: auto; scroll-padding: 4px; }
       :host([bare]) article { display: contents; }

@@ -10,6 +10,8 @@ import { showLaunched } from './actions.ts';
 import { agentRequests } from './requests.ts';
 
 const MAX_SUGGESTIONS = 12;
+const NONE_INSTALLED = `No agent is installed on the relay's PATH. Install Claude Code, Codex, Gemini CLI or \
+OpenCode on the server, or name one of your own under “agents” in config.yaml.`;
 
 /** Starts an agent in an existing folder. */
 @customElement('bk-new-agent')
@@ -49,17 +51,19 @@ export class NewAgentForm extends LitElement {
   protected override render(): TemplateResult {
     const { launcher, launchers = [], starting } = this;
     const isMissing = this.launchers && !launcher;
-    const fault = this.fault || (isMissing ? "No agent is installed on the relay's PATH." : '');
+    const fault = this.fault || (isMissing ? NONE_INSTALLED : '');
     const option = ({ name, installed }: LauncherInfo) => html`<option value=${name} ?disabled=${!installed}
       .selected=${name === launcher?.name}>${name}${installed ? '' : ' (not installed)'}</option>`;
     return html`<form class="stack" @submit=${this.start}>
-      <label class="note">Folder
+      <label>Folder
         <input required maxlength="4096" placeholder="~/code/app" autocapitalize="off" autocorrect="off" spellcheck="false"
           .value=${liveValue(this.folder)} @input=${({ target }: { target: HTMLInputElement }) => this.setFolder(target.value)} />
       </label>
       ${this.renderSuggestions()}
       <div class="row">
-        <select class="grow" aria-label="Agent" @change=${this.chooseAgent}>${launchers.map(option)}</select>
+        <select class="grow" aria-label="Agent" @change=${this.chooseAgent}>
+          ${isMissing ? html`<option selected disabled>No agent</option>` : nothing} ${launchers.map(option)}
+        </select>
         <button class="primary" ?disabled=${starting || !launcher}>${starting ? 'Starting…' : 'Start agent'}</button>
       </div>
       ${fault ? html`<p class="note bad" role="alert">${fault}</p>` : nothing}
@@ -106,7 +110,10 @@ export class NewAgentForm extends LitElement {
     this.starting = false;
   }
 
-  static override styles = [viewStyles, css`label { display: grid; gap: 4px; }`];
+  static override styles = [
+    viewStyles,
+    css`label { display: grid; gap: 4px; font-size: var(--size-s); font-weight: 600; }`,
+  ];
 }
 
 declare global {

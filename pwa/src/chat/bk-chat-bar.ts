@@ -174,6 +174,8 @@ export class ChatBar extends LitElement {
       @media (min-width: 768px) {
         :host { padding-inline: 20px; }
         :host([framed]) { padding-inline: max(20px, (100% - 672px) / 2); }
+        /* As wide as the view above it. */
+        :host([framed].task) { padding-inline: max(24px, (100% - 912px) / 2); }
       }
     `,
   ];

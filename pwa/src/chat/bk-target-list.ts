@@ -45,7 +45,7 @@ export class TargetList extends LitElement {
     const isCurrent = isSameTarget(target, this.current);
     const draft = target.kind === 'pane' ? drafts.whole(target.id) : draftsOf(target).text(target.id);
     return html`<button class="quiet" aria-current=${isCurrent} @click=${() => emit(this, 'bk-target', target)}>
-      <span class="grow clip">${label} <span class="note">${about}</span></span>
+      <span class="grow clip note"><span class="label">${label}</span> ${about}</span>
       ${draft ? html`<span class="note warn">Draft</span>` : nothing} ${isCurrent ? icon('check') : nothing}
     </button>`;
   }
@@ -64,6 +64,7 @@ export class TargetList extends LitElement {
       .title { padding: 8px 12px 0; font-weight: 600; }
       :host button.quiet { width: 100%; color: var(--text); text-align: left; outline-offset: -2px; }
       button .note { font-weight: 400; }
+      .label { color: var(--text); font-size: var(--size-m); font-weight: 550; }
     `,
   ];
 }

@@ -38,14 +38,11 @@ export class PaneHeader extends LitElement {
     // The screen names the model only now and then, and spells it otherwise.
     const setup = [this.facts.model ?? pane.model, pane.permission_mode];
     // The cost comes early, as a phone cuts the line short.
-    const facts = joinDistinct([
-      programOf(pane),
-      costOf(pane, this.facts),
-      folderOf(pane),
-      pane.branch,
-      ...setup,
-      contextUsed(this.facts),
-    ]);
+    const place = [folderOf(pane), pane.branch];
+    const facts = joinDistinct(
+      [programOf(pane), costOf(pane, this.facts), ...place, ...setup, contextUsed(this.facts)],
+      pane.task ? [pane.task] : [],
+    );
     const exit = pane.exit_code === undefined ? '' : `, exit code ${pane.exit_code}`;
     const news = state === 'running' || state === 'error' ? pane.summary : titleOf(pane);
     const summary = joinDistinct([news], [STATE_WORDS[state], programOf(pane), folderOf(pane)]);

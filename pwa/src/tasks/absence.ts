@@ -13,8 +13,8 @@ export function renderAbsence(): TemplateResult | typeof nothing {
   }
   const hasProject = tasks.projects.length > 0;
   const next = hasProject
-    ? html`<a class="button" href="#/new-task">Write the first task</a>`
-    : html`<a class="button" href="#/projects">Add a project</a>`;
+    ? html`<a class="button primary" href="#/new-task">Write the first task</a>`
+    : html`<a class="button primary" href="#/projects">Add a project</a>`;
   return html`<div class="empty">
     ${icon('tasks')}
     <h2>No tasks yet</h2>

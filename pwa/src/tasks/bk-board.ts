@@ -40,8 +40,9 @@ export class BoardView extends LitElement {
     return !this.hold.pressed || this.dragged !== '';
   }
 
-  protected override render(): TemplateResult | typeof nothing {
-    if (tasks.all.length === 0) return renderAbsence();
+  protected override render(): TemplateResult {
+    if (tasks.all.length === 0)
+      return html`<div class="scroll"><div class="column">${renderAbsence()}</div></div>`;
     const filter = filterOf(router.route.params);
     const matching = filtered(tasks.all, filter);
     const within = (column: TaskStatus) => matching.filter(({ status }) => status === column);

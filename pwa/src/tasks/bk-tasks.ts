@@ -82,7 +82,7 @@ export class TasksView extends LitElement {
         background: none;
         color: var(--secondary);
       }
-      .tabs button[aria-pressed='true'] { border-color: var(--text); color: var(--text); }
+      .tabs button[aria-pressed='true'] { border-color: var(--accent); color: var(--text); }
       .tabs b { color: var(--secondary); font-weight: 400; }
     `,
   ];

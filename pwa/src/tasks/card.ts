@@ -16,7 +16,7 @@ export function taskCard(task: Task): TemplateResult {
       ${stateChip(task)}
       <span class="note">${task.project ?? 'No project'} · <span class="id">${task.id}</span> · <bk-age since=${task.time}></bk-age></span>
     </span>
-    <span class="message">${task.msg}</span>
+    <span class="message">${task.title}</span>
     ${renderWhy(task)}
     <div class="row facts">${phaseChain(task)} ${renderFigures(task)}</div>
   </a>`;

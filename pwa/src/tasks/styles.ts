@@ -48,7 +48,6 @@ export const taskStyles = css`
     display: -webkit-box;
     overflow: hidden;
     font-weight: 550;
-    white-space: pre-line;
     overflow-wrap: anywhere;
     -webkit-box-orient: vertical;
     -webkit-line-clamp: 2;
@@ -59,7 +58,7 @@ export const taskStyles = css`
   @media (hover: hover) { a.card:hover { background: var(--raised); } }
 
   label.field, fieldset { display: grid; align-content: start; gap: 4px; min-width: 0; margin: 0; padding: 0; border: 0; }
-  label.field > span:first-child, legend { padding: 0; color: var(--secondary); font-size: var(--size-s); font-weight: 600; }
+  label.field > span:first-child, legend { padding: 0; font-size: var(--size-s); font-weight: 600; }
   label.check { display: flex; align-items: center; gap: 10px; min-height: var(--tap); cursor: pointer; }
   textarea { display: block; max-height: 40vh; resize: vertical; field-sizing: content; }
   textarea.long { min-height: 110px; }

@@ -38,7 +38,7 @@ export class SearchView extends LitElement {
       ${
         this.text.trim()
           ? nothing
-          : html`<div class="empty">${icon('search')}<p>Find a file name or an error in all that your panes have printed.</p></div>`
+          : html`<div class="empty">${icon('search')}<h2>Search every log</h2><p>Find a file name or an error in all that your panes have printed.</p></div>`
       }
     </div></div>`;
   }

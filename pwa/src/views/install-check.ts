@@ -17,5 +17,5 @@ export function installCheck(): Check {
   // Only iOS has this property.
   const how = 'standalone' in navigator ? 'Tap Share, then “Add to Home Screen”, and pair it there.' : '';
   const action = install && html`<button @click=${install}>Install</button>`;
-  return { ok: undefined, title: 'Not installed', detail: `${detail} ${how}`, action };
+  return { ok: undefined, title: 'This app is not installed', detail: `${detail} ${how}`, action };
 }

@@ -30,7 +30,7 @@ export const detailStyles = css`
     color: var(--secondary);
     outline-offset: -2px;
   }
-  .tabs button[aria-pressed='true'] { border-color: var(--text); color: var(--text); }
+  .tabs button[aria-pressed='true'] { border-color: var(--accent); color: var(--text); }
   bk-task-live:not([full]), bk-task-phases, bk-task-decision { flex: none; }
   bk-task-live[full] { width: 100%; max-width: 960px; margin: 0 auto; }
   .message { max-height: 30vh; overflow-y: auto; }
