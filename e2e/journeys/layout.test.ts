@@ -99,7 +99,7 @@ function outOfSight(controls) {
         const { right, bottom } = one.getBoundingClientRect();
         return right > innerWidth || bottom > innerHeight;
       })
-      .map((one) => one.ariaLabel ?? one.innerText),
+      .map((one) => one.ariaLabel ?? one.textContent),
   );
 }
 

@@ -53,9 +53,11 @@ export class TaskLive extends LitElement {
   protected override render(): TemplateResult | typeof nothing {
     const pane = live.panes.get(this.uid);
     if (!pane) return nothing;
+    // An idle agent's last words are in the output just above.
+    const news = pane.status === 'idle' ? '' : pane.summary;
     return html`
       ${this.renderOutput(pane)}
-      <p class="row below"><span class="note grow clip">${pane.summary}</span><a class="button quiet" href=${paneHref(pane.uid)}>Open the pane</a></p>
+      <p class="row below"><span class="note grow clip">${news}</span><a class="button quiet" href=${paneHref(pane.uid)}>Open the pane</a></p>
     `;
   }
 
