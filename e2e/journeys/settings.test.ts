@@ -1,5 +1,7 @@
 import { expect } from 'vitest';
+import { MESSAGE, ProxyBench } from '../support/api-proxy.ts';
 import { button, DESKTOP, goTo, see, stored, test } from '../support/browser.ts';
+import { Provider } from '../support/provider.ts';
 import { sh } from '../support/world.ts';
 
 test('a device is paired from Settings, and revoked with its draft kept', async ({ world, visit }) => {
@@ -36,4 +38,29 @@ test('the checklist says which agents have hooks', async ({ world, visit }) => {
   await world.beckon(['hooks', 'install', 'claude', 'gemini']);
   await phone.reload();
   await see(phone, 'Hooks for Claude Code and Gemini CLI');
+});
+
+test('the checklist says whether the API proxy is on, and what its calls have met', async ({
+  world,
+  visit,
+}) => {
+  await world.start();
+  const phone = await visit();
+  await goTo(phone, '#/settings');
+  await see(phone, 'No API proxy');
+  await world.stop();
+
+  const provider = new Provider();
+  await provider.start();
+  world.cleanUps.push(() => provider.stop());
+  const proxy = new ProxyBench(world, provider);
+  await proxy.start({ openai: { upstream: provider.url, key_env: 'NOT_SET' } });
+  const row = (name) => phone.getByRole('listitem').filter({ hasText: `API proxy for ${name}` });
+  await phone.reload();
+  await see(row('Anthropic'), 'No call has gone to');
+  await see(row('OpenAI'), 'key_env');
+
+  await proxy.anthropic().messages.create(MESSAGE);
+  await phone.reload();
+  await see(row('Anthropic'), 'last answered at');
 });

@@ -1,4 +1,5 @@
 import { isLoopback } from '@beckon/shared/client/addresses';
+import type { ProxiedProvider } from '@beckon/shared/protocol/api-proxy';
 import type { HooksStatus } from '@beckon/shared/protocol/hooks';
 import type { SourceStatus } from '@beckon/shared/protocol/pane';
 import { isEmptyWorkspace } from '@beckon/shared/protocol/workspace-source';
@@ -20,6 +21,7 @@ import '../components/bk-push-settings.ts';
 import { push } from '../data/push.ts';
 import { viewStyles } from '../view-styles.ts';
 import { type Check, hooksCheck } from './hooks-check.ts';
+import { proxyChecks } from './proxy-checks.ts';
 import { pushChecks } from './push-check.ts';
 
 const SIGNS = {
@@ -38,6 +40,7 @@ const THEMES = [
 @customElement('bk-settings')
 export class SettingsView extends LitElement {
   @state() private hooks: HooksStatus | undefined;
+  @state() private providers: ProxiedProvider[] | undefined;
 
   constructor() {
     super();
@@ -46,12 +49,15 @@ export class SettingsView extends LitElement {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    void this.loadHooks();
+    void this.loadChecks();
   }
 
-  /** Out of reach, the row is left out: the app says so elsewhere. */
-  private async loadHooks(): Promise<void> {
-    this.hooks = await relay.hooks().catch(() => undefined);
+  /** Out of reach, their rows are left out: the app says so elsewhere. They come together, so the page moves once. */
+  private async loadChecks(): Promise<void> {
+    [this.hooks, this.providers] = await Promise.all([
+      relay.hooks().catch(() => undefined),
+      access.client.call<ProxiedProvider[]>('GET', 'proxy/providers').catch(() => undefined),
+    ]);
   }
 
   protected override render(): TemplateResult {
@@ -62,6 +68,7 @@ export class SettingsView extends LitElement {
       ...(access.session ? [inputCheck()] : []),
       ...pushChecks(),
       ...(this.hooks ? [hooksCheck(this.hooks)] : []),
+      ...(this.providers ? proxyChecks(this.providers) : []),
     ];
     return html`<div class="scroll"><div class="column">
       <h2 class="section">Checklist</h2>
