@@ -118,3 +118,16 @@ test('/conductor works anywhere and offline, and what keywords cannot route goes
   await bar.getByLabel('Message to the conductor').waitFor();
   expect(await field.inputValue()).toBe('');
 });
+
+test('it does not read as watching while its agent is not logged in', async ({ world, visit }) => {
+  const conductor = await new ScriptedConductor(world).begin();
+  const page = await visit();
+  const state = page.locator('bk-conductor-state');
+  await goTo(page, '#/conductor');
+  await conductor.ask('say: Not logged in · Please run /login');
+  await see(state, 'Held up');
+  await see(state.getByRole('alert'), 'Please run /login');
+
+  await conductor.ask('say: All is well.');
+  await see(state, 'Watching');
+});

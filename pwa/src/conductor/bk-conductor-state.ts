@@ -1,5 +1,5 @@
 import { messageOf } from '@beckon/shared/client/errors';
-import { CONDUCTOR_STATES } from '@beckon/shared/conductor/words';
+import { conductorStateWords } from '@beckon/shared/conductor/words';
 import type { ConductorStatus } from '@beckon/shared/protocol/conductor';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { clockTime } from '@beckon/shared/ui/times';
@@ -34,7 +34,7 @@ export class ConductorState extends LitElement {
     const troubles = new Set([problem, this.fault].filter(Boolean));
     return html`
       <div class="row">
-        <span class="dot ${state}"></span><h2 class="grow">${CONDUCTOR_STATES[state]}</h2>
+        <span class="dot ${problem ? 'failed' : state}"></span><h2 class="grow">${conductorStateWords(this.status)}</h2>
         ${pane ? html`<a class="note" href=${paneHref(pane.uid)}>${isOn ? `Its pane (${agent})` : 'Its last pane'}</a>` : nothing}
       </div>
       <p class="note">${isOn ? this.heartbeatWords() : ABOUT} ${this.renderRights()}</p>
