@@ -163,3 +163,21 @@ test('an agent is started, given commands, closed and resumed', async ({ world, 
   await button(page, '+ tidy').tap();
   await expect.poll(() => page.getByLabel('Skills, separated').inputValue()).toBe('tidy');
 });
+
+test('/fork says that an agent cannot fork, and keeps the text', async ({ world, visit }) => {
+  const bench = new Workbench(world);
+  await world.start();
+  const task = await bench.create('Add a file\nrun: touch new.txt', { agent: 'batch' });
+  await task.ready();
+  const page = await visit();
+  const bar = page.locator('bk-chat-bar');
+  const field = bar.locator('textarea');
+
+  await goTo(page, `#/tasks/${task.id}?tab=overview`);
+  await see(page, 'batch, which cannot fork a conversation');
+  await field.fill('/fork and try Redis');
+  await button(bar, 'Send').tap();
+  await see(bar, 'batch cannot fork a conversation.');
+  expect(await field.inputValue()).toBe('/fork and try Redis');
+  expect((await world.api('GET', '/tasks')).body).toHaveLength(1);
+});

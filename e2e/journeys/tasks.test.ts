@@ -145,3 +145,19 @@ test('a brainstorm becomes a project with tasks', async ({ world, visit }) => {
     after: ['t-002'],
   });
 });
+
+test('the board marks a task with no change as done', async ({ world, visit }) => {
+  const bench = new Workbench(world);
+  await world.start();
+  const task = await bench.create('Check the headers\nsay: They are all in place.');
+  const page = await visit(still(DESKTOP));
+  const column = (name) => page.getByRole('region', { name, exact: true });
+
+  await goTo(page, '#/board');
+  await see(column('Running'), 'Your turn');
+  await button(page, `Move ${task.id}`).click();
+  await button(page, 'To Done: Mark as done').click();
+  await see(column('Done'), 'Done, no change');
+  await task.done();
+  expect(bench.repositories.web.log()).toEqual(['Begin']);
+});
