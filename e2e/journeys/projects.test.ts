@@ -3,6 +3,18 @@ import { violations } from '../support/accessibility.ts';
 import { button, goTo, see, workerlessTest as test } from '../support/browser.ts';
 import { Workbench } from '../support/tasks.ts';
 
+test("a project's form offers the workspaces by name", async ({ world, visit }) => {
+  await world.start();
+  const page = await visit();
+  // Making one takes an engine.
+  await page.route('**/workspaces', (route) => route.fulfill({ json: [{ name: 'api' }, { name: 'web' }] }));
+  await goTo(page, '#/projects');
+  await button(page, 'Add a project').tap();
+  const field = page.getByLabel('Workspace', { exact: true });
+  const offered = () => field.evaluate(({ list }) => [...list.options].map(({ value }) => value));
+  await expect.poll(offered).toEqual(['api', 'web']);
+});
+
 test('a project, its triggers and a prompt are set up on the phone', async ({ world, visit }) => {
   const bench = new Workbench(world);
   world.write('state/projects.yaml', '# Mine\n');

@@ -1,8 +1,9 @@
 import type { Project, ProjectPatch } from '@beckon/shared/protocol/projects';
 import { html, nothing, type TemplateResult } from 'lit';
-import { customElement, property } from 'lit/decorators.js';
+import { customElement, property, state } from 'lit/decorators.js';
 import { ask, confirmed } from '../components/bk-dialog.ts';
 import { tasks } from '../tasks/data/index.ts';
+import { requests as workspaceRequests } from '../workspaces/requests.ts';
 import { DraftForm, listOf } from './draft-form.ts';
 import { requests } from './requests.ts';
 import { agentChoices, ON_APPROVE } from './words.ts';
@@ -29,6 +30,12 @@ const BLANK = {
 export class ProjectForm extends DraftForm<typeof BLANK> {
   /** Left out for a new one. */
   @property({ attribute: false }) project: Project | undefined;
+  @state() private workspaces: string[] = [];
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    void this.loadWorkspaces();
+  }
 
   protected get draftKey(): string {
     return `project:${this.project?.name ?? ''}`;
@@ -65,7 +72,7 @@ export class ProjectForm extends DraftForm<typeof BLANK> {
         ${this.text('setup', 'Set-up command', { example: 'npm ci', hint: 'Runs in each new worktree.' })}
         ${this.text('test', 'Test command', { example: 'npm test', hint: 'Runs when a task is up for review.' })}
       </div>
-      ${this.text('workspace', 'Workspace', { hint: 'The name of a container for its tasks. By default they run on the server itself.' })}
+      ${this.text('workspace', 'Workspace', { suggestions: this.workspaces, hint: 'The name of a container for its tasks. By default they run on the server itself.' })}
       <details>
         <summary>Branch, remote, skills and MCP servers</summary>
         <div class="pair">
@@ -96,6 +103,12 @@ export class ProjectForm extends DraftForm<typeof BLANK> {
     return this.project
       ? requests.changeProject(this.project.name, patch)
       : requests.addProject({ ...patch, name, path });
+  }
+
+  /** Without the list, a name can still be typed. */
+  private async loadWorkspaces(): Promise<void> {
+    const all = await workspaceRequests.list().catch(() => []);
+    this.workspaces = all.map(({ name }) => name);
   }
 
   private async removeProject({ name }: Project): Promise<void> {

@@ -13,6 +13,8 @@ interface FieldOptions {
   readonly example?: string;
   readonly required?: boolean;
   readonly rows?: number;
+  /** Offered, though any other value is taken too. */
+  readonly suggestions?: readonly string[];
 }
 
 /** A form over something that the relay keeps. It fires `bk-close` once it is saved or given up. */
@@ -74,16 +76,20 @@ export abstract class DraftForm<Fields extends Values> extends LitElement {
   }
 
   protected text(name: keyof Fields, label: string, options: FieldOptions = {}): TemplateResult {
-    const { hint, required = false, rows } = options;
+    const { hint, required = false, rows, suggestions } = options;
     const example = options.example ? `e.g. ${options.example}` : '';
     const value = String(this.values[name]);
     const write = ({ target }: Event) => this.write(name, (target as HTMLInputElement).value);
+    const listId = `known-${String(name)}`;
+    const known =
+      suggestions &&
+      html`<datalist id=${listId}>${suggestions.map((one) => html`<option value=${one}></option>`)}</datalist>`;
     // A field of one line would drop the line ends of a script from the file.
     const control =
       rows || String(this.saved[name]).includes('\n')
         ? html`<textarea id=${name} rows=${rows ?? 3} placeholder=${example} ?required=${required} .value=${value} @input=${write}></textarea>`
         : html`<input id=${name} autocapitalize="off" autocomplete="off" autocorrect="off" spellcheck="false"
-            placeholder=${example} ?required=${required} .value=${value} @input=${write} />`;
+            list=${known ? listId : nothing} placeholder=${example} ?required=${required} .value=${value} @input=${write} />${known}`;
     return field(String(name), label, control, hint);
   }
 
