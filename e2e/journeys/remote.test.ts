@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { button, see } from '../support/app.ts';
+import { button, goTo, see } from '../support/app.ts';
 import { workerlessTest } from '../support/browser.ts';
 import { test as extensionTest } from '../support/extension-test.ts';
 import { FarSide } from '../support/far-side.ts';
@@ -30,4 +30,19 @@ extensionTest('so does the popup', ({ world, extension }) =>
     await extension.pair(world);
     return extension.open('popup');
   }),
+);
+
+workerlessTest(
+  "a pane's view names its source, and says when it is out of reach",
+  async ({ world, visit }) => {
+    const far = await FarSide.start(world);
+    const pane = await far.open(sh.ask('TYPE: confirm', 'PROMPT: Deploy?') + sh.drain);
+    await world.start();
+    const { uid } = await pane.waiting();
+    const page = await visit();
+    await goTo(page, `#/panes/${uid}`);
+    await see(page.locator('bk-pane-header'), /^lab · /);
+    far.cut();
+    await see(page.locator('bk-pane-dock'), 'Out of reach.');
+  },
 );

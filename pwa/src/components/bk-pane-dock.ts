@@ -90,6 +90,7 @@ export class PaneDock extends LitElement {
         ${access.readOnly ? nothing : html`<button @click=${() => dismiss(pane)}>Dismiss</button>`}
       </div>`;
     }
+    if (state === 'detached') return html`<p class="note">${absenceOf(pane)}</p>`;
     if (pane.source === 'gateway')
       return html`<p class="note">This session reports by itself, and takes only answers to its questions.</p>`;
     const plain =

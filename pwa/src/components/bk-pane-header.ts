@@ -6,6 +6,7 @@ import { paneHeadingStyles, stateMark } from '@beckon/shared/ui/pane-heading';
 import {
   folderOf,
   isAgentAtHand,
+  isInTmux,
   joinDistinct,
   programOf,
   STATE_WORDS,
@@ -39,8 +40,9 @@ export class PaneHeader extends LitElement {
     const setup = [this.facts.model ?? pane.model, pane.permission_mode];
     // The cost comes early, as a phone cuts the line short.
     const place = [folderOf(pane), pane.branch];
+    const host = isInTmux(pane) && pane.source !== 'local' ? pane.source : null;
     const facts = joinDistinct(
-      [programOf(pane), costOf(pane, this.facts), ...place, ...setup, contextUsed(this.facts)],
+      [host, programOf(pane), costOf(pane, this.facts), ...place, ...setup, contextUsed(this.facts)],
       pane.task ? [pane.task] : [],
     );
     const exit = pane.exit_code === undefined ? '' : `, exit code ${pane.exit_code}`;
