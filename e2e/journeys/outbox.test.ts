@@ -109,3 +109,15 @@ test('messages wait for a working agent, through its question, and go one a turn
   agent.show({ working: false });
   await expect.poll(agent.acts).toEqual([approval, { message: 'one' }, { message: 'two' }]);
 });
+
+test('without a service worker, the outbox still opens once the link is down', async ({ world, visit }) => {
+  await world.start();
+  await world.open(sh.ask('TYPE: confirm', 'PROMPT: Deploy?') + sh.drain);
+  const page = await visit({ worker: false });
+  await button(page, 'Approve').tap({ trial: true });
+  await expect.poll(() => page.evaluate(() => Boolean(customElements.get('bk-outbox')))).toBe(true);
+  await world.stop();
+  await button(page, 'Approve').tap();
+  await page.locator('bk-question-card').getByRole('link', { name: 'Outbox' }).tap();
+  await see(page.locator('bk-outbox'), 'Deploy?');
+});

@@ -63,8 +63,12 @@ export class App extends LitElement {
     follow(this, access, live, replies, router, taskNews);
     wideScreen.addEventListener('change', () => this.requestUpdate());
     access.subscribe(reportFailedPairing());
-    // Its element is in the frame already, and comes to life when its code has loaded.
-    void firstView().then(() => this.lazy.load('chatBar'));
+    void firstView().then(() => {
+      // Its element is in the frame already, and comes to life when its code has loaded.
+      void this.lazy.load('chatBar');
+      // It is wanted when the link is down, and then only the service worker could load it.
+      if (!navigator.serviceWorker?.controller) void this.lazy.load('outbox');
+    });
   }
 
   private get count(): number {
