@@ -103,7 +103,10 @@ function outOfSight(controls) {
   );
 }
 
-test('a small phone has every view in its menu, and every filter in sight', async ({ world, visit }) => {
+test('a small phone has every view in its menu, and the tasks’ filters in sight', async ({
+  world,
+  visit,
+}) => {
   const bench = new Workbench(world, { 'billing-and-invoices': {} });
   await world.start();
   await bench.create('Add the export', { start: false });
@@ -113,10 +116,10 @@ test('a small phone has every view in its menu, and every filter in sight', asyn
   expect([await links.count(), await outOfSight(links)]).toEqual([15, []]);
   await page.keyboard.press('Escape');
 
-  for (const [view, count] of Object.entries({ tasks: 3, dashboard: 5, board: 3 })) {
+  for (const view of ['tasks', 'board']) {
     await goTo(page, `#/${view}?project=billing-and-invoices`);
     const filters = page.locator(`bk-${view} select`);
-    await expect.poll(() => filters.count()).toBe(count);
+    await expect.poll(() => filters.count()).toBe(3);
     expect(await outOfSight(filters), view).toEqual([]);
   }
 });

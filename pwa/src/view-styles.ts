@@ -2,6 +2,14 @@ import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { paneHeadingStyles } from '@beckon/shared/ui/pane-heading';
 import { css } from 'lit';
 
+/** For a row that scrolls sideways, to show that it goes on. At its end, the fade lies on the padding. */
+export const fadingEdge = css`
+  margin-right: -12px;
+  padding-right: 20px;
+  scroll-padding: 20px;
+  mask: linear-gradient(to left, transparent, #000 18px);
+`;
+
 /** The frame of a view: a scrolling column of sections, with room for a bar below. */
 export const viewStyles = [
   baseStyles,
@@ -22,10 +30,7 @@ export const viewStyles = [
     .pills { display: flex; flex: none; gap: 6px; margin: -4px; padding: 4px; overflow-x: auto; scrollbar-width: none; }
     .pills button { flex: none; padding: 0 14px; border-radius: 22px; background: none; color: var(--secondary); font-size: var(--size-s); }
     .pills button[aria-pressed='true'] { border-color: var(--text); background: var(--raised); color: var(--text); }
-    /* A row that goes on fades out. At its end, the fade lies on the padding. */
-    @media (width < 768px) {
-      .pills { margin-right: -12px; padding-right: 20px; mask: linear-gradient(to left, transparent, #000 18px); scroll-padding: 20px; }
-    }
+    @media (width < 768px) { .pills { ${fadingEdge} } }
     @media (min-width: 768px) {
       .column { padding: 20px 24px 48px; }
       .pills { flex-wrap: wrap; }

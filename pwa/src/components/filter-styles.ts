@@ -1,9 +1,10 @@
 import { css } from 'lit';
 
-/** A row of filters that each open a list. It wraps, since a filter out of sight would hide things unexplained. */
+/** A row of filters that each open a list. */
 export const filterStyles = css`
   .filters { display: flex; flex-wrap: wrap; gap: 6px 4px; min-width: 0; }
   .filters select {
+    flex: none;
     width: auto;
     max-width: 200px;
     padding: 0 22px 0 9px;

@@ -9,6 +9,7 @@ import { repeat } from 'lit/directives/repeat.js';
 import { filterStyles } from '../components/filter-styles.ts';
 import { choices, FACETS, type Facet } from '../data/dashboard-choices.ts';
 import { follow } from '../data/index.ts';
+import { fadingEdge } from '../view-styles.ts';
 import { FACET_NAMES, valuesOf } from './arrange.ts';
 import './bk-key-help.ts';
 import type { KeyHelp } from './bk-key-help.ts';
@@ -85,7 +86,10 @@ export class DashboardBar extends LitElement {
       :host { display: flex; flex-wrap: wrap; align-items: center; gap: 8px; }
       input[type='search'] { flex: 1 1 160px; }
       .tools { display: flex; gap: 2px; }
-      @media (width < 768px) { .filters { flex: 1 0 100%; order: 1; } }
+      /* The bar never scrolls away, so a second row would be taken from the tiles. */
+      @media (width < 768px) {
+        .filters { flex: 1 0 100%; flex-wrap: nowrap; order: 1; margin: -3px; padding: 3px; overflow-x: auto; scrollbar-width: none; ${fadingEdge} }
+      }
       @media (min-width: 768px) { input[type='search'] { max-width: 260px; } .tools { margin-left: auto; } }
       @media (pointer: coarse) { .keys { display: none; } }
       @media (pointer: fine) {
