@@ -3,12 +3,14 @@ FROM ${BASE}
 ARG INSTALL=true
 
 # Add what your project needs here: inside, nobody is root.
+# From version 12, npm runs only the install scripts that it is allowed.
 RUN if [ "$INSTALL" = true ]; then \
       apt-get update && \
       apt-get install -y --no-install-recommends \
         ca-certificates curl git less netcat-openbsd openssh-client procps ripgrep sqlite3 tmux && \
       rm -rf /var/lib/apt/lists/* && \
-      npm install --global @anthropic-ai/claude-code @google/gemini-cli @openai/codex opencode-ai && \
+      npm_config_allow_scripts=@anthropic-ai/claude-code,opencode-ai \
+        npm install --global @anthropic-ai/claude-code @google/gemini-cli @openai/codex opencode-ai && \
       npm cache clean --force; \
     fi
 
