@@ -59,7 +59,7 @@ export const baseStyles = css`
   @media (forced-colors: none) {
     select {
       padding-right: 26px;
-      background-image: linear-gradient(45deg, transparent 50%, currentcolor 50%), linear-gradient(-45deg, transparent 50%, currentcolor 50%);
+      background-image: linear-gradient(45deg, transparent 45%, currentcolor 55%), linear-gradient(-45deg, transparent 45%, currentcolor 55%);
       background-position: right 15px center, right 10px center;
       background-repeat: no-repeat;
       background-size: 5px 5px;
