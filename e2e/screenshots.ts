@@ -1,5 +1,6 @@
 // Takes the pictures in docs/images, of the built app running the demo:
 //   node -e "import('vite').then((vite) => vite.runnerImport('./e2e/screenshots.ts'))"
+// They need the fonts Inter and Symbola. `pngquant --strip --force --ext .png` then makes them small.
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import {
@@ -33,7 +34,7 @@ try {
   await see(phone, 'Your turn');
   await card(phone, 'rm -rf build').waitFor();
 
-  const wide = await openApp(browser, world, [], { device: { viewport: { width: 1440, height: 960 } } });
+  const wide = await openApp(browser, world, [], { device: { viewport: { width: 1440, height: 1000 } } });
   await goTo(wide, '#/dashboard');
   await see(wide.locator('bk-tile-screen'), 'esc to cancel');
   await card(wide, 'rm -rf build').getByText('Do you want').click();
