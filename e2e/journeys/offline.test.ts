@@ -111,7 +111,10 @@ test('two tabs and the worker send each message once and in order, past one that
   const { page, proxy, goOffline } = await visitThroughProxy(world, visit);
   const worker = await reachWorker(page.context(), proxy.url);
   await openPane(page, agent.pane);
+  // The first tab leaves the stream to the second, and listens on a WebSocket.
+  const isOnSocket = page.waitForEvent('websocket').then((socket) => socket.waitForEvent('framereceived'));
   const other = await openTab(page, page.url());
+  await isOnSocket;
   await goOffline();
   const tooLong = 'long '.repeat(500);
   await write(page, 'one');

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { connect } from 'node:net';
-import { pipeline } from 'node:stream';
+import { type Duplex, pipeline, type Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import type { World } from './world.ts';
@@ -11,7 +11,9 @@ const LOGIN_FORM = '<!doctype html><form method="post"><button>Log in</button></
 
 /** A reverse proxy that serves the relay under `prefix`, and can fail as real links and proxies do. */
 export async function openProxy(world: World, prefix = '/') {
-  const responses: IncomingMessage[] = [];
+  const responses: Readable[] = [];
+  /** WebSockets, which the server no longer counts among its connections. */
+  const upgraded: Duplex[] = [];
   /** What was asked for outside `prefix`. */
   const strays: string[] = [];
   /** What was passed on to the relay, as "METHOD path". */
@@ -25,9 +27,13 @@ export async function openProxy(world: World, prefix = '/') {
   let cutsAfter: RegExp | undefined;
   let maxBodyBytes = Number.POSITIVE_INFINITY;
 
+  const closeAll = (): void => {
+    server.closeAllConnections();
+    for (const socket of upgraded.splice(0)) socket.destroy();
+  };
   const cut = (): void => {
     link = 'cut';
-    server.closeAllConnections();
+    closeAll();
   };
   const stall = (): void => {
     for (const response of responses) response.unpipe();
@@ -75,13 +81,20 @@ export async function openProxy(world: World, prefix = '/') {
     return pass(incoming, outgoing);
   });
   server.on('upgrade', ({ url = '', headers }, socket) => {
+    if (link === 'cut' || wantsLogin) return void socket.destroy();
+    upgraded.push(socket.on('error', () => {}));
+    if (link === 'silent') return;
     const upstream = connect(world.port, '127.0.0.1');
+    responses.push(upstream);
     const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
     upstream.write(`GET /${url.slice(prefix.length)} HTTP/1.1\r\n${lines.join('')}\r\n`);
     pipeline(socket, upstream, socket, () => {});
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
+  onTestFinished(() => {
+    server.close();
+    closeAll();
+  });
   const { port } = server.address() as AddressInfo;
 
   return {
@@ -122,7 +135,7 @@ export async function openProxy(world: World, prefix = '/') {
     /** Until someone presses "Log in" on the page that it redirects to. */
     demandLogin(): void {
       wantsLogin = true;
-      server.closeAllConnections();
+      closeAll();
     },
   };
 }
