@@ -11,6 +11,19 @@ const commonJsFolder = {
   },
 };
 
+/** `asciiOnly` must leave a raw template alone, where an escape would change the text. A substitution does not. */
+const asciiRawTemplates = {
+  name: 'ascii-raw-templates',
+  generateBundle(_options, bundle) {
+    const escaped = (text) =>
+      text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+    const narrowed = (template) =>
+      template.replace(/(?<!\\)\P{ASCII}+/gu, (wide) => `\${"${escaped(wide)}"}`);
+    for (const chunk of Object.values(bundle))
+      if (chunk.type === 'chunk') chunk.code = chunk.code.replace(/String\.raw`[^`]*`/g, narrowed);
+  },
+};
+
 /** `beckon` for a workspace, as one file that the relay copies in. */
 function withWorkspaceCommand(outDir) {
   const bundle = {
@@ -49,7 +62,7 @@ export function serverBundle(outDir) {
     configFile: false,
     root: fromRoot('server'),
     logLevel: 'warn',
-    plugins: [yamlModules, zodInEnglish, commonJsFolder, withWorkspaceCommand(outDir)],
+    plugins: [yamlModules, zodInEnglish, asciiRawTemplates, commonJsFolder, withWorkspaceCommand(outDir)],
     resolve: {
       alias: [
         {
@@ -78,6 +91,7 @@ export function serverBundle(outDir) {
           dynamicImportInCjs: false,
           entryFileNames: '[name].js',
           chunkFileNames: '[name]-[hash].js',
+          comments: { legal: true, annotation: false, jsdoc: false },
           // One wide character doubles a file in memory, and slows its parsing. Lines and names stay, for stack traces.
           minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
         },
