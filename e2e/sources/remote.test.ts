@@ -55,6 +55,7 @@ test('a dropped link detaches its panes and refuses replies, and then all is as 
   expect((await asker.get()).status).toBe('detached');
   expect((await yes(asker, asked)).body.error.code).toBe('unreachable');
   expect((await world.beckon(['status'])).stderr).toContain('"lab" is out of reach');
+  expect((await world.beckon(['answer', asked.pane_id, 'yes'])).stderr).toContain('is out of reach');
   const here = await world.open(`${sh.ask('TYPE: confirm', 'PROMPT: Here?')}read -r; echo taken; sleep 900`);
   expect((await yes(here, await here.waiting())).status).toBe(200);
   await expect.poll(() => far.groupsAlive()).toBe(0);

@@ -40,7 +40,13 @@ test('from inside, ask_human and the API proxy work, and no other route does', a
     arguments: { question: 'Ship it?', type: 'confirm' },
   });
   const question = await asking(world, 'Ship it?');
-  const { pane_id } = await question.get();
+  const { pane_id, ...shown } = await question.get();
+  expect(shown).toMatchObject({ remote: true, command: expect.stringContaining(' in ws.box') });
+  for (const way of ['open-editor', 'open-terminal'])
+    expect((await world.api('POST', `${question.path}/${way}`, {})).body).toEqual({
+      opened: false,
+      message: expect.stringContaining('"ws.box"'),
+    });
 
   const request = (words) => inside(`curl -s -H 'Beckon-Token: ${TOKEN}' ${words}`);
   const answer = `-d '{"type":"confirm","value":true}' 127.0.0.1:4380/panes/${encodeURIComponent(pane_id)}/input`;

@@ -21,6 +21,7 @@ test('recycling waits until all is idle and seen, and then resumes every convers
   expect(await startedAt()).toBe(before);
 
   await world.api('POST', `/panes/${(await free.get()).uid}/seen`);
+  await expect.poll(waitsFor).toMatch(/has just been read/);
   const launches = await until('both to be resumed', async () => {
     const all = await heard();
     return all.length >= 4 && all;

@@ -145,9 +145,13 @@ test('a stopped workspace holds its tasks up, and a destroyed one ends them', as
   await until('its tests to end', async () => (await inside('pgrep -f "[n]ever"')).failed);
 
   const reviewed = await bench.create('run: echo two > two');
-  await reviewed.when('to be ready', (now) => now.ready);
+  await until('its tests', async () => !(await inside('pgrep -f "[n]ever"')).failed);
+  const atWork = await bench.create(`run: ${waitFor('stop')}`);
+  await atWork.when('to have a pane', (now) => now.uid);
   await world.api('POST', '/workspaces/box/stop');
   await untilStatus(world, 'box', 'stopped');
+  expect(await reviewed.get()).toMatchObject({ workspace_stopped: true, actions: ['reject', 'cancel'] });
+  await atWork.when('to say what to do', (now) => now.problem?.message.includes('resume this task'));
   expect((await reviewed.diff()).files).toMatchObject([{ path: 'two' }]);
   expect((await reviewed.patch('approve')).body.error.message).toContain('box is stopped');
   expect((await unpushed(world)).unchecked).toContain('does not run');
@@ -156,6 +160,10 @@ test('a stopped workspace holds its tasks up, and a destroyed one ends them', as
 
   await world.api('POST', '/workspaces/box/start');
   await waiting.when('to be ready', (now) => now.ready && !now.problem);
+  await atWork.when('to offer that', (now) => now.actions.includes('resume'));
+  await inside('touch never');
+  const tested = await reviewed.when('to be tested', (now) => now.tests.state !== 'running');
+  expect([tested.tests.state, tested.workspace_stopped]).toEqual(['passed', undefined]);
   await world.api('DELETE', '/workspaces/box?confirm=box&discard=true');
   for (const task of [reviewed, waiting])
     expect(await task.done()).toMatchObject({ outcome: 'failed', worktree: null });
@@ -163,4 +171,13 @@ test('a stopped workspace holds its tasks up, and a destroyed one ends them', as
   const refused = await world.api('POST', '/tasks', { msg: 'More', project: 'web' });
   expect(refused.body.error.message).toContain('There is no workspace named box');
   expect((await world.api('DELETE', cancelled.path)).status).toBe(200);
+});
+
+test('a task says that its agent was killed for memory', async ({ world }) => {
+  const agents = {
+    hog: { command: ['node', '-e', 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))', '{prompt}'] },
+  };
+  const { bench } = await moveIn(world, { workspaces: { memory: '256m' }, config: { agents } });
+  const { problem } = await (await bench.create('Grow', { agent: 'hog' })).done();
+  expect(problem.message).toBe('hog was killed as its workspace ran out of memory.');
 });

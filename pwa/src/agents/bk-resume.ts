@@ -1,6 +1,7 @@
 import type { AgentSession } from '@beckon/shared/protocol/agents';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { isAgentAtHand } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { access, follow, live } from '../data/index.ts';
@@ -15,6 +16,8 @@ export class Resume extends LitElement {
   @state() private session: AgentSession | undefined;
   @state() private resuming = false;
   private occasion = '';
+  /** By `uid`. Once a session is resumed, the relay knows it by its new pane alone. */
+  private readonly sessionIds = new Map<string, string>();
 
   constructor() {
     super();
@@ -22,7 +25,9 @@ export class Resume extends LitElement {
   }
 
   protected override willUpdate(): void {
-    const occasion = `${this.pane.uid} ${this.pane.status} ${live.link}`;
+    // Something else may resume it, as a workspace's recycling does.
+    const agents = [...live.panes.values()].filter(isAgentAtHand).map(({ uid }) => uid);
+    const occasion = `${this.pane.uid} ${this.pane.status} ${live.link} ${agents}`;
     if (occasion !== this.occasion && live.link === 'live') void this.findSession();
     this.occasion = occasion;
   }
@@ -36,9 +41,10 @@ export class Resume extends LitElement {
   }
 
   private async findSession(): Promise<void> {
-    const { uid, session_id: id } = this.pane;
+    const { uid, session_id: id = this.sessionIds.get(uid) } = this.pane;
     const sessions = await agentRequests.sessions().catch(() => []);
     const session = sessions.find((one) => one.uid === uid || one.session_id === id);
+    if (session) this.sessionIds.set(uid, session.session_id);
     this.session = session?.running && session.uid === uid ? undefined : session;
   }
 

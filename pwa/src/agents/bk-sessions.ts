@@ -1,5 +1,6 @@
 import { messageOf } from '@beckon/shared/client/errors';
 import type { AgentSession } from '@beckon/shared/protocol/agents';
+import { workspaceOf } from '@beckon/shared/protocol/workspace-source';
 import '@beckon/shared/ui/bk-age';
 import { isAgentAtHand, isInTmux } from '@beckon/shared/ui/pane-words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
@@ -36,10 +37,12 @@ export class SessionsView extends LitElement {
   protected override render(): TemplateResult {
     const { sessions = [], error } = this;
     const { params } = router.route;
-    const folders = sessions.filter(({ task }) => !task).map(({ cwd }) => cwd);
+    const places = sessions
+      .filter((session) => !session.task && isInReach(session))
+      .map(({ cwd, source }) => ({ cwd, workspace: workspaceOf(source) ?? '' }));
     const ended = sessions.filter(({ running }) => !running);
     const form = html`<bk-new-agent class="panel padded" .cwd=${params.get('cwd') ?? ''} .agent=${params.get('agent') ?? ''}
-      .folders=${folders}></bk-new-agent>`;
+      .workspace=${params.get('workspace') ?? ''} .places=${places}></bk-new-agent>`;
     const none = html`<p class="note aside">An agent that has ended is listed here, to go on with its conversation.</p>`;
     return html`<div class="scroll"><div class="column">
       <h2 class="section">New agent</h2>
@@ -64,16 +67,16 @@ export class SessionsView extends LitElement {
   }
 
   private renderSession(session: AgentSession): TemplateResult {
-    const { title, agent, cwd, summary, at, uid, task } = session;
+    const { title, agent, cwd, summary, at, uid, task, source } = session;
     return html`<li class="row">
       <div class="grow">
         <p class="clip title">${live.panes.has(uid) ? html`<a href=${paneHref(uid)}>${title}</a>` : title}</p>
         <p class="note clip" title=${cwd}>
-          ${agent} · ${task ? html`<a href=${taskHref(task)}>${task}</a>` : cwd.split('/').at(-1)} · <bk-age since=${at}></bk-age>
+          ${agent} · ${task ? html`<a href=${taskHref(task)}>${task}</a>` : cwd.split('/').at(-1)} · ${source ? `${source} · ` : ''}<bk-age since=${at}></bk-age>
         </p>
         <p class="note clip">${summary}</p>
       </div>
-      ${access.noFreeInput ? nothing : this.renderAction(session)}
+      ${access.noFreeInput || !isInReach(session) ? nothing : this.renderAction(session)}
     </li>`;
   }
 
@@ -116,6 +119,11 @@ export class SessionsView extends LitElement {
       bk-new-agent { flex: none; }
     `,
   ];
+}
+
+/** Beckon starts and ends agents on its own machine and in workspaces. */
+function isInReach({ source }: AgentSession): boolean {
+  return source === undefined || workspaceOf(source) !== undefined;
 }
 
 declare global {

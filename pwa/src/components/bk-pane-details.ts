@@ -1,5 +1,6 @@
 import type { ConversationFacts } from '@beckon/shared/protocol/conversation';
 import type { Pane } from '@beckon/shared/protocol/pane';
+import { workspaceOf } from '@beckon/shared/protocol/workspace-source';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import '@beckon/shared/ui/bk-age';
 import { icon } from '@beckon/shared/ui/icons';
@@ -67,14 +68,15 @@ export class PaneDetails extends LitElement {
         ${access.readOnly ? nothing : this.renderChanges(pane)}
         <a class="button" href=${hrefOf('audit', { pane: pane.uid })}>${icon('audit')} Audit</a>
       </div>
-      ${access.noFreeInput || pane.source === 'gateway' ? nothing : this.renderAgentActions(pane)}
+      ${access.noFreeInput || !isWhereAgentsStart(pane) ? nothing : this.renderAgentActions(pane)}
       ${canAttach(pane) ? nothing : deskButtons(pane)}
       ${access.readOnly || pane.muted || !isOpen ? nothing : html`<bk-snooze .pane=${pane}></bk-snooze>`}
     `;
   }
 
   private renderAgentActions(pane: Pane): TemplateResult {
-    const newAgent = hrefOf('sessions', { cwd: pane.cwd, agent: pane.agent ?? undefined });
+    const place = { cwd: pane.cwd, workspace: workspaceOf(pane.source) };
+    const newAgent = hrefOf('sessions', { ...place, agent: pane.agent ?? undefined });
     const close = html`<button class="danger" @click=${() => closeAgent(pane)}>${icon('close')} Close</button>`;
     return html`<div class="actions agents">
       <a class="button" href=${newAgent}>${icon('panes')} New agent here</a>
@@ -116,6 +118,10 @@ async function rename(pane: Pane): Promise<void> {
   });
   if (name !== undefined)
     await attempt('Not renamed', relay.updatePane(pane.uid, { name: name.trim() || null }));
+}
+
+function isWhereAgentsStart({ source, remote }: Pane): boolean {
+  return remote ? workspaceOf(source) !== undefined : source !== 'gateway';
 }
 
 declare global {

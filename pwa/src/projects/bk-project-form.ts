@@ -64,7 +64,7 @@ export class ProjectForm extends DraftForm<typeof BLANK> {
       ${this.text('path', 'Folder', { example: '~/src/web-app', required: true, hint: 'A git repository on the server.' })}
       ${this.text('keywords', 'Keywords', { example: 'login, css', hint: 'A message with these words goes here.' })}
       <div class="pair">
-        ${this.choice('agent', 'Agent', agentChoices('The default'))}
+        ${this.choice('agent', 'Agent', agentChoices('The default', this.values.workspace !== ''))}
         ${this.choice('on_approve', 'On approval', Object.entries(ON_APPROVE))}
       </div>
       ${pushes ? this.tick('hold_push', 'Hold before the push', 'The push waits for a second tap.') : nothing}

@@ -8,8 +8,12 @@ import { taskHref } from '../router.ts';
 import { ON_APPROVE } from './words.ts';
 
 export function projectSummary(project: Project): TemplateResult {
-  const { path, keywords, agent, on_approve, skip_permissions } = project;
-  const facts = [agent, `On approval: ${ON_APPROVE[on_approve].toLowerCase()}`].filter(Boolean);
+  const { path, keywords, agent, workspace, on_approve, skip_permissions } = project;
+  const facts = [
+    agent,
+    workspace && `In the workspace ${workspace}`,
+    `On approval: ${ON_APPROVE[on_approve].toLowerCase()}`,
+  ].filter(Boolean);
   return html`
     <p class="note"><code>${path}</code></p>
     <p class="note">${facts.join(' · ')}</p>

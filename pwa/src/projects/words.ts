@@ -17,9 +17,10 @@ export const TEMPLATES: Record<TemplateName, { title: string; use: string }> = {
   review: { title: 'Review', use: 'Goes back with a rejection.' },
 };
 
-export function agentChoices(unnamed: string): Choice[] {
+/** What is installed in a workspace is not known. */
+export function agentChoices(unnamed: string, isInWorkspace = false): Choice[] {
   const known = (tasks.choices?.agents ?? []).map(
-    ({ name, installed }): Choice => [name, installed ? name : `${name} (not installed)`],
+    ({ name, installed }): Choice => [name, installed || isInWorkspace ? name : `${name} (not installed)`],
   );
   return [['', unnamed], ...known];
 }

@@ -52,6 +52,7 @@ export function stateOf(task: Task): State {
     return { label: task.problem ? 'Push stopped' : 'Push held', icon: 'away', tone: 'waiting' };
   }
   if (approval) return { label: APPROVAL_STEPS[approval], icon: 'running', tone: 'working' };
+  if (task.workspace_stopped) return { label: 'Workspace stopped', icon: 'idle', tone: 'quiet' };
   if (agentStatus === 'waiting') return { label: 'Asks you', icon: 'maybe', tone: 'waiting' };
   if (task.ready)
     return {

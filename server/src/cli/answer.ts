@@ -20,6 +20,7 @@ const OUTCOMES: Record<ReplyState, string> = {
 
 export async function answer(id: string, values: string[], flags: AnswerFlags): Promise<void> {
   const pane = await callRelay<Pane>(`panes/${encodeURIComponent(id)}`);
+  if (pane.status === 'detached') throw new Error(`Pane ${pane.pane_id} is out of reach. Nothing was typed.`);
   if (!pane.input_type) throw new Error(`Pane ${pane.pane_id} is not asking anything. Nothing was typed.`);
   if (flags.promptId !== undefined && flags.promptId !== pane.prompt_id) {
     throw new Error(

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CONDUCTOR_STATES, ENTRY_STATES } from '@beckon/shared/conductor/words';
+import { conductorStateWords, ENTRY_STATES } from '@beckon/shared/conductor/words';
 import type { ConductorEntry, ConductorStatus } from '@beckon/shared/protocol/conductor';
 import { age, duration, printableLines, printJson } from './output.ts';
 import { callRelay } from './relay-client.ts';
@@ -64,13 +64,14 @@ function entryText({ at, kind, state, text, why, reason, reply, links, device }:
   return `${head.filter(Boolean).join(' · ')}\n${body.replace(/^/gm, '  ')}`;
 }
 
-function printStatus({ state, agent, problem, may, warnings, folder, ...status }: ConductorStatus): void {
+function printStatus(status: ConductorStatus): void {
+  const { state, agent, problem, may, warnings, folder } = status;
   const { heartbeat_minutes: minutes, next_check_at: next } = status;
   const nextMs = next ? Date.parse(next) - Date.now() : 0;
   const nextIn = nextMs >= 1000 ? `, the next in ${duration(nextMs)}` : '';
   const granted = Object.entries(may).filter(([, rights]) => rights.length > 0);
   const lines = [
-    `${CONDUCTOR_STATES[state]} (${agent}).${problem ? ` ${problem}` : ''}`,
+    `${conductorStateWords(status)} (${agent}).${problem ? ` ${problem}` : ''}`,
     state === 'stopped' && 'Start it with `beckon conductor start`.',
     state === 'asking' && 'Answer it in the app, or see `beckon status`.',
     minutes > 0 ? `While it runs: a heartbeat every ${minutes} min${nextIn}.` : 'No heartbeat.',

@@ -13,6 +13,7 @@ export function printText(text: string): void {
 export function stateOf(task: Task): string {
   const { status, outcome, approval, waits_for, held_by, after, ready, agentStatus, phase } = task;
   if (outcome) return outcome.replace('_', ' ');
+  if (task.workspace_stopped) return 'waits for its workspace to be started';
   if (approval) return approval === 'held' ? 'held before the push' : 'being approved';
   if (held_by.length > 0) return `held by ${held_by.join(', ')}`;
   if (waits_for === 'tasks') return `after ${after.join(', ')}`;

@@ -38,6 +38,7 @@ export class TerminalOpener {
 
   async #open(pane: Pane, desk: Desk | undefined): Promise<Opened> {
     if (!desk) return notOpened('This session has not said which terminal it runs in.');
+    if (desk.kind === 'confined') return notOpened(`It is in "${desk.source}", and has no terminal here.`);
     if (desk.kind === 'terminal') return this.#openTab(pane, desk);
     if (desk.kind === 'process') return this.#openAround(pane, desk.pid);
     if (desk.kind === 'editor') return this.#openInEditor(pane, desk);

@@ -55,6 +55,7 @@ export function deskRoutes(panes: CorePanes, windows: EditorWindows, options: Co
       const { uid, cwd } = panes.get(c.req.valid('param').id);
       const desk = panes.desk(uid);
       if (desk?.kind === 'remote') return c.json(openFarEditor(cwd, desk.server), 200);
+      if (desk?.kind === 'confined') return c.json(openFarEditor(cwd, { name: desk.source, exec: [] }), 200);
       return c.json(await openEditor(cwd, c.req.valid('json').host, options.env), 200);
     })
     .openapi(focus, async (c) => {

@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { AgentSession, NewAgent } from '@beckon/shared/protocol/agents';
 import type { Pane } from '@beckon/shared/protocol/pane';
+import { workspaceOf } from '@beckon/shared/protocol/workspace-source';
 import { hasEnded } from '@beckon/shared/ui/pane-words';
 import { RelayError } from '../relay-error.ts';
 import { equals } from '../sources/tmux/quote.ts';
@@ -101,7 +102,11 @@ export class FreeAgents {
   #panesFor({ source }: AgentSession): AgentPanes {
     const workspace = source && this.#parts.rooms.ofSource(source);
     if (source === undefined || workspace) return this.#parts.panesIn(workspace);
-    throw new RelayError('cannot_launch', `That session is on ${source}, where Beckon starts no agents.`);
+    const destroyed = workspaceOf(source);
+    const where = destroyed
+      ? `went with the workspace ${destroyed}, which was destroyed`
+      : `is on ${source}, where Beckon starts no agents`;
+    throw new RelayError('cannot_launch', `That session ${where}.`);
   }
 
   async #folderFor({ agent, cwd }: AgentSession, { site }: AgentPanes, otherwise?: string): Promise<string> {

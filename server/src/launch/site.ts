@@ -11,6 +11,8 @@ export interface Site {
   readonly server: TmuxServer;
   /** Nothing runs there, and nothing will before it is started. */
   readonly isStopped: boolean;
+  /** When a process there was last killed for want of memory. */
+  readonly outOfMemoryAt?: number;
   /** Where the API proxy is from there, if not at the relay's own address. */
   readonly relayUrl?: string;
   /** `beckon mcp`, as it runs there. */

@@ -20,7 +20,7 @@ export function labelsOf(source: string, facts: PaneFacts, before?: PaneLabels):
   return {
     pane_id: facts.paneId,
     source,
-    remote: facts.desk?.kind === 'remote' || undefined,
+    remote: facts.desk?.kind === 'remote' || facts.desk?.kind === 'confined' || undefined,
     session: asName(facts.session),
     window: asName(redactText(facts.window)),
     window_index: facts.windowIndex,

@@ -74,6 +74,8 @@ export type Desk =
       readonly pid: number;
       readonly program: string | undefined;
     }
+  /** A reporter in a container. Its folder is not of this machine. */
+  | { readonly kind: 'confined'; readonly source: string }
   /** A reporter on this machine. It or one of its ancestors may have a terminal. */
   | { readonly kind: 'process'; readonly pid: number };
 

@@ -201,7 +201,10 @@ export class Tasks {
   workspacesChanged(): void {
     for (const task of this.#shop.store.all()) {
       const isOpen = task.status !== 'done' || hasLostPlace(this.#shop, task);
-      if (isOpen) void this.#driver.advance(task.id);
+      if (!isOpen) continue;
+      if (task.place?.workspace)
+        this.#emit({ event: 'task_update', ...viewOf(this.#shop, task, { isWhole: false }) });
+      void this.#driver.advance(task.id);
     }
   }
 

@@ -1,8 +1,11 @@
 import { diffIdOf } from '../changes/snapshot.ts';
+import { OutOfReach } from '../machines/machine.ts';
 import { Queues } from './queues.ts';
 import type { TaskRecord, Tests } from './record.ts';
 import { readChanges } from './work.ts';
 import { panesOf, stepId, type Workshop } from './workshop.ts';
+
+const AGAIN_AFTER_MS = 5000;
 
 /** A run of the project's tests on these files, unless they have had one. */
 export function testsFor(shop: Workshop, task: TaskRecord, diffId: string): Tests | undefined {
@@ -65,13 +68,22 @@ export class TestRunner {
       .run({ id: tests.id, argv: ['sh', '-c', tests.command], at, limitMs: shop.settings.launch.testMs })
       .catch((error: Error) => ({ isOk: false, output: error.message, durationMs: 0 }));
     shop.stopping.throwIfAborted();
-    const changes = await readChanges(shop, task).catch(() => undefined);
+    const read = await readChanges(shop, task).catch((error: Error) => error);
+    // A run that its workspace's stop has cut off says nothing about the files.
+    if (!isOk && read instanceof OutOfReach) return this.#runAgainLater(taskId, tests);
+    const changes = read instanceof Error ? undefined : read;
     const diffIds = changes ? [...tests.diffIds, diffIdOf(changes)] : tests.diffIds;
     const result: Tests = { ...tests, state: isOk ? 'passed' : 'failed', output, durationMs, diffIds };
     const now = current();
     const shown = changes && !now?.approval && { changes, offer: { id: diffIdOf(changes), isReady: true } };
     if (now) shop.store.update(taskId, { tests: result, ...shown });
     shop.jobs.remove(tests.id);
+  }
+
+  #runAgainLater(taskId: string, { id }: Tests): void {
+    this.#shop.jobs.remove(id);
+    if (this.#begun.get(taskId) === id) this.#begun.delete(taskId);
+    this.#shop.wake(taskId, AGAIN_AFTER_MS);
   }
 }
 

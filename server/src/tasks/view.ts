@@ -20,6 +20,8 @@ import type { Workshop } from './workshop.ts';
 const PHASES: readonly Phase[] = ['brainstorm', 'plan', 'execute', 'review'];
 /** Of each long text, in lists and events. */
 const BRIEF_LENGTH = 500;
+/** These cannot wait for a workspace to start. */
+const NEED_FILES: Task['actions'] = ['approve', 'test', 'finish', 'resume', 'fork'];
 
 export function viewOf(shop: Workshop, task: TaskRecord, { isWhole }: { isWhole: boolean }): Task {
   const { id, revision, project, msg, agent, status, time, since, device, place, changes, tests, approval } =
@@ -27,6 +29,8 @@ export function viewOf(shop: Workshop, task: TaskRecord, { isWhole }: { isWhole:
   const length = isWhole ? Number.POSITIVE_INFINITY : BRIEF_LENGTH;
   const run = openRun(task);
   const after = shop.store.after(id);
+  const isStopped =
+    status !== 'done' && Boolean(place?.workspace && shop.rooms.find(place.workspace)?.isStopped);
   const isDecided = status === 'review' || (hasSucceeded(task) && project !== null) || approval !== undefined;
   return {
     ...{ id, revision, project, msg, title: titleOf(msg), agent, status, time, since, device },
@@ -36,6 +40,7 @@ export function viewOf(shop: Workshop, task: TaskRecord, { isWhole }: { isWhole:
     base: place?.git?.base ?? null,
     worktree: hasFolder(task) ? task.place.folder : null,
     workspace: place?.workspace,
+    workspace_stopped: isStopped || undefined,
     skills: [...task.skills],
     mcps: [...task.mcps],
     tmuxSession: run?.tmuxSession ?? null,
@@ -65,7 +70,7 @@ export function viewOf(shop: Workshop, task: TaskRecord, { isWhole }: { isWhole:
     pull_request: task.pullRequest ?? null,
     outcome: task.outcome ?? null,
     problem: task.problem ?? null,
-    actions: actionsOf(shop, task),
+    actions: actionsOf(shop, task).filter((action) => !isStopped || !NEED_FILES.includes(action)),
     sessions: task.runs.map((one) => sessionViewOf(one, length)),
     decisions: task.decisions.map((decision) => ({ ...decision, text: cut(decision.text, length) })),
   };

@@ -1,13 +1,14 @@
 import type { Pane } from '@beckon/shared/protocol/pane';
-import type { Problem, Task } from '@beckon/shared/protocol/tasks';
+import type { Task } from '@beckon/shared/protocol/tasks';
 import { hasEnded } from '@beckon/shared/ui/pane-words';
 import type { TmuxPane } from '../launch/agent-panes.ts';
 import { paneOrNothing } from '../launch/pane-or-nothing.ts';
+import { OutOfReach } from '../machines/machine.ts';
 import { held, released, stopOf, waitsAfterInterrupt, wasRefused } from './budget-hold.ts';
-import { type LastWords, lastLinesOf, lastWordsOf } from './last-words.ts';
+import { endingProblem } from './ending-problem.ts';
+import { lastLinesOf, lastWordsOf } from './last-words.ts';
 import { ended, type Run, type TaskRecord, withRun, withRunEnded, workingStatus } from './record.ts';
 import { testsFor } from './tests.ts';
-import { cutStart } from './wording.ts';
 import { findWork, type Work } from './work.ts';
 import { panesOf, type Workshop } from './workshop.ts';
 
@@ -15,7 +16,6 @@ import { panesOf, type Workshop } from './workshop.ts';
 const AT_REST_MS = 400;
 /** An agent looks idle before it takes up a prompt. One that shows no work for this long has had its turn. */
 const TAKING_UP_MS = 10_000;
-const MAX_PROBLEM_OUTPUT = 4000;
 
 /** Brings a task in line with its agent's pane. It reads states and not events, so it can begin at any moment. */
 export async function watchRun(shop: Workshop, given: TaskRecord, run: Run): Promise<void> {
@@ -109,7 +109,13 @@ async function takeRest(shop: Workshop, task: TaskRecord, run: Run, pane: Pane):
 }
 
 async function takeEnding(shop: Workshop, task: TaskRecord, run: Run, pane: Pane | undefined): Promise<void> {
-  const ending = await panesOf(shop, task).ending(run.server, run.id);
+  const panes = panesOf(shop, task);
+  const { site } = panes;
+  if (site.isStopped && !task.offer && !task.next)
+    throw new OutOfReach(
+      'Its agent ended as its workspace was stopped. Start that, and then resume this task.',
+    );
+  const ending = await panes.ending(run.server, run.id);
   // It is at work where Beckon does not watch, and may be watched again.
   if (ending && !ending.isDead) return;
   const lines = pane && lastLinesOf(shop.core, pane);
@@ -132,7 +138,7 @@ async function takeEnding(shop: Workshop, task: TaskRecord, run: Run, pane: Pane
     }));
     return;
   }
-  const problem = endingProblem(task, ending, lines);
+  const problem = endingProblem(task, site, ending, lines);
   shop.store.update(task.id, (now) => ({
     ...ended(now, 'failed', problem),
     ...noted,
@@ -155,25 +161,6 @@ function offering(shop: Workshop, task: TaskRecord, { offer, changes }: Work): P
   const tests = offer && status === 'review' ? testsFor(shop, task, offer.id) : task.tests;
   const agentStatus = offer ? 'complete' : 'idle';
   return { status, agentStatus, offer, changes, tests, approval: isSame ? task.approval : undefined };
-}
-
-function endingProblem(
-  task: TaskRecord,
-  ending: TmuxPane | undefined,
-  lines: LastWords | undefined,
-): Problem {
-  const output = lines && (cutStart(lines.output, MAX_PROBLEM_OUTPUT) || undefined);
-  const how = ending?.signal ? `was ended by signal ${ending.signal}` : `exited with ${ending?.exitCode}`;
-  if (!ending) {
-    const message = "The agent's pane was closed, or the machine restarted. Its files are as it left them.";
-    return { kind: 'agent', message };
-  }
-  if (task.place?.state !== 'set_up')
-    return { kind: 'setup', message: `The project's set-up command ${how}. Mend it, then retry.`, output };
-  const nothing = task.phase === 'execute' ? 'without changing anything' : 'without a document';
-  if (ending.exitCode === 0) return { kind: 'agent', message: `${task.agent} ended ${nothing}.`, output };
-  const cause = ending.exitCode && lines?.summary ? `: ${lines.summary}` : '.';
-  return { kind: 'agent', message: `${task.agent} ${how}${cause}`, output };
 }
 
 function agentStatusOf({ offer }: TaskRecord, { status, detail }: Pane): Task['agentStatus'] {

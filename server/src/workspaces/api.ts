@@ -16,6 +16,8 @@ export interface Room {
   readonly isRunning: boolean;
   /** When the container last started, by the engine's clock. The same after a restart of the relay alone. */
   readonly startedAt: string | undefined;
+  /** When a process in it was last killed for want of memory. */
+  readonly outOfMemoryAt: number | undefined;
 }
 
 export interface RoomEvent {

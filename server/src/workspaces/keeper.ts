@@ -86,7 +86,8 @@ export class Keeper {
     const container = containerOf(this.record);
     const place = { name, container, source: sourceOf(name), exec: ['docker', 'exec', '-i', container] };
     const state = { status: this.status, isRunning: this.#admitted !== undefined, startedAt: this.#admitted };
-    return { ...place, home: AGENT_HOME, ...state };
+    const outOfMemoryAt = this.record.lastKill ? Number(this.record.lastKill) / 1e6 : undefined;
+    return { ...place, home: AGENT_HOME, ...state, outOfMemoryAt };
   }
 
   /** Whether another look might find it better, though the engine has told of no change. */

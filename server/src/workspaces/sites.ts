@@ -36,6 +36,9 @@ export class Sites implements Rooms {
       get isStopped() {
         return room()?.status === 'stopped';
       },
+      get outOfMemoryAt() {
+        return room()?.outOfMemoryAt;
+      },
       relayUrl: `http://127.0.0.1:${DOOR_PORT}/`,
       askHuman: { command: ['node', program, 'mcp'] },
       equip: async () => {

@@ -100,6 +100,8 @@ export function refusedAt({ question, reply }: OutboxEntry, reason: string | und
     state: 'refused',
     reason: pane && hasEnded(pane) ? 'The pane has closed.' : reason,
   };
+  // What a pane out of reach shows is not known.
+  if (pane?.status === 'detached') return { fate };
   if (pane && question && pane.prompt_id !== question.prompt_id)
     return { fate, replacedBy: questionOf(pane) };
   if (!pane || reply?.action !== 'message') return { fate };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { abandon, add, approve, MAX_WAITING, settle } from './changes.ts';
+import { abandon, add, approve, MAX_WAITING, refusedAt, settle } from './changes.ts';
 import { composeAnswer, composeKeys, composeMessage } from './compose.ts';
 import { DEFAULT_SETTINGS, holdOf, isBehindAnother, stalenessOf } from './rules.ts';
 
@@ -23,6 +23,12 @@ test('a secret and keys leave nothing that could be sent later', () => {
   const keys = composeKeys(PANE, 'web', { screen_id: 's', text: 'hunter2' });
   for (const { entry } of [secret, keys])
     expect([entry.terms, JSON.stringify(entry).includes('hunter2')]).toEqual([undefined, false]);
+});
+
+test('a pane that is out of reach is not said to ask something else', () => {
+  const replacedAt = (status) =>
+    refusedAt(answer(), 'No.', { ...PANE, prompt_id: undefined, status }).replacedBy;
+  expect([replacedAt('idle'), replacedAt('detached')]).toEqual([null, undefined]);
 });
 
 test('an old entry is held, and so is one from a clock that was set back, until the person says so', () => {

@@ -127,6 +127,7 @@ export const taskSchema = z
     base: z.string().nullable(),
     worktree: z.string().nullable().describe('Null before the start, and once it is removed.'),
     workspace: z.string().optional().describe('The workspace that has its worktree.'),
+    workspace_stopped: z.literal(true).optional().describe('It cannot go on before that is started.'),
     skills: z.array(z.string()),
     mcps: z.array(z.string()),
     tmuxSession: z.string().nullable(),

@@ -1,3 +1,4 @@
+import type { Pane } from '@beckon/shared/protocol/pane';
 import type { Task } from '@beckon/shared/protocol/tasks';
 import { clockTime } from '@beckon/shared/ui/times';
 import { spendInFull } from '@beckon/shared/usage/words';
@@ -5,7 +6,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { attachButton } from '../../attach/button.ts';
 import { access, live } from '../../data/index.ts';
-import { taskHref } from '../../router.ts';
+import { hrefOf, paneHref, taskHref } from '../../router.ts';
 import { attempt } from '../../toasts.ts';
 import { act, can, cancel, type PlainAction, remove } from '../actions.ts';
 import { chainsOf } from '../chains.ts';
@@ -23,7 +24,7 @@ export function renderOverview(task: Task, open: OpenStep): TemplateResult {
   const hasPane = task.uid !== null && live.panes.has(task.uid);
   return html`
     ${task.msg.trim() === task.title ? nothing : html`<p class="panel padded plain message" tabindex="0">${task.msg}</p>`}
-    ${renderWait(task)}
+    ${renderWait(task)} ${renderAsked(task)}
     ${hasPane ? keyed(task.uid, html`<bk-task-live .uid=${task.uid}></bk-task-live>`) : nothing}
     ${renderActions(task, open)}
     ${renderTests(task)}
@@ -36,7 +37,13 @@ export function renderOverview(task: Task, open: OpenStep): TemplateResult {
 }
 
 export function renderProblem(task: Task, open: OpenStep): TemplateResult | typeof nothing {
-  const { problem } = task;
+  const { problem, workspace } = task;
+  if (task.workspace_stopped) {
+    return html`<div class="panel padded problem" role="status">
+      <p class="plain">${problem?.message ?? `The workspace ${workspace} is stopped. Start it to go on.`}</p>
+      <a class="button" href=${hrefOf('workspaces')}>Go to Workspaces</a>
+    </div>`;
+  }
   if (!problem) return nothing;
   const agentCanMend = ['conflict', 'hook'].includes(problem.kind) && can(task, 'reject');
   return html`<div class="panel padded problem ${problem.kind}" role="status">
@@ -62,6 +69,20 @@ export function renderTests(task: Task): TemplateResult | typeof nothing {
       ${can(task, 'test') ? html`<button @click=${() => act(task, 'test')}>Run the tests again</button>` : nothing}
     </div>
   </details>`;
+}
+
+/** `ask_human` and `beckon ask` have panes of their own, and the agent waits for those. */
+function renderAsked({ worktree, workspace }: Task): TemplateResult[] {
+  const isInIt = ({ source, cwd, remote = false }: Pane): boolean =>
+    source === 'gateway' && remote === (workspace !== undefined) && `${cwd}/`.startsWith(`${worktree}/`);
+  return [...live.panes.values()]
+    .filter((pane) => pane.status === 'waiting_input' && isInIt(pane))
+    .map(
+      ({ uid, prompt }) => html`<div class="panel padded stack">
+        <p class="plain">${prompt}</p>
+        <a class="button primary" href=${paneHref(uid)}>Answer</a>
+      </div>`,
+    );
 }
 
 function renderWait(task: Task): TemplateResult | typeof nothing {

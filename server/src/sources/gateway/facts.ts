@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { waitingOn } from '../../detect/question.ts';
 import type { Reading } from '../../detect/reading.ts';
 import { oneLine } from '../../detect/text/wording.ts';
@@ -23,17 +24,17 @@ export function paneIdOf({ number }: Session): string {
 }
 
 export function factsOf(session: Session): PaneFacts {
-  const { instance, id, source, repoPath, meta } = session;
+  const { instance, id, source, repoPath, meta, confinedTo } = session;
   return {
     instance,
     paneId: paneIdOf(session),
     sessionId: cleanName(id),
-    session: repositoryName(repoPath) || source,
+    session: (confinedTo ? basename(repoPath) : repositoryName(repoPath)) || source,
     window: agentOf(session),
     windowIndex: 0,
     title: meta.title ?? '',
     cwd: repoPath,
-    command: source,
+    command: confinedTo ? `${source} in ${confinedTo}` : source,
     attach: null,
     desk: deskOf(session),
     cols: 80,
@@ -70,7 +71,8 @@ function agentOf({ meta, source }: Session): string {
   return meta.agent || source;
 }
 
-function deskOf({ pid, meta: { deskPid = '', editor } }: Session): Desk | undefined {
+function deskOf({ pid, confinedTo, meta: { deskPid = '', editor } }: Session): Desk | undefined {
+  if (confinedTo) return { kind: 'confined', source: confinedTo };
   if (/^[1-9]\d{0,8}$/.test(deskPid)) return { kind: 'editor', pid: Number(deskPid), program: editor };
   return pid === undefined ? undefined : { kind: 'process', pid };
 }

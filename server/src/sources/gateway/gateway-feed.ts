@@ -45,6 +45,10 @@ export class GatewayFeed implements Feed {
     this.#context = context;
   }
 
+  branchOf(): Promise<null> | undefined {
+    return this.session.confinedTo ? Promise.resolve(null) : undefined;
+  }
+
   get isSilent(): boolean {
     return this.session.silentSince !== undefined;
   }

@@ -13,7 +13,9 @@ const MAX_CLOCK_LEAD_MS = 5 * 60_000;
 const STRAGGLERS_MS = 60_000;
 
 /** What any route may say of a session. */
-export type Report = Partial<Omit<StateEvent, 'event'>> & Pick<StateEvent, 'sessionId'>;
+export type Report = Partial<Omit<StateEvent, 'event'>> &
+  Pick<StateEvent, 'sessionId'> &
+  Pick<Session, 'confinedTo'>;
 
 export interface Answer {
   /** Beckon's id for the asking, by which the ledger knows the reply. */
@@ -38,6 +40,8 @@ export interface Session {
   readonly id: string;
   readonly source: string;
   readonly repoPath: string;
+  /** The source in whose container the reporter is. That is the relay's word, and not the reporter's. */
+  readonly confinedTo?: string;
   readonly meta: Readonly<Record<string, string>>;
   readonly pid?: number;
   readonly state: ReportedState;
@@ -58,9 +62,11 @@ export interface Session {
 }
 
 /** Who and where it is. That holds whenever it is said. */
-export function described(session: Session, { source, repoPath, meta, startedAt }: Report): Session {
+export function described(session: Session, report: Report): Session {
+  const { source, repoPath, meta, startedAt, confinedTo = session.confinedTo } = report;
   return {
     ...session,
+    confinedTo,
     source: source ? cleanName(source) : session.source,
     repoPath: repoPath ? cleanName(repoPath, MAX_PATH_LENGTH) : session.repoPath,
     meta: withMeta(session.meta, meta ?? {}),

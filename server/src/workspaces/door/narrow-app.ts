@@ -6,6 +6,7 @@ import { readJsonBody } from '../../http/json-body.ts';
 import { createRouter, type Router } from '../../http/router.ts';
 import { RelayError } from '../../relay-error.ts';
 import { gatewayRoutes } from '../../sources/gateway/routes.ts';
+import { sourceOf } from '../places.ts';
 
 /** As many as a paired reporter may make. */
 const REPORTS_PER_MINUTE = 600;
@@ -38,16 +39,13 @@ export function narrowApp(workspace: string, { gateway, proxyRoutes, warn }: Nar
     c.set('caller', caller);
     await next();
   }, readJsonBody);
-  return app.route('/', gatewayRoutes(withoutProcesses(gateway)));
+  return app.route('/', gatewayRoutes(confined(gateway, sourceOf(workspace))));
 }
 
-/** A process id from inside would be taken for one of this machine. */
-function withoutProcesses(gateway: CoreGateway): CoreGateway {
+/** A process id or a folder from inside would be taken for one of this machine. */
+function confined(gateway: CoreGateway, confinedTo: string): CoreGateway {
   return {
-    report(reporter, { pid, meta, ...report }) {
-      const { deskPid, ...rest } = meta ?? {};
-      return gateway.report(reporter, { ...report, ...(meta && { meta: rest }) });
-    },
+    report: (reporter, { pid, ...report }) => gateway.report(reporter, { ...report, confinedTo }),
     reportTask: gateway.reportTask.bind(gateway),
     acknowledge: gateway.acknowledge.bind(gateway),
     end: gateway.end.bind(gateway),

@@ -14,6 +14,10 @@ export function nameOf({ agent, command, name, session }: Pane): string {
   return `${agent ?? command} in ${name ?? session}`;
 }
 
+export function hasUnseenTurn({ status, detail }: Pane): boolean {
+  return detail === 'complete' || status === 'error';
+}
+
 function ofPane(pane: Pane, quietMs: number): string | undefined {
   const who = nameOf(pane);
   if (pane.status === 'detached') return `${who} is out of reach.`;
@@ -23,8 +27,7 @@ function ofPane(pane: Pane, quietMs: number): string | undefined {
   if (pane.draft) return `${who} has a message that is not sent yet.`;
   if (pane.usage_limit) return `${who} waits for its usage limit to end.`;
   // Its last words may be a question, and their card would go with the pane.
-  if (pane.detail === 'complete' || pane.status === 'error')
-    return `${who} has ended a turn that you have not seen.`;
+  if (hasUnseenTurn(pane)) return `${who} has ended a turn that you have not seen.`;
   return Date.now() - Date.parse(pane.since) < quietMs ? `${who} was in use a moment ago.` : undefined;
 }
 

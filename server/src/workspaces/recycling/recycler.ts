@@ -6,11 +6,13 @@ import { FreeAgents } from '../../launch/free-agents.ts';
 import { type Machine, OutOfReach } from '../../machines/machine.ts';
 import type { Room, WorkspaceApi } from '../api.ts';
 import { folderOf } from '../record.ts';
-import { hindranceOf, nameOf } from './hindrance.ts';
+import { hasUnseenTurn, hindranceOf, nameOf } from './hindrance.ts';
 import { type Logbook, readLogbook, writeLogbook } from './logbook.ts';
 
-/** By default a minute, in which whoever has just read an agent's turn may still be writing a reply. */
+/** By default a minute. */
 const QUIET_CHECKS = 6;
+/** By default five minutes, in which whoever has just read an agent's turn may still be writing a reply. */
+const READING_CHECKS = 30;
 const SAVE_EVERY_MS = 60_000;
 
 /** Restarts one workspace after so much use, when that cuts nothing off, and resumes its agents' conversations. */
@@ -24,6 +26,8 @@ export class Recycler {
   #waitsFor: string | null = null;
   #countedAt = performance.now();
   #savedAt = 0;
+  /** When a pane was last found with news that had not been seen. */
+  #unseenAt = Number.NEGATIVE_INFINITY;
   #checking: Promise<void> | undefined;
 
   constructor(name: string, machine: Machine, workspaces: WorkspaceApi, parts: RelayParts) {
@@ -67,6 +71,7 @@ export class Recycler {
     if (room.status !== 'running') return this.#say(null);
     if (room.startedAt !== this.#logbook.startedAt) this.#save({ startedAt: room.startedAt, usedMs: 0 });
     else if (this.#panesOf(room).some(({ agent }) => agent)) this.#count(elapsedMs);
+    if (this.#panesOf(room).some(hasUnseenTurn)) this.#unseenAt = performance.now();
     await this.#resumeAgents(room);
     if (this.#logbook.usedMs < this.#parts.settings.workspaces.recycleMs) return this.#say(null);
     this.#say((await this.#recycle(room)) ?? null);
@@ -118,7 +123,10 @@ export class Recycler {
   #hindrance(room: Room): string | undefined {
     const { tasks, settings } = this.#parts;
     const own = tasks.list().filter(({ workspace, status }) => workspace === room.name && status !== 'done');
-    return hindranceOf(this.#panesOf(room), own, QUIET_CHECKS * settings.workspaces.checkMs);
+    const { checkMs } = settings.workspaces;
+    const isBeingRead = performance.now() - this.#unseenAt < READING_CHECKS * checkMs;
+    const hindrance = hindranceOf(this.#panesOf(room), own, QUIET_CHECKS * checkMs);
+    return hindrance ?? (isBeingRead ? 'A turn has just been read, and may get a reply.' : undefined);
   }
 
   #panesOf({ source }: Room): Pane[] {
