@@ -93,7 +93,7 @@ export class NewAgentForm extends LitElement {
     const option = (name: string) => html`<option value=${name} .selected=${liveValue(name === workspace)}>
       ${name ? `In the workspace ${name}` : 'On the server itself'}</option>`;
     return html`<select aria-label="Where" @change=${this.chooseWorkspace}>${[...names].map(option)}</select>
-      ${workspace ? html`<p class="note">The folder is one in there. A project's files come in with a task.</p>` : nothing}`;
+      ${workspace ? html`<p class="note">Name a folder inside it. Only a task brings a project's files along.</p>` : nothing}`;
   }
 
   private renderSuggestions(): TemplateResult | typeof nothing {

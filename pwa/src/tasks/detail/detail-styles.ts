@@ -35,7 +35,7 @@ export const detailStyles = css`
   bk-task-live[full] { width: 100%; max-width: 960px; margin: 0 auto; }
   .message { max-height: 30vh; overflow-y: auto; }
   .problem:not(.kept) { border-color: var(--error); }
-  .problem > button { margin-top: 8px; }
+  .problem > :is(button, .button) { margin-top: 8px; }
   .problem details { margin-bottom: -8px; }
   .problem details[open] { margin-bottom: 0; }
   .fold { padding: 0 14px; }

@@ -120,9 +120,9 @@ function renderActions(task: Task, open: OpenStep): TemplateResult | typeof noth
   return buttons.length > 0 ? html`<div class="actions">${buttons}</div>` : nothing;
 }
 
-function waysIn({ id, uid, worktree }: Task): unknown[] {
+function waysIn({ id, uid, worktree, workspace_stopped }: Task): unknown[] {
   const pane = live.panes.get(uid ?? '');
-  if (access.readOnly || !(pane || worktree)) return [];
+  if (access.readOnly || workspace_stopped || !(pane || worktree)) return [];
   return [attachButton({ subject: { task: id }, name: `task ${id}`, pane })];
 }
 
