@@ -251,3 +251,28 @@ test('memory near the limit is an alert, and a kill is reported as one, once', a
   expect((await inside('cat /run/secrets/key')).stdout).toBe('back');
   expect(await kinds()).toEqual(['out_of_memory']);
 });
+
+test('the logs of a destroyed workspace stay, apart from those of the next with its name', async ({
+  world,
+}) => {
+  world.write('state/config.yaml', LAB_SETTINGS);
+  await world.start();
+  const openPane = async () => askInside(world, (await provision(world, 'api')).container);
+  const logOf = async ({ uid }) => (await world.pane(uid).log()).join('\n');
+  const paneOf = async (id) => (await world.api('GET', `/panes/${encodeURIComponent(id)}`)).body;
+  const old = await openPane();
+  const asked = await old.waiting();
+  await old.answer({ type: 'text', value: 'Ada', prompt_id: asked.prompt_id });
+  await expect.poll(() => logOf(asked)).toContain('Ada');
+  await destroy(world);
+  expect(await logOf(asked)).toContain('Ada');
+  await world.stop();
+  await world.start();
+
+  const next = await (await openPane()).waiting();
+  expect(next.pane_id).toBe(asked.pane_id);
+  expect((await paneOf(next.pane_id)).uid).toBe(next.uid);
+  expect((await paneOf(asked.uid)).status).toBe('exited');
+  expect(await logOf(asked)).toContain('Ada');
+  expect(await logOf(next)).not.toContain('Ada');
+});

@@ -119,7 +119,7 @@ export interface CoreSources {
   pause(name: string): Promise<void>;
   /** Ends a pause, or the wait before the next try, and lists the panes at once. Resolves as `add` does. */
   resume(name: string): Promise<void>;
-  /** Stops watching a server, removes its pipes and forgets its panes and their logs. */
+  /** Stops watching a server, and removes its pipes. With `exec`, its panes close and keep their logs; others are forgotten. */
   remove(name: string): Promise<void>;
 }
 

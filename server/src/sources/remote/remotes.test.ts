@@ -51,7 +51,8 @@ test('a source that a feature adds outlasts the relay, and can be paused, resume
   await expect.poll(status, WAIT).toBe('running');
 
   await Promise.all([sources.remove('room'), sources.resume('room')]);
-  expect([panes.list(), sources.list(), sources.server('room'), warnings]).toEqual([[], [], undefined, []]);
+  expect([status(), sources.list(), sources.server('room'), warnings]).toEqual(['exited', [], undefined, []]);
+  expect(logs.read(uid, { limit: 10 }).lines).toContain('first');
 });
 
 test.for([

@@ -116,7 +116,6 @@ export class Remotes {
     do await this.pause(name);
     while (this.#remotes.get(name)?.isWanted);
     this.#remotes.delete(name);
-    this.#panes.forgetSource(name);
   }
 
   /** Gives the number of pipes removed. */
