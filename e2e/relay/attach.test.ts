@@ -61,7 +61,9 @@ test('the ways in name the pane, keep its folder as text, and explain a missing 
   expect((await consult(world)).of('attach')).toMatch(/^fail: .*needs ttyd.* conda-forge/);
 
   await world.tmux('kill-pane', '-t', pane.id);
-  await expect.poll(waysOf).toEqual({ terminal: null, ssh: null, ide: null });
+  await expect
+    .poll(waysOf)
+    .toEqual({ terminal: null, ssh: null, ide: null, absence: 'This pane has closed.' });
   expect((await world.api('GET', '/attach?pane=0&task=t-001')).status).toBe(422);
 });
 

@@ -1,9 +1,10 @@
+import { execa } from 'execa';
 import { expect } from 'vitest';
 import { attach, attachProcesses } from '../support/attach.ts';
 import { LAB_SETTINGS, provision, startSshd, test } from './lab.ts';
 
 test('a pane behind ssh is entered, and left as it was', async ({ world }) => {
-  const { options } = await startSshd(world);
+  const { options, stop } = await startSshd(world);
   const source = { name: 'lab', exec: ['ssh', ...options, 'root@127.0.0.1'], socket: `${world.dir}/far $'s` };
   const far = (...args) => world.tmux('-S', source.socket, ...args);
   await far('new', '-d', '-s', 'work', 'while read -r line; do echo "got $line"; done');
@@ -26,6 +27,17 @@ test('a pane behind ssh is entered, and left as it was', async ({ world }) => {
   await expect.poll(state).toBe(before);
   const { ide } = (await world.api('GET', '/attach?pane=lab:%250')).body;
   expect(ide.url).toBe(`https://lab.test/?folder=${encodeURIComponent(world.dir)}`);
+
+  await world.stop();
+  stop();
+  await world.start();
+  await expect
+    .poll(async () => (await world.api('GET', '/attach?pane=lab:%250')).body)
+    .toMatchObject({
+      terminal: null,
+      ssh: null,
+      absence: expect.stringMatching(/link to lab is down.*refused/),
+    });
 });
 
 test('a workspace opens a shell that stays, and no client does, even after a killed relay', async ({
@@ -52,6 +64,9 @@ test('a workspace opens a shell that stays, and no client does, even after a kil
     const { ide, ssh } = (await world.api('GET', `/attach?${subject}`)).body;
     expect(ide.url).toBe('https://api.test/?folder=%2Fhome%2Fagent');
     expect(ssh.line).toMatch(new RegExp(`exec -it .*${workspace.container} tmux`));
+    const login = { env: { DOCKER_HOST: `unix://${world.dir}/no-engine` } };
+    const asked = await execa('sh', ['-c', ssh.line.replace(/ -it (.*) tmux .*/, ' $1 hostname')], login);
+    expect(asked.stdout).toBe('api');
   }
   const second = await attach(world, { pane: pane.id });
   second.type('echo "still $mark"\r');

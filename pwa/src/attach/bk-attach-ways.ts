@@ -10,6 +10,7 @@ import { deskButtons } from '../components/desk-buttons.ts';
 import { dialogStyles } from '../components/dialog-styles.ts';
 import { BASE } from '../data/base.ts';
 import { access } from '../data/index.ts';
+import { withCode } from '../workspaces/with-code.ts';
 import type { Destination } from './button.ts';
 import { openTerminal } from './intent.ts';
 
@@ -44,8 +45,7 @@ class AttachWays extends LitElement {
         <h2 id="title" class="grow">Attach to ${name}</h2>
         <button class="quiet square" aria-label="Close" @click=${close}>${icon('close')}</button>
       </div>
-      ${ways ? [this.renderTerminal(ways), renderSsh(ways), renderIde(ways), atDesk] : nothing}
-      ${ways && !ways.ssh && !ways.ide && !pane ? html`<p class="note">There is no way in while it does not run.</p>` : nothing}
+      ${ways ? [renderAbsence(ways), this.renderTerminal(ways), renderSsh(ways), renderIde(ways), atDesk] : nothing}
       ${failure ? this.renderFailure() : nothing}
       ${ways || failure ? nothing : html`<p class="note" role="status">Asking the relay…</p>`}
     </dialog>`;
@@ -54,7 +54,7 @@ class AttachWays extends LitElement {
   private renderTerminal({ terminal }: Ways): TemplateResult | typeof nothing {
     if (!terminal || phone.matches) return nothing;
     if (terminal.problem)
-      return html`<section><h3>Terminal</h3><p class="note">${terminal.problem}</p></section>`;
+      return html`<section><h3>Terminal</h3><p class="note">${withCode(terminal.problem)}</p></section>`;
     const open = () => {
       this.dialog.close();
       openTerminal(this.destination.subject);
@@ -100,6 +100,12 @@ class AttachWays extends LitElement {
       bk-desk-buttons { margin: -6px 0 -10px -10px; }
     `,
   ];
+}
+
+function renderAbsence({ absence, ssh }: Ways): TemplateResult | typeof nothing {
+  if (!absence || (ssh && phone.matches)) return nothing;
+  const lacking = ssh ? 'No terminal' : phone.matches ? 'No SSH' : 'No terminal or SSH';
+  return html`<section><h3>${lacking}</h3><p class="note">${absence}</p></section>`;
 }
 
 function renderSsh({ ssh }: Ways): TemplateResult | typeof nothing {

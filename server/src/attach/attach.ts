@@ -8,7 +8,7 @@ import { findPlace, type PlaceParts } from './places.ts';
 import { Terminals } from './terminals.ts';
 import { findTtyd } from './ttyd.ts';
 
-export type AttachParts = PlaceParts & Pick<RelayParts, 'access' | 'settings' | 'env'>;
+export type AttachParts = PlaceParts & Pick<RelayParts, 'access' | 'settings'>;
 
 /** The ways into a pane, a task or a workspace: a terminal in the browser, SSH and an IDE. */
 export class Attach {
@@ -27,6 +27,7 @@ export class Attach {
       terminal: place.target ? { problem: await this.#problem() } : null,
       ssh: sshWay(place, attach.ssh, host),
       ide: ideWay(place, attach.ides),
+      absence: place.absence ?? null,
     };
   }
 

@@ -5,13 +5,13 @@ import { hasEnded, labelOf } from '@beckon/shared/ui/pane-words';
 import type { RelayParts } from '../cli/relay-parts.ts';
 import type { TmuxServer } from '../core.ts';
 import { RelayError } from '../relay-error.ts';
-import { terminalCommand } from '../sources/remote/prefix.ts';
+import { loginLine, terminalCommand } from '../sources/remote/prefix.ts';
 import { repositoryRoot } from '../sources/repository.ts';
 import { LOCAL_SOURCE } from '../sources/tmux/facts.ts';
 import { shellWord } from '../sources/tmux/quote.ts';
 import type { WorkspaceApi } from '../workspaces/api.ts';
 
-export type PlaceParts = Pick<RelayParts, 'core' | 'tasks'> & { readonly workspaces: WorkspaceApi };
+export type PlaceParts = Pick<RelayParts, 'core' | 'tasks' | 'env'> & { readonly workspaces: WorkspaceApi };
 
 /** The session that Attach opens in a workspace. It stays, with whatever was started in it. */
 const SHELL_SESSION = 'shell';
@@ -52,6 +52,7 @@ function placeOfPane(pane: Pane, { core, workspaces }: PlaceParts): Place {
   if (pane.source === 'gateway') return { ...known, absence: 'A session of the gateway has no tmux pane.' };
   const desk = core.panes.desk(pane.uid);
   const folder = folderOf(pane);
+  if (pane.remote && !pane.attach) return { ...known, folder, absence: linkDownWords(pane, core) };
   if (desk?.kind !== 'tmux' && desk?.kind !== 'remote')
     return { ...known, folder, absence: 'This session runs outside tmux.' };
   if (!pane.attach) return { ...known, folder, absence: 'Its tmux server is out of reach.' };
@@ -59,6 +60,11 @@ function placeOfPane(pane: Pane, { core, workspaces }: PlaceParts): Place {
   // A far pane's instance ends in the name of its source.
   const paneKey = core.panes.instance(pane.uid).replace(/@.*/, '');
   return { ...known, folder, target: { server, session: pane.session, paneKey }, line: pane.attach };
+}
+
+function linkDownWords({ source }: Pane, core: PlaceParts['core']): string {
+  const cause = core.sources.list().find(({ name }) => name === source)?.message;
+  return `The link to ${source} is down, and the relay keeps trying.${cause ? ` The last try: ${cause}` : ''}`;
 }
 
 /** A far pane's folder is no path of this machine. */
@@ -74,21 +80,22 @@ function placeOfTask(id: string, parts: PlaceParts): Place {
   const pane = parts.core.panes.list().find(({ uid }) => uid === task.uid);
   const ofPane = pane && placeOfPane(pane, parts);
   if (ofPane?.target) return { ...ofPane, folder: folder ?? ofPane.folder };
-  const known = { name: id, machine: task.workspace ?? LOCAL_SOURCE, absence: 'Its agent does not run.' };
+  const absence = pane?.status === 'detached' ? ofPane?.absence : 'Its agent does not run.';
+  const known = { name: id, machine: task.workspace ?? LOCAL_SOURCE, absence };
   if (folder === undefined) return known;
   if (task.workspace === undefined) return { ...known, folder, line: `cd ${shellWord(folder)}` };
   const room = parts.workspaces.list().find(({ name }) => name === task.workspace);
   if (!room?.isRunning) return known;
   const shell = terminalCommand(room.exec, ['sh', '-c', `cd ${shellWord(folder)} && exec \${SHELL:-sh} -l`]);
-  return { ...known, folder, line: shell.map(shellWord).join(' ') };
+  return { ...known, folder, line: loginLine(shell, parts.env) };
 }
 
-function placeOfWorkspace(name: string, { core, workspaces }: PlaceParts): Place {
+function placeOfWorkspace(name: string, { core, workspaces, env }: PlaceParts): Place {
   const { source, exec, home, isRunning } = workspaces.room(name);
   const server = core.sources.server(source);
   if (!isRunning || !server) return { name, machine: name, absence: `The workspace ${name} does not run.` };
   const socket = server.socket === undefined ? [] : ['-S', server.socket];
   const command = terminalCommand(exec, ['tmux', '-u', ...socket, 'new', '-A', '-s', SHELL_SESSION]);
   const target = { server, session: SHELL_SESSION };
-  return { name, machine: name, folder: home, target, line: command.map(shellWord).join(' ') };
+  return { name, machine: name, folder: home, target, line: loginLine(command, env) };
 }

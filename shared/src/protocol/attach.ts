@@ -45,6 +45,7 @@ export const waysSchema = z
         setting: z.string().describe('The key in config.yaml that names it.'),
       })
       .nullable(),
+    absence: z.string().nullable().describe('Why `terminal` is null.'),
   })
   .meta({ id: 'AttachWays' });
 export type Ways = z.infer<typeof waysSchema>;

@@ -12,7 +12,7 @@ import { FarPipe } from './far-pipe.ts';
 import type { FarSpool } from './far-spool.ts';
 import { FarSpools } from './far-spools.ts';
 import { FarTty } from './far-tty.ts';
-import { attachCommand } from './prefix.ts';
+import { attachCommand, loginLine } from './prefix.ts';
 import { tmuxShell } from './tmux-shell.ts';
 
 /** A tmux server behind a command prefix. */
@@ -30,6 +30,7 @@ export class FarHost implements TmuxHost {
   isReleased = false;
 
   readonly #server: RemoteServer;
+  readonly #env: NodeJS.ProcessEnv;
   readonly #spools: FarSpools;
   #events: HostEvents | undefined;
   #admitted = '';
@@ -38,6 +39,7 @@ export class FarHost implements TmuxHost {
   constructor(server: RemoteServer, sign: string, env: NodeJS.ProcessEnv) {
     this.name = server.name;
     this.#server = server;
+    this.#env = env;
     this.link = new Connection({
       exec: server.exec,
       env,
@@ -78,7 +80,7 @@ export class FarHost implements TmuxHost {
     return {
       ...factsOf(this.#server, row, clients),
       instance: this.instanceOf(row.key),
-      attach: attachCommand(this.#server, row.id).map(shellWord).join(' '),
+      attach: loginLine(attachCommand(this.#server, row.id), this.#env),
       pid: undefined,
       desk: { kind: 'remote', server: this.#server, pane: row.id },
     };

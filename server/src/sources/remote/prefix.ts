@@ -15,6 +15,14 @@ const SSH_OPTIONS = [
 
 const KEEPS_INPUT = ['-i', '--interactive', '--stdin'];
 
+/** The variables by which each client finds its engine or cluster. */
+const LOCATORS = new Map([
+  ['docker', ['DOCKER_HOST', 'DOCKER_CONTEXT', 'DOCKER_CONFIG', 'DOCKER_TLS_VERIFY', 'DOCKER_CERT_PATH']],
+  ['podman', ['CONTAINER_HOST', 'CONTAINER_CONNECTION', 'CONTAINER_SSHKEY']],
+  ['kubectl', ['KUBECONFIG']],
+]);
+const PASSWORD_IN_URL = /(?<=:\/\/[^/:@]*):[^/]*(?=@)/;
+
 function isSsh(word: string | undefined): boolean {
   return basename(word ?? '') === 'ssh';
 }
@@ -40,6 +48,14 @@ export function terminalCommand(exec: readonly string[], words: readonly string[
 export function attachCommand({ exec, socket }: RemoteServer, paneId: string): string[] {
   const server = socket === undefined ? [] : ['-S', socket];
   return terminalCommand(exec, ['tmux', '-u', ...server, 'attach', '-t', paneId]);
+}
+
+/** A command as a line for a fresh login, which lacks the relay's `env`. Every paired device sees it. */
+export function loginLine(command: readonly string[], env: NodeJS.ProcessEnv): string {
+  const settings = (LOCATORS.get(basename(command[0] ?? '')) ?? []).flatMap((name) =>
+    env[name] ? `${name}=${env[name].replace(PASSWORD_IN_URL, '')}` : [],
+  );
+  return [...(settings.length > 0 ? ['env', ...settings] : []), ...command].map(shellWord).join(' ');
 }
 
 /** Each ssh hands its arguments to a shell, which parses them again. */

@@ -5,7 +5,7 @@ import { Database, IN_MEMORY } from '../../store/database.ts';
 import { shellWord } from '../tmux/quote.ts';
 import { admitListing } from './bounds.ts';
 import { backOffMs } from './connection.ts';
-import { attachCommand } from './prefix.ts';
+import { attachCommand, loginLine } from './prefix.ts';
 
 const WAIT = { timeout: 20_000 };
 
@@ -66,6 +66,23 @@ test.for([
       .map(shellWord)
       .join(' '),
   ).toBe(line);
+});
+
+test.for([
+  ['docker exec', {}, 'docker exec'],
+  [
+    'docker exec',
+    { DOCKER_HOST: 'ssh://ada@lab:22', KEY: 'x' },
+    'env DOCKER_HOST=ssh://ada@lab:22 docker exec',
+  ],
+  [
+    'podman exec',
+    { CONTAINER_HOST: 'ssh://ada:word@lab/s' },
+    'env CONTAINER_HOST=ssh://ada@lab/s podman exec',
+  ],
+  ['ssh lab docker exec', { DOCKER_HOST: 'tcp://here' }, 'ssh lab docker exec'],
+])("a login's line for %s with %j leads to the relay's engine", ([command, env, line]) => {
+  expect(loginLine(command.split(' '), env).replaceAll("'", '')).toBe(line);
 });
 
 test('the wait between tries doubles, up to half a minute', () => {
