@@ -78,3 +78,23 @@ test("the firewall's rules are shown, and not applied for an engine elsewhere", 
   });
   expect(stderr).toContain('DOCKER_HOST names another machine');
 });
+
+test('the doctor finds each name that leads to no workspace', async ({ world }) => {
+  await execa('git', ['init', '-q', join(world.dir, 'code')]);
+  const projects = ['api', 'API'].map((workspace, index) => ({
+    name: `p${index}`,
+    path: join(world.dir, 'code'),
+    workspace,
+  }));
+  world.write('state/projects.yaml', JSON.stringify({ projects }));
+  world.write(
+    'state/config.yaml',
+    'workspaces: { ssh_agent: true, only_for: { apii: { allowed_domains: a.test } } }',
+  );
+  await startWithoutTools(world);
+  const { of } = await consult(world);
+  expect(of('projects')).toMatch(/^fail: p0: there is no workspace api.*beckon workspace create api/m);
+  expect(of('projects')).toMatch(/^fail: p1: no workspace can be named API.*small letters/m);
+  expect(of('workspaces')).toContain('warn: workspaces.only_for names "apii"');
+  expect(of('workspaces')).toContain('warn: workspaces.ssh_agent names "true"');
+});

@@ -18,7 +18,15 @@ test('beckon workspace creates, lists, stops, starts and destroys', async ({ wor
   await creating.shows('Its firewall rules are missing');
   await creating.shows('workspace: api');
 
-  expect((await run('stop', 'api')).stdout).toBe('api is stopped.');
+  const view = async () => (await world.api('GET', '/workspaces/api')).body;
+  const agent = 'cp /bin/sleep claude && tmux new-session -d ~/claude 900';
+  await docker('exec', (await view()).container, 'sh', '-c', agent);
+  await expect.poll(async () => (await view()).agents).toHaveLength(1);
+  const stopping = new Tab(world, [process.execPath, world.bin, 'workspace', 'stop', 'api']);
+  await stopping.shows('Stop api?');
+  stopping.type('n\r');
+  await stopping.shows('Nothing was stopped.');
+  expect((await run('stop', 'api')).stdout).toBe('Its agent ends. Its files stay.\napi is stopped.');
   expect((await run('destroy', 'api')).stderr).toContain('add --confirm api');
   expect((await run('destroy', 'api', '--confirm', 'web', '--discard')).stderr).toContain(
     'Nothing was destroyed',

@@ -87,6 +87,14 @@ describe('the firewall', () => {
     expect(await stateOf('one')).toBe('applied');
   });
 
+  test('does not count as missing while the proxy is stopped', async () => {
+    await docker('stop', `${one.container}-proxy`);
+    expect(await stateOf('one')).not.toBe('missing');
+    await until('the problem', async () => (await world.api('GET', '/workspaces/one')).body.problem);
+    await world.api('POST', '/workspaces/one/start');
+    expect(await untilStatus(world, 'one', 'running')).toMatchObject({ firewall: 'applied', problem: null });
+  });
+
   test('cannot be changed from inside', async () => {
     const before = await ownRules();
     expect((await one.inside('/usr/sbin/iptables -F')).all).toMatch(/Permission denied|not permitted/);

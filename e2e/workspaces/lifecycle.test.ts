@@ -2,6 +2,7 @@ import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
+import { consult } from '../support/doctor.ts';
 import { startPushService } from '../support/push-service.ts';
 import { ROOT, sh, until } from '../support/world.ts';
 import { docker, LAB_SETTINGS, provision, proxyEngine, test, untilStatus } from './lab.ts';
@@ -172,13 +173,17 @@ test('one that is being provisioned, or whose image cannot be built, can be dest
   copyTemplate(world, 'broken', (text) => text);
   world.write(
     'state/workspace-templates/broken/image/Dockerfile',
-    'ARG BASE\nFROM $BASE\nRUN no-such-program\n',
+    'ARG BASE\nFROM $BASE\nRUN echo said-$((6*7)); no-such-program\n',
   );
   world.write('state/config.yaml', LAB_SETTINGS);
   await world.start();
   await world.api('POST', '/workspaces', { name: 'broken', template: 'broken' });
   const { problem, progress } = await untilStatus(world, 'broken', 'error');
-  expect([problem, ...progress].join()).toContain('no-such-program');
+  expect(problem).toMatch(
+    /workspace-templates\/broken\/image\/Dockerfile could not be built.*no-such-program/,
+  );
+  expect(progress.join()).toMatch(/said-42.*no-such-program: not found/);
+  expect(readdirSync(join(world.home, 'workspaces/broken/tofu')).join()).not.toContain('.log');
   expect((await world.api('DELETE', '/workspaces/broken?confirm=broken')).status).toBe(202);
   await untilGone(world, 'broken');
 
@@ -250,6 +255,10 @@ test('memory near the limit is an alert, and a kill is reported as one, once', a
   await expect.poll(async () => (await get(world)).problem).toBeNull();
   expect((await inside('cat /run/secrets/key')).stdout).toBe('back');
   expect(await kinds()).toEqual(['out_of_memory']);
+  expect((await world.beckon(['workspace', 'list'])).stdout).toMatch(
+    /was killed\. \(\d+.\d\d.* ago\)\s+api: For more memory, .* start api --memory/,
+  );
+  await destroy(world);
 });
 
 test('the logs of a destroyed workspace stay, apart from those of the next with its name', async ({
@@ -275,4 +284,51 @@ test('the logs of a destroyed workspace stay, apart from those of the next with 
   expect((await paneOf(asked.uid)).status).toBe('exited');
   expect(await logOf(asked)).toContain('Ada');
   expect(await logOf(next)).not.toContain('Ada');
+  await destroy(world);
+});
+
+test('what is in force is shown until a stop and a start, which can also change the limits', async ({
+  world,
+}) => {
+  copyTemplate(world, 'mine', (text) => text);
+  world.write('state/config.yaml', `${LAB_SETTINGS}  only_for: { api: { allowed_domains: denied.test } }`);
+  await world.start();
+  const { container, inside, workspace } = await provision(world, 'api', {
+    template: 'mine',
+    memory: '512m',
+  });
+  const run = (...args) => world.beckon(['workspace', ...args]);
+  expect(workspace.outdated).toBeNull();
+  await inside('echo work >kept');
+
+  world.write('state/config.yaml', LAB_SETTINGS);
+  expect((await consult(world)).of('workspaces')).toMatch(/^warn: The workspace api .*Restart the relay/m);
+  await world.stop();
+  await world.start();
+  const advice =
+    'Its settings have changed. Stop it and start it to apply that. Until then it still reaches denied.test.';
+  expect(await untilStatus(world, 'api', 'running')).toMatchObject({
+    allowed_domains: ['.allowed.test', 'denied.test'],
+    outdated: advice,
+  });
+  expect((await run('start', 'api')).stdout).toContain(`nothing was changed.\napi is running.\n${advice}`);
+  expect((await run('list')).stdout).toContain(advice);
+  expect((await consult(world)).of('workspaces')).toContain(advice);
+  expect((await inside('curl -s denied.test')).stdout).toBe('reached denied.test');
+  copyTemplate(world, 'mine', (text) => `${text}\n# Changed.\n`);
+  expect((await get(world)).outdated).toContain('Its settings and its template have changed.');
+
+  expect((await run('start', 'api', '--memory', '1g')).stderr).toContain('Stop api first');
+  expect((await run('stop', 'api')).stdout).toContain('Its next start applies that.');
+  expect((await run('start', 'api', '--memory', '1')).stderr).toContain('memory: expected an amount');
+  await run('start', 'api', '--no-wait', '--memory', '1g', '--processes', '300');
+  expect(await untilStatus(world, 'api', 'running')).toMatchObject({
+    allowed_domains: ['.allowed.test'],
+    outdated: null,
+    limits: { memory_bytes: 2 ** 30, cpus: 2, processes: 300 },
+  });
+  const format = '{{.HostConfig.Memory}} {{.HostConfig.PidsLimit}}';
+  expect(await docker('inspect', '-f', format, container)).toBe(`${2 ** 30} 300`);
+  expect((await inside('cat kept; curl -sSf denied.test')).all).toMatch(/^work\n.*403/);
+  await destroy(world);
 });

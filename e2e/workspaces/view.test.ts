@@ -73,7 +73,19 @@ test('a workspace is created, watched, entered, stopped and destroyed in the app
   expect(await looker.getByText('Stopped').count(), 'a hidden tab asks for nothing').toBe(0);
   await setHidden(looker, false);
   await see(looker, 'Stopped');
+  expect(await card.getByText(/firewall/).count()).toBe(0);
+  await button(card, 'Limits').click();
+  await card.getByLabel('Memory').fill('768m');
+  await check('limits');
+  await button(card, 'Start with these').click();
+  await card.getByRole('log').waitFor();
+  await untilStatus(world, 'api', 'running');
+  await see(card, / of 768 MB/);
+
+  await docker('stop', `${container}-proxy`);
+  await see(card, 'Its proxy has stopped');
   await button(card, 'Start').click();
+  await card.getByText('Its proxy has stopped').waitFor({ state: 'detached' });
   await card.getByText('Running', { exact: true }).waitFor();
 
   await world.stop();
@@ -94,16 +106,17 @@ test('a workspace is created, watched, entered, stopped and destroyed in the app
 
 test('a provisioning that fails says why, and can be destroyed', async ({ world, visit }) => {
   joinLab(world);
-  world.write(
-    'state/config.yaml',
-    'workspaces: { variables: { base_image: "Not An Image", install: false } }',
-  );
+  world.write('state/config.yaml', LAB_SETTINGS);
+  world.write('state/workspace-templates/default/main.tf', 'nonsense {}');
   await world.start();
   await world.api('POST', '/workspaces', { name: 'api' });
   const { problem } = await untilStatus(world, 'api', 'error');
   const page = await visit(still(PHONE));
   await goTo(page, '#/workspaces');
-  expect(await page.getByRole('alert').filter({ hasText: /\S/ }).first().textContent()).toBe(problem);
+  expect(await page.getByRole('alert').filter({ hasText: /\S/ }).first().textContent()).toBe(
+    problem.replaceAll('`', ''),
+  );
+  expect(await page.getByRole('alert').locator('code').textContent()).toMatch(/^tofu /);
   await page.getByText('Its last output').tap();
   await button(page, 'Try again').waitFor();
   expect(await violations(page)).toEqual([]);

@@ -8,10 +8,12 @@ import { labelOf, STATE_WORDS, stateOf } from '@beckon/shared/ui/pane-words';
 import { clockTime } from '@beckon/shared/ui/times';
 import {
   agentsEndWords,
+  FIREWALL_UNKNOWN,
   isBusy,
   limitWords,
   recyclingWords,
   STATUS_WORDS,
+  wasKilledAtLimit,
 } from '@beckon/shared/workspaces/words';
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
@@ -21,9 +23,11 @@ import { access, follow, live } from '../data/index.ts';
 import { paneHref } from '../router.ts';
 import { viewStyles } from '../view-styles.ts';
 import './bk-workspace-firewall.ts';
+import './bk-workspace-limits.ts';
 import { askToDestroy } from './bk-workspace-destroy.ts';
 import { cardStyles } from './card-styles.ts';
 import { requests } from './requests.ts';
+import { withCode } from './with-code.ts';
 
 /** Where the relay raises its alert on memory. */
 const HIGH_SHARE = 0.8;
@@ -38,6 +42,7 @@ export class WorkspaceCard extends LitElement {
   /** The relay is out of reach, so the figures are not live. */
   @property({ type: Boolean }) stale = false;
   @state() private isAsking = false;
+  @state() private isChangingLimits = false;
   @state() private refusal = '';
 
   constructor() {
@@ -47,8 +52,7 @@ export class WorkspaceCard extends LitElement {
 
   protected override render(): TemplateResult {
     const { workspace } = this;
-    const { name, status, problem, alerts, firewall } = workspace;
-    const mayBeOpen = firewall !== 'applied' && (status === 'running' || status === 'stopped');
+    const { name, status, problem, outdated } = workspace;
     const mark = isBusy(workspace)
       ? 'running'
       : status === 'running'
@@ -61,14 +65,28 @@ export class WorkspaceCard extends LitElement {
         <h2 id="name" class="grow clip">${name}</h2>
         <p class="row status ${isBusy(workspace) ? 'busy' : ''}" role="status">${icon(mark)} ${STATUS_WORDS[status]}</p>
       </div>
-      ${problem ? html`<p class="problem bad" role="alert">${problem}</p>` : nothing}
+      ${problem ? html`<p class="problem bad" role="alert">${withCode(problem)}</p>` : nothing}
       ${this.renderProgress()}
-      ${alerts.map(({ at, text, kind }) => html`<p class="row alert ${kind === 'memory' ? 'warn' : 'bad'}">${icon('alert')}<span>${text} <time class="note" datetime=${at}>${clockTime(at)}</time></span></p>`)}
-      ${mayBeOpen ? html`<bk-workspace-firewall .name=${name} .state=${firewall}></bk-workspace-firewall>` : nothing}
+      ${outdated ? html`<p class="row outdated ${status === 'running' ? 'warn' : 'note'}">${icon('alert')}<span>${outdated}</span></p>` : nothing}
+      ${this.renderAlerts()} ${this.renderFirewall()}
       ${this.renderUse()} ${this.renderAgents()} ${this.renderFacts()}
-      ${this.refusal ? html`<p class="note bad" role="alert">${this.refusal}</p>` : nothing}
+      ${this.refusal ? html`<p class="note bad" role="alert">${withCode(this.refusal)}</p>` : nothing}
       ${access.readOnly || isBusy(workspace) ? nothing : this.renderActions()}
     </section>`;
+  }
+
+  private renderAlerts(): TemplateResult {
+    const { alerts, status } = this.workspace;
+    const wantsMore = status === 'running' && !access.readOnly && wasKilledAtLimit(this.workspace);
+    return html`${alerts.map(({ at, text, kind }) => html`<p class="row alert ${kind === 'memory' ? 'warn' : 'bad'}">${icon('alert')}<span>${text} <time class="note" datetime=${at}>${clockTime(at)}</time></span></p>`)}
+      ${wantsMore ? html`<p class="note">For more memory, stop it and choose Limits.</p>` : nothing}`;
+  }
+
+  private renderFirewall(): TemplateResult | typeof nothing {
+    const { name, status, firewall } = this.workspace;
+    if (status !== 'running' || firewall === 'applied') return nothing;
+    if (firewall === 'unknown') return html`<p class="note">${FIREWALL_UNKNOWN}</p>`;
+    return html`<bk-workspace-firewall .name=${name}></bk-workspace-firewall>`;
   }
 
   private renderProgress(): TemplateResult | typeof nothing {
@@ -121,16 +139,29 @@ export class WorkspaceCard extends LitElement {
   }
 
   private renderActions(): TemplateResult {
-    const { name, status } = this.workspace;
+    const { name, status, problem } = this.workspace;
+    if (this.isChangingLimits && status !== 'running')
+      return html`<bk-workspace-limits .workspace=${this.workspace} @bk-close=${this.closeLimits}></bk-workspace-limits>`;
     const isOff = this.stale || this.isAsking;
     const start = () => this.ask('Not started', () => requests.start(name));
-    const running = html`${this.stale ? nothing : attachButton({ subject: { workspace: name }, name })}
+    const startButton = html`<button ?disabled=${isOff} @click=${start}>${status === 'error' ? 'Try again' : 'Start'}</button>`;
+    const resting = html`${startButton}<button ?disabled=${isOff} @click=${this.openLimits}>Limits</button>`;
+    const running = html`${problem ? startButton : nothing} ${this.stale ? nothing : attachButton({ subject: { workspace: name }, name })}
       <button ?disabled=${isOff} @click=${this.stop}>${icon('stop')} Stop</button>`;
     return html`<div class="actions">
-      ${status === 'running' ? running : html`<button ?disabled=${isOff} @click=${start}>${status === 'error' ? 'Try again' : 'Start'}</button>`}
+      ${status === 'running' ? running : resting}
       <span class="grow"></span>
       <button class="quiet danger" ?disabled=${isOff} @click=${this.destroy}>Destroy</button>
     </div>`;
+  }
+
+  private openLimits(): void {
+    this.isChangingLimits = true;
+  }
+
+  private closeLimits(): void {
+    this.isChangingLimits = false;
+    emit(this, 'bk-changed', undefined);
   }
 
   private async stop(): Promise<void> {

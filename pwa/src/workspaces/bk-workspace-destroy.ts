@@ -7,6 +7,7 @@ import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { dialogStyles } from '../components/dialog-styles.ts';
 import { requests } from './requests.ts';
+import { withCode } from './with-code.ts';
 
 /** Resolves when the dialog has closed, whatever came of it. */
 export function askToDestroy(workspace: Workspace): Promise<void> {
@@ -36,7 +37,7 @@ class DestroyDialog extends LitElement {
         <div class="stack" role="status">${renderUnpushed(unpushed)}</div>
         <label for="name">Type its name to go on</label>
         <input id="name" autofocus autocapitalize="off" autocomplete="off" autocorrect="off" spellcheck="false" @input=${this.write} />
-        ${this.refusal ? html`<p class="note bad" role="alert">${this.refusal}</p>` : nothing}
+        ${this.refusal ? html`<p class="note bad" role="alert">${withCode(this.refusal)}</p>` : nothing}
         <div class="row">
           <button type="button" @click=${() => this.dialog.close()}>Cancel</button>
           <button class="danger" ?disabled=${!isReady}>${unpushed && mayLoseWork(unpushed) ? 'Destroy anyway' : 'Destroy'}</button>
@@ -102,6 +103,6 @@ function renderUnpushed(unpushed: Unpushed | undefined): TemplateResult {
   const { work, unchecked } = unpushed;
   const lost = html`<h3 class="row warn">${icon('alert')} This is not pushed, and would be lost</h3>
     <ul class="inset" tabindex="0">${work.map((line) => html`<li>${line}</li>`)}</ul>`;
-  const unknown = html`<h3 class="row warn">${icon('alert')} It may hold work that is not pushed</h3><p class="note">${unchecked}</p>`;
+  const unknown = html`<h3 class="row warn">${icon('alert')} It may hold work that is not pushed</h3><p class="note">${withCode(unchecked ?? '')}</p>`;
   return html`${work.length > 0 ? lost : nothing}${unchecked ? unknown : nothing}`;
 }

@@ -1,5 +1,4 @@
 import { messageOf } from '@beckon/shared/client/errors';
-import type { Firewall } from '@beckon/shared/protocol/workspaces';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
 import { icon } from '@beckon/shared/ui/icons';
 import { FIREWALL_COMMAND } from '@beckon/shared/workspaces/words';
@@ -8,19 +7,17 @@ import { customElement, property, state } from 'lit/decorators.js';
 import '../components/bk-copy-line.ts';
 import { requests } from './requests.ts';
 
-/** Says that a workspace's firewall rules are not known to be in force, and how to apply them. */
+/** Says that a workspace's firewall rules are missing, and how to apply them. */
 @customElement('bk-workspace-firewall')
 export class WorkspaceFirewall extends LitElement {
   /** Set once. */
   @property() name = '';
-  @property() state: Firewall['state'] = 'missing';
   /** Or why they could not be fetched. */
   @state() private rules = '…';
 
   protected override render(): TemplateResult {
-    const isMissing = this.state === 'missing';
     return html`
-      <h3 class="row warn">${icon('alert')} Its firewall rules ${isMissing ? 'are missing' : 'could not be checked'}</h3>
+      <h3 class="row warn">${icon('alert')} Its firewall rules are missing</h3>
       <p class="note">Without them, what runs inside can reach the ports of its host. Apply them on the server:</p>
       <bk-copy-line .text=${FIREWALL_COMMAND}></bk-copy-line>
       <details @toggle=${this.loadRules}><summary>The rules</summary><pre class="inset" tabindex="0">${this.rules}</pre></details>

@@ -1,8 +1,10 @@
+import { messageOf } from '@beckon/shared/client/errors';
 import type { WorkspaceSetup } from '@beckon/shared/protocol/workspaces';
 import { limitWords } from '@beckon/shared/workspaces/words';
 import { html, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { DraftForm } from '../projects/draft-form.ts';
+import { limitsOf } from './bk-workspace-limits.ts';
 import { requests } from './requests.ts';
 
 export const DRAFT_KEY = 'workspace:';
@@ -52,23 +54,16 @@ export class WorkspaceForm extends DraftForm<typeof BLANK> {
   }
 
   protected async save(): Promise<unknown> {
-    const { name, template, memory, cpus, processes } = this.values;
-    return requests.create({
+    const { name, template } = this.values;
+    const created = requests.create({
       name: name.trim(),
       template,
-      memory: memory.trim() || undefined,
-      cpus: numberOf(cpus, 'CPUs'),
-      processes: numberOf(processes, 'Processes'),
+      ...limitsOf(this.values),
       allowed_domains: this.edited.domains?.split(/[\s,]+/).filter(Boolean),
     });
+    // A form shows its fault as plain text.
+    return created.catch((error) => Promise.reject(new Error(messageOf(error).replaceAll('`', ''))));
   }
-}
-
-function numberOf(written: string, label: string): number | undefined {
-  if (written.trim() === '') return undefined;
-  const number = Number(written);
-  if (!Number.isFinite(number)) throw new Error(`${label} takes a number, and not "${written}".`);
-  return number;
 }
 
 declare global {

@@ -10,6 +10,7 @@ import { viewStyles } from '../view-styles.ts';
 import './bk-workspace-card.ts';
 import { DRAFT_KEY } from './bk-workspace-form.ts';
 import { requests } from './requests.ts';
+import { withCode } from './with-code.ts';
 import { WorkspaceList } from './workspace-list.ts';
 
 /** The containers in which projects run their tasks. */
@@ -69,7 +70,7 @@ export class WorkspacesView extends LitElement {
     const heading = this.lacksTool ? 'The server is not ready for workspaces' : 'A tool should be updated';
     return html`<section class="panel padded stack tools" aria-labelledby="tools">
       <h2 id="tools" class="row warn">${icon('alert')} ${heading}</h2>
-      ${tools.map(({ name, problem, warning }) => html`<div><h3>${name}</h3><p class="note">${problem ?? warning}</p></div>`)}
+      ${tools.map(({ name, problem, warning }) => html`<div><h3>${name}</h3><p class="note">${withCode(problem ?? warning ?? '')}</p></div>`)}
       <div class="actions"><button ?disabled=${this.isChecking} @click=${this.checkTools}>Check again</button></div>
     </section>`;
   }

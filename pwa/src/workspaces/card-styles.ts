@@ -11,9 +11,9 @@ export const cardStyles = css`
   .status.busy { color: var(--accent); }
   .status.busy .icon { animation: turn 1.6s linear infinite; }
   @keyframes turn { to { rotate: 1turn; } }
-  .problem, .alert { font-size: var(--size-s); overflow-wrap: anywhere; }
+  .problem, .alert, .outdated { font-size: var(--size-s); overflow-wrap: anywhere; }
   .problem { white-space: pre-wrap; }
-  .alert { align-items: start; }
+  .alert, .outdated { align-items: start; }
   time { white-space: nowrap; }
   .progress, pre { color: var(--secondary); font-family: var(--mono); font-size: var(--size-xs); }
   pre { max-height: 40vh; overflow-y: auto; }

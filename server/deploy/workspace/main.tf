@@ -28,6 +28,9 @@ resource "docker_image" "built" {
     context    = "${path.module}/${each.key}"
     build_args = { BASE = var.base_image, INSTALL = tostring(var.install) }
     label      = local.ws.labels
+
+    # Beckon shows its end when a step fails.
+    build_log_file = "${path.module}/${each.key}.build.log"
   }
 
   triggers = {

@@ -17,14 +17,10 @@ export function addWorkspaceCommands(program: Command): void {
       await (await commands()).listWorkspaces(flags);
     });
 
-  workspace
-    .command('create')
+  withLimits(workspace.command('create'))
     .description('provision one, and start it')
     .argument('<name>')
     .option('--template <name>', 'the template to build it from')
-    .option('--memory <size>', 'its limit on memory, such as 8g')
-    .option('--cpus <number>', 'its limit on CPUs, such as 1.5')
-    .option('--processes <number>', 'its limit on processes')
     .option(
       '--allow <domains>',
       'what it may reach, in place of the usual list; repeat it, or use commas',
@@ -33,19 +29,19 @@ export function addWorkspaceCommands(program: Command): void {
     .option('--no-wait', NO_WAIT)
     .action(async (name, flags) => (await commands()).createWorkspace(name, flags));
 
-  workspace
-    .command('start')
-    .description('start one that is stopped, or try a failed one again')
+  withLimits(workspace.command('start'))
+    .description('start one that is stopped, or try a failed one again; it keeps the limits that you give')
     .argument('<name>')
     .option('--no-wait', NO_WAIT)
-    .action(async (name, flags) => (await commands()).switchWorkspace(name, 'start', flags));
+    .action(async (name, flags) => (await commands()).startWorkspace(name, flags));
 
   workspace
     .command('stop')
     .description('stop one; its agents end, and its files stay')
     .argument('<name>')
+    .option('--yes', 'do not ask before agents are ended')
     .option('--no-wait', NO_WAIT)
-    .action(async (name, flags) => (await commands()).switchWorkspace(name, 'stop', flags));
+    .action(async (name, flags) => (await commands()).stopWorkspace(name, flags));
 
   workspace
     .command('destroy')
@@ -63,4 +59,11 @@ export function addWorkspaceCommands(program: Command): void {
     .option('--yes', 'do not ask')
     .option('--script', 'change nothing, and print a shell script that does')
     .action(async (flags) => (await import('./workspace-firewall.ts')).workspaceFirewall(flags));
+}
+
+function withLimits(command: Command): Command {
+  return command
+    .option('--memory <size>', 'its limit on memory, such as 8g')
+    .option('--cpus <number>', 'its limit on CPUs, such as 1.5')
+    .option('--processes <number>', 'its limit on processes');
 }

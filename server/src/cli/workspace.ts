@@ -1,15 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sizeInWords } from '@beckon/shared/protocol/size';
-import type { Unpushed, Workspace } from '@beckon/shared/protocol/workspaces';
+import type { NewLimits, Unpushed, Workspace } from '@beckon/shared/protocol/workspaces';
 import {
+  agentsEndWords,
   destructionWords,
   FIREWALL_COMMAND,
+  FIREWALL_UNKNOWN,
   isBusy,
   mayLoseWork,
   STATUS_WORDS,
+  wasKilledAtLimit,
 } from '@beckon/shared/workspaces/words';
-import { askLine } from './confirm.ts';
-import { printable, printableLines, printJson } from './output.ts';
+import { askLine, confirm } from './confirm.ts';
+import { age, printable, printableLines, printJson } from './output.ts';
 import { callRelay } from './relay-client.ts';
 import { printTable } from './table.ts';
 
@@ -17,13 +20,16 @@ const POLL_MS = 500;
 /** Docker and git may be slow to answer. */
 const PATIENCE_MS = 120_000;
 
-interface CreateFlags {
-  readonly template?: string;
+interface StartFlags {
   readonly memory?: string;
   readonly cpus?: string;
   readonly processes?: string;
-  readonly allow?: string[];
   readonly wait: boolean;
+}
+
+interface CreateFlags extends StartFlags {
+  readonly template?: string;
+  readonly allow?: string[];
 }
 
 export async function listWorkspaces({ json }: { json?: boolean }): Promise<void> {
@@ -37,7 +43,10 @@ export async function listWorkspaces({ json }: { json?: boolean }): Promise<void
   for (const workspace of workspaces) {
     const remarks = [
       workspace.problem,
-      ...workspace.alerts.map(({ text }) => text),
+      workspace.outdated,
+      ...workspace.alerts.map(({ at, text }) => `${text} (${clockOf(at)}, ${age(at)} ago)`),
+      wasKilledAtLimit(workspace) &&
+        `For more memory, stop it and run: beckon workspace start ${workspace.name} --memory SIZE`,
       firewallAdvice(workspace),
     ];
     for (const remark of remarks) if (remark) console.log(printableLines(`\n${workspace.name}: ${remark}`));
@@ -48,9 +57,7 @@ export async function createWorkspace(name: string, flags: CreateFlags): Promise
   await call('POST', 'workspaces', {
     name,
     template: flags.template,
-    memory: flags.memory,
-    cpus: numberOf(flags.cpus, '--cpus'),
-    processes: numberOf(flags.processes, '--processes'),
+    ...limitsOf(flags),
     allowed_domains: flags.allow,
   });
   const { projects } = await report(name, flags.wait);
@@ -58,13 +65,20 @@ export async function createWorkspace(name: string, flags: CreateFlags): Promise
     console.log(`To run a project's tasks in it, give the project \`workspace: ${name}\` in projects.yaml.`);
 }
 
-export async function switchWorkspace(
-  name: string,
-  act: 'start' | 'stop',
-  { wait }: { wait: boolean },
-): Promise<void> {
-  await call('POST', `${pathOf(name)}/${act}`);
-  await report(name, wait);
+export async function startWorkspace(name: string, flags: StartFlags): Promise<void> {
+  const { status, problem } = await call<Workspace>('GET', pathOf(name));
+  await call('POST', `${pathOf(name)}/start`, limitsOf(flags));
+  if (status === 'running' && !problem) console.log('It was running already, so nothing was changed.');
+  await report(name, flags.wait);
+}
+
+export async function stopWorkspace(name: string, flags: { wait: boolean; yes?: boolean }): Promise<void> {
+  const loss = agentsEndWords((await call<Workspace>('GET', pathOf(name))).agents);
+  if (loss) console.log(`${loss} Its files stay.`);
+  if (loss && process.stdin.isTTY && !flags.yes && !(await confirm(`Stop ${name}?`)))
+    throw new Error('Nothing was stopped.');
+  await call('POST', `${pathOf(name)}/stop`);
+  await report(name, flags.wait);
 }
 
 export async function destroyWorkspace(
@@ -107,7 +121,7 @@ async function report(name: string, wait: boolean): Promise<Workspace> {
   const workspace = wait ? await follow(name) : await call<Workspace>('GET', pathOf(name));
   if (!workspace) throw new Error(`${name} was destroyed meanwhile.`);
   if (workspace.status === 'error') throw new Error(workspace.problem ?? `${name} has failed.`);
-  const advice = [workspace.problem, firewallAdvice(workspace)].filter(Boolean);
+  const advice = [workspace.problem, workspace.outdated, firewallAdvice(workspace)].filter(Boolean);
   console.log(printableLines([`${name} is ${workspace.status}.`, ...advice].join('\n')));
   return workspace;
 }
@@ -137,8 +151,8 @@ function linesAfter(earlier: readonly string[], now: readonly string[]): readonl
 
 function firewallAdvice({ status, firewall }: Workspace): string | undefined {
   if (firewall === 'applied' || status !== 'running') return undefined;
-  const state = firewall === 'missing' ? 'are missing' : 'could not be checked';
-  return `Its firewall rules ${state}. Without them it can reach the ports of its host. Run: ${FIREWALL_COMMAND}`;
+  if (firewall === 'unknown') return FIREWALL_UNKNOWN;
+  return `Its firewall rules are missing. Without them it can reach the ports of its host. Run: ${FIREWALL_COMMAND}`;
 }
 
 function printUnpushed({ work, unchecked }: Unpushed): void {
@@ -159,6 +173,14 @@ function rowOf({ name, status, template, limits, use, agents, projects }: Worksp
     String(agents.length),
     projects.join(', ') || '-',
   ];
+}
+
+function clockOf(at: string): string {
+  return new Date(at).toLocaleTimeString([], { hour: 'numeric', minute: '2-digit' });
+}
+
+function limitsOf({ memory, cpus, processes }: StartFlags): NewLimits {
+  return { memory, cpus: numberOf(cpus, '--cpus'), processes: numberOf(processes, '--processes') };
 }
 
 function numberOf(written: string | undefined, flag: string): number | undefined {

@@ -1,7 +1,9 @@
 import { execa } from 'execa';
+import { workspaceNameSchema } from '../config/workspaces.ts';
 import { projectsPath, readProjectsFile } from '../projects/projects-file.ts';
 import { repositoryFault } from '../projects/repository.ts';
 import { secretOf } from '../triggers/secret.ts';
+import { hasRecord } from '../workspaces/record.ts';
 import { failure, ok, skip, type Verdict } from './finding.ts';
 
 export async function checkProjects(home: string): Promise<Verdict[]> {
@@ -17,6 +19,8 @@ export async function checkProjects(home: string): Promise<Verdict[]> {
   } else {
     found.push(failure('git is not on PATH, and tasks need it.', "Install it from your system's packages."));
   }
+  for (const { name, workspace } of projects)
+    if (workspace !== undefined) found.push(...checkWorkspaceOf(name, workspace, home));
   const needGh = projects.filter(({ on_approve }) => on_approve === 'pr').map(({ name }) => name);
   if (needGh.length > 0 && !(await runs('gh'))) {
     const fix = 'Install the GitHub CLI, and run `gh auth login`.';
@@ -28,6 +32,17 @@ export async function checkProjects(home: string): Promise<Verdict[]> {
       found.push(failure(secret.message, `Put the secret of "${webhook.name}" there.`));
   }
   return found.length > 0 ? found : [ok(`Ready for tasks: ${projects.map(({ name }) => name).join(', ')}.`)];
+}
+
+function checkWorkspaceOf(project: string, workspace: string, home: string): Verdict[] {
+  const fault = workspaceNameSchema.safeParse(workspace).error?.issues[0]?.message;
+  if (fault)
+    return [
+      failure(`${project}: no workspace can be named ${workspace}.`, `Correct it in projects.yaml: ${fault}`),
+    ];
+  if (hasRecord(home, workspace)) return [];
+  const fix = `Run \`beckon workspace create ${workspace}\`, or correct the name in projects.yaml.`;
+  return [failure(`${project}: there is no workspace ${workspace}, so none of its tasks can start.`, fix)];
 }
 
 async function runs(program: string): Promise<boolean> {

@@ -1,5 +1,6 @@
 import { sizeInWords } from '@beckon/shared/protocol/size';
 import type { Workspace } from '@beckon/shared/protocol/workspaces';
+import { killWords } from '@beckon/shared/workspaces/words';
 import type { WorkspaceRecord } from './record.ts';
 
 export type Alert = Workspace['alerts'][number];
@@ -40,8 +41,7 @@ export function afterKill(
   const sinceLastMs = Number((BigInt(time) - BigInt(lastKill)) / 1_000_000n);
   if (sinceLastMs < SAME_TROUBLE_MS) return undefined;
   const at = new Date(Number(BigInt(time) / 1_000_000n)).toISOString();
-  const text = `It ran out of memory at its limit of ${sizeInWords(limits.memory_bytes)}, so a process was killed.`;
-  const news = { kind: 'out_of_memory', at, text } as const;
+  const news = { kind: 'out_of_memory', at, text: killWords(limits) } as const;
   const kills = [...alerts.filter(({ kind }) => kind === news.kind), news].slice(-MAX_KILLS_SHOWN);
   return {
     patch: { alerts: [...alerts.filter(({ kind }) => kind !== news.kind), ...kills], lastKill: time },

@@ -7,6 +7,7 @@ import { containerOf, type WorkspaceRecord } from './record.ts';
 import { readTemplate } from './templates.ts';
 
 const MEGABYTE = 1024 * 1024;
+export const VARIABLES_FILE = 'beckon.auto.tfvars.json';
 
 /** All that OpenTofu is given for one workspace. It holds no secret. */
 export interface Blueprint {
@@ -15,6 +16,18 @@ export interface Blueprint {
 }
 
 export function blueprintOf(record: WorkspaceRecord, settings: WorkspaceSettings, home: string): Blueprint {
+  return blueprintFrom(readTemplate(home, record.template), variablesOf(record, settings));
+}
+
+export function blueprintFrom(template: readonly StateFile[], variables: string): Blueprint {
+  const files = [...template, { name: VARIABLES_FILE, content: Buffer.from(variables), mode: 0o600 }];
+  const hash = createHash('sha256');
+  for (const file of files) hash.update(`${file.name}\0`).update(file.content);
+  return { files, fingerprint: hash.digest('hex') };
+}
+
+/** The text of VARIABLES_FILE. */
+export function variablesOf(record: WorkspaceRecord, settings: WorkspaceSettings): string {
   const { name, id, limits, network } = record;
   const container = containerOf(record);
   const workspace = {
@@ -29,12 +42,7 @@ export function blueprintOf(record: WorkspaceRecord, settings: WorkspaceSettings
     outer: { bridge: OUTER_BRIDGE + id, subnet: `${network}.128/25` },
     subnets: network.replace(/\d+$/, '0.0/16'),
   };
-  const content = Buffer.from(JSON.stringify({ ...settings.variables, workspace }, null, 2));
-  const variables = { name: 'beckon.auto.tfvars.json', content, mode: 0o600 };
-  const files = [...readTemplate(home, record.template), variables];
-  const hash = createHash('sha256');
-  for (const file of files) hash.update(`${file.name}\0`).update(file.content);
-  return { files, fingerprint: hash.digest('hex') };
+  return JSON.stringify({ ...settings.variables, workspace }, null, 2);
 }
 
 export function addressesOf({ network }: WorkspaceRecord): Record<'gateway' | 'proxy' | 'agents', string> {

@@ -13,6 +13,8 @@ Promise.all(process.argv.slice(1).map(knock)).then((results) => { console.log(re
 `;
 /** How a socket reports the refusal that the rules send. */
 const REFUSED_BY_RULE = 'ENOPROTOOPT';
+/** The knock got through. */
+const ANSWERED = ['open', 'ECONNREFUSED'];
 
 /** Whether the rules hold for one workspace. Trying from inside needs no root. */
 export class FirewallProbe {
@@ -46,11 +48,15 @@ export class FirewallProbe {
     const { gateway, proxy } = addressesOf(this.#record);
     const state = await this.#engine
       .run(['exec', containerOf(this.#record), 'node', '-e', KNOCK, gateway, proxy])
-      .then(
-        (said) => (said === `${REFUSED_BY_RULE} ${REFUSED_BY_RULE}` ? 'applied' : 'missing'),
-        () => 'unknown' as const,
-      );
+      .then(stateAfter, () => 'unknown' as const);
     if (state !== this.state) this.#changed();
     this.state = state;
   }
+}
+
+/** The host is always there. A proxy that has stopped cannot be knocked at, which says nothing of the rules. */
+function stateAfter(knocks: string): Workspace['firewall'] {
+  const [atHost, atProxy = ''] = knocks.split(' ');
+  if (atHost !== REFUSED_BY_RULE || ANSWERED.includes(atProxy)) return 'missing';
+  return atProxy === REFUSED_BY_RULE ? 'applied' : 'unknown';
 }

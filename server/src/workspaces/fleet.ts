@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type {
   Firewall,
+  NewLimits,
   NewWorkspace,
   Unpushed,
   Workspace,
@@ -11,11 +12,10 @@ import { RelayError } from '../relay-error.ts';
 import { Agents } from './agents.ts';
 import { alertsToShow } from './alerts.ts';
 import type { RoomEvent, RoomFacts } from './api.ts';
-import { allowedDomainsOf } from './blueprint.ts';
 import { Engine } from './engine.ts';
 import { APPLY_COMMAND, firewallRules } from './firewall.ts';
 import { Keeper } from './keeper.ts';
-import { draftRecord, freeNetwork } from './new-record.ts';
+import { chooseLimits, draftRecord, freeNetwork } from './new-record.ts';
 import { removeFolders } from './operations.ts';
 import { unknownWorkspace } from './places.ts';
 import { hasRecord, readRecords, type WorkspaceRecord, writeRecord } from './record.ts';
@@ -87,7 +87,7 @@ export class Fleet {
       limits: record.limits,
       use: this.#watch?.useOf(keeper) ?? null,
       agents: this.#agents.in(name),
-      allowed_domains: allowedDomainsOf(record, settings),
+      ...keeper.inForce.view(record, status),
       secrets: Object.keys(secretFilesOf(name, settings)),
       firewall: room.isRunning ? firewall.state : 'unknown',
       progress,
@@ -131,6 +131,12 @@ export class Fleet {
     const { room } = this.#keep(record);
     this.#tell({ change: 'created', room });
     return this.view(record.name);
+  }
+
+  startOne(name: string, limits: NewLimits): Workspace {
+    const keeper = this.keeper(name);
+    keeper.start(chooseLimits(limits, keeper.record.limits));
+    return this.view(name);
   }
 
   async unpushed(name: string): Promise<Unpushed> {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Workspace } from '@beckon/shared/protocol/workspaces';
 import type { Settings } from '../config/settings.ts';
 import type { Core } from '../core.ts';
@@ -6,6 +7,7 @@ import type { Room, RoomEvent } from './api.ts';
 import { breachesOf } from './containment.ts';
 import type { Container, Engine } from './engine.ts';
 import { FirewallProbe } from './firewall-probe.ts';
+import { InForce } from './in-force.ts';
 import { bringUp, checkEngine, type Job, shutDown, tearDown } from './operations.ts';
 import { AGENT_HOME, proxyOf, sourceOf } from './places.ts';
 import { untilProxyListens } from './proxy-ready.ts';
@@ -20,6 +22,8 @@ const GONE =
 const UNFINISHED = 'It is not fully provisioned. Start it to try again.';
 const NO_PROXY =
   'Its proxy has stopped, so nothing in it reaches the internet. Start the workspace to mend that.';
+const PROXY_GONE =
+  'Its proxy has been removed, so nothing in it reaches the internet. Stop the workspace, and then start it.';
 
 type Doing = NonNullable<WorkspaceRecord['doing']>;
 
@@ -52,6 +56,7 @@ export class Keeper {
   record: WorkspaceRecord;
   progress: string[];
   readonly firewall: FirewallProbe;
+  readonly inForce: InForce;
   readonly #parts: KeeperParts;
   #seen: Sighting = { status: 'starting' };
   /** The start of the container that was checked and given its secrets. */
@@ -67,6 +72,7 @@ export class Keeper {
     this.record = record;
     this.progress = record.failure?.progress ?? [];
     this.firewall = new FirewallProbe(parts.engine, record, parts.changed);
+    this.inForce = new InForce(parts.settings);
     this.#parts = parts;
   }
 
@@ -102,7 +108,8 @@ export class Keeper {
     else this.look();
   }
 
-  start(): void {
+  start(limits: WorkspaceRecord['limits']): void {
+    if (!isDeepStrictEqual(limits, this.record.limits)) this.#setLimits(limits);
     if (this.status === 'starting' || this.status === 'provisioning') return;
     this.#requireRest('started');
     this.#begin(this.record.applied === undefined ? 'provisioning' : 'starting');
@@ -161,6 +168,15 @@ export class Keeper {
     if (!this.#isGone) writeRecord(this.#parts.settings.home, record);
     this.record = record;
     this.#parts.changed();
+  }
+
+  /** They take new containers, and what may be running is never made anew. */
+  #setLimits(limits: WorkspaceRecord['limits']): void {
+    this.#requireRest('given other limits');
+    const { name, applied } = this.record;
+    if (this.#seen.status !== 'stopped' && this.#seen.problem !== GONE && applied !== undefined)
+      throw new RelayError('wrong_state', `Stop ${name} first: only then can its limits be changed.`);
+    this.save({ limits });
   }
 
   #requireRest(done: string): void {
@@ -251,8 +267,17 @@ export class Keeper {
     if (!isUp(container)) return { status: 'stopped' };
     const hasProxy = isUp(found.get(proxyOf(name)));
     if (container.State.StartedAt !== this.#admitted) await this.#admit(container, hasProxy);
-    else if (this.#secretsProblem) await this.#deliverSecrets();
-    return { status: 'running', problem: hasProxy ? undefined : NO_PROXY };
+    else await this.#revisit(hasProxy);
+    if (hasProxy) return { status: 'running' };
+    return { status: 'running', problem: found.has(proxyOf(name)) ? NO_PROXY : PROXY_GONE };
+  }
+
+  async #revisit(hasProxy: boolean): Promise<void> {
+    if (this.#secretsProblem) await this.#deliverSecrets();
+    if (!hasProxy || this.#seen.problem === undefined) return;
+    // The proxy is back, and without it the firewall could not be tried.
+    await untilProxyListens(this.#parts.engine, this.record);
+    await this.firewall.run();
   }
 
   /** At each start of the container, whoever made it. Nobody is told of it before it is known to be contained. */

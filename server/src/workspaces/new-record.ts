@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { BlockList, isIPv4 } from 'node:net';
-import type { NewWorkspace } from '@beckon/shared/protocol/workspaces';
+import type { NewLimits, NewWorkspace } from '@beckon/shared/protocol/workspaces';
 import * as z from 'zod';
 import type { Settings } from '../config/settings.ts';
 import { workspaceChoices, workspaceNameSchema } from '../config/workspaces.ts';
@@ -11,6 +11,9 @@ import type { WorkspaceRecord } from './record.ts';
 import { readSecrets, secretFilesOf } from './secrets.ts';
 import { readTemplate } from './templates.ts';
 
+type Limits = WorkspaceRecord['limits'];
+
+const limitsSchema = z.object(workspaceChoices).pick({ memory: true, cpus: true, processes: true });
 const requestSchema = z.object({ name: workspaceNameSchema, ...workspaceChoices });
 
 /** All of a record that needs no engine. It throws for whatever would be sure to fail later. */
@@ -18,12 +21,9 @@ export function draftRecord(
   request: NewWorkspace,
   settings: Settings,
 ): Omit<WorkspaceRecord, 'network' | 'engine'> {
-  const asText = { cpus: request.cpus?.toString(), processes: request.processes?.toString() };
-  const { data, error } = requestSchema.safeParse({ ...request, ...asText });
-  if (error) throw new RelayError('invalid', describeIssues(error.issues));
+  const data = readRequest(requestSchema, request);
   const { workspaces: usual, home } = settings;
-  const { name, template = usual.template, memory = usual.limits.memory_bytes } = data;
-  const { cpus = usual.limits.cpus, processes = usual.limits.processes } = data;
+  const { name, template = usual.template } = data;
   readTemplate(home, template);
   const { faults } = readSecrets(secretFilesOf(name, usual), home);
   if (faults.length > 0) throw new RelayError('invalid', faults.join(' '));
@@ -32,10 +32,24 @@ export function draftRecord(
     id: randomBytes(3).toString('hex'),
     template,
     createdAt: new Date().toISOString(),
-    limits: { memory_bytes: memory, cpus, processes },
+    limits: chooseLimits(request, usual.limits),
     allowedDomains: data.allowed_domains,
     alerts: [],
   };
+}
+
+export function chooseLimits(request: NewLimits, others: Limits): Limits {
+  const chosen = readRequest(limitsSchema, request);
+  const { memory = others.memory_bytes, cpus = others.cpus, processes = others.processes } = chosen;
+  return { memory_bytes: memory, cpus, processes };
+}
+
+/** By the rules of config.yaml, whose values are text. */
+function readRequest<Schema extends z.ZodType>(schema: Schema, request: NewLimits): z.output<Schema> {
+  const asText = { cpus: request.cpus?.toString(), processes: request.processes?.toString() };
+  const result = schema.safeParse({ ...request, ...asText });
+  if (!result.success) throw new RelayError('invalid', describeIssues(result.error.issues));
+  return result.data;
 }
 
 /** The first three numbers of a /24 that neither the engine nor another record has. */

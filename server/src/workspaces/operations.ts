@@ -4,6 +4,7 @@ import { blueprintOf } from './blueprint.ts';
 import type { Engine } from './engine.ts';
 import { proxyOf } from './places.ts';
 import { containerOf, folderOf, type WorkspaceRecord } from './record.ts';
+import { templateFolder } from './templates.ts';
 import { providersFolder, Tofu } from './tofu.ts';
 
 // Each of these can be cut off at any point, and run again from its start.
@@ -36,7 +37,7 @@ export async function bringUp(job: Job): Promise<void> {
   save({ doing: 'provisioning', applied: undefined });
   await tofu.prepare(blueprint);
   await engine.remove(container, ['container', 'network']);
-  await tofu.apply();
+  await tofu.apply(templateFolder(settings.home, record.template));
   save({ applied: blueprint.fingerprint });
 }
 

@@ -38,6 +38,11 @@ export function folderOf(home: string, name: string): string {
   return join(workspacesFolder(home), name);
 }
 
+/** It holds OpenTofu's state, and the files that OpenTofu was last given. */
+export function tofuFolderOf(home: string, name: string): string {
+  return join(folderOf(home, name), 'tofu');
+}
+
 export function containerOf({ name, id }: WorkspaceRecord): string {
   return `beckon-${name}-${id}`;
 }

@@ -1,5 +1,6 @@
 import {
   firewallSchema,
+  newLimitsSchema,
   newWorkspaceSchema,
   unpushedSchema,
   type Workspace,
@@ -46,7 +47,7 @@ const start = createRoute({
   path: '/workspaces/{name}/start',
   tags,
   summary: 'Start a workspace, and provision it again if that failed or its settings have changed',
-  request: { params },
+  request: { params, body: { ...takesJson(newLimitsSchema), required: false } },
   responses: givesJson(workspaceSchema, 'The workspace, whose start has begun.'),
 });
 
@@ -120,10 +121,7 @@ export function workspaceRoutes(fleet: LazyFleet, input: Settings['input']): Rou
     .openapi(get, async (c) => c.json((await load()).view(c.req.valid('param').name), 200))
     .openapi(start, async (c) => {
       requireFreeInput(c, input);
-      const { name } = c.req.valid('param');
-      const loaded = await load();
-      loaded.keeper(name).start();
-      return c.json(loaded.view(name), 200);
+      return c.json((await load()).startOne(c.req.valid('param').name, c.req.valid('json')), 200);
     })
     .openapi(stop, async (c) => {
       requireFreeInput(c, input);

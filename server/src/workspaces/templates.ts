@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readStateFiles, type StateFile } from '../config/state-files.ts';
 import { RelayError } from '../relay-error.ts';
@@ -20,8 +20,26 @@ export function listTemplates(home: string): string[] {
   return [...new Set([SHIPPED_NAME, ...own.sort()])];
 }
 
-/** A user's template named `default` takes the place of the shipped one. */
 export function readTemplate(home: string, name: string): StateFile[] {
+  const folder = templateFolder(home, name);
+  return readStateFiles(folder, partsOf(folder));
+}
+
+/** It changes when a file of the template does, and takes no reading of them. */
+export function stampOfTemplate(home: string, name: string): string {
+  const stampsOf = (path: string): string[] => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) return readdirSync(path).flatMap((inner) => stampsOf(join(path, inner)));
+    return [`${path} ${stats?.size} ${stats?.ctimeMs}`];
+  };
+  const folder = templateFolder(home, name);
+  return partsOf(folder)
+    .flatMap((part) => stampsOf(join(folder, part)))
+    .join('\n');
+}
+
+/** A user's template named `default` takes the place of the shipped one. */
+export function templateFolder(home: string, name: string): string {
   const own = join(ownTemplates(home), name);
   const isOwn = existsSync(join(own, 'main.tf'));
   if (!isOwn && name !== SHIPPED_NAME) {
@@ -29,7 +47,11 @@ export function readTemplate(home: string, name: string): StateFile[] {
     const how = `To make it, copy ${SHIPPED} to ${own}`;
     throw new RelayError('invalid', `There is no template ${JSON.stringify(name)}. ${known} ${how}`);
   }
-  const folder = isOwn ? own : SHIPPED;
-  const parts = readdirSync(folder).filter((part) => !NO_PART.test(part));
-  return readStateFiles(folder, parts.sort());
+  return isOwn ? own : SHIPPED;
+}
+
+function partsOf(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((part) => !NO_PART.test(part))
+    .sort();
 }

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { writeStateFiles } from '../config/state-files.ts';
 import type { Blueprint } from './blueprint.ts';
-import { folderOf } from './record.ts';
+import { explainBuild, removeBuildLogs } from './build-failure.ts';
+import { tofuFolderOf } from './record.ts';
 import { runTethered } from './tether.ts';
 
 export const NO_TOFU =
@@ -13,6 +14,7 @@ const TIMEOUT_MINUTES = 45;
 /** A template is a program, so it gets no variable but those that OpenTofu and Docker read. */
 const PASSED_ON =
   /^(PATH|HOME|USER|TMPDIR|LANG|SSH_AUTH_SOCK|(TF|TOFU|DOCKER|XDG|SSL_CERT)_\w+|(https?|no|all)_proxy)$/i;
+const BUILT_IMAGE = /^docker_image\.\w+\["([\w-]+)"]$/;
 const STATE = 'terraform.tfstate';
 /** The run of a relay that has just died may hold the state a little longer. */
 const PATIENT = ['-input=false', '-lock-timeout=60s'];
@@ -31,8 +33,26 @@ interface Options {
 interface Message {
   readonly type?: string;
   readonly '@message': string;
-  readonly diagnostic?: { severity: string; summary: string; detail: string; range?: Place };
+  readonly diagnostic?: {
+    severity: string;
+    summary: string;
+    detail: string;
+    range?: Place;
+    address?: string;
+  };
   readonly change?: { action: string; resource: { resource_type: string } };
+}
+
+type Diagnostic = NonNullable<Message['diagnostic']>;
+
+/** A run that ended badly, with the first error that it told of. */
+class TofuError extends Error {
+  readonly diagnostic: Diagnostic | undefined;
+
+  constructor(message: string, diagnostic: Diagnostic | undefined) {
+    super(message);
+    this.diagnostic = diagnostic;
+  }
 }
 
 interface Place {
@@ -52,7 +72,7 @@ export class Tofu {
 
   constructor(options: Options) {
     this.#options = options;
-    this.#folder = join(folderOf(options.home, options.name), 'tofu');
+    this.#folder = tofuFolderOf(options.home, options.name);
   }
 
   get hasState(): boolean {
@@ -81,8 +101,20 @@ export class Tofu {
       );
   }
 
-  async apply(): Promise<void> {
-    await this.#run('apply', ['-auto-approve', ...PATIENT]);
+  /** `template` is the folder that the files came from. */
+  async apply(template: string): Promise<void> {
+    try {
+      await this.#run('apply', ['-auto-approve', ...PATIENT]);
+    } catch (error) {
+      const { address = '', summary = '' } = (error instanceof TofuError && error.diagnostic) || {};
+      const image = BUILT_IMAGE.exec(address)?.[1];
+      const build = image && (await explainBuild({ image, summary }, { copy: this.#folder, template }));
+      if (!build) throw error;
+      for (const line of build.output) this.#options.report(line);
+      throw new Error(build.problem);
+    } finally {
+      removeBuildLogs(this.#folder);
+    }
   }
 
   async destroy(): Promise<void> {
@@ -102,7 +134,7 @@ export class Tofu {
     const tooLong = new AbortController();
     const timer = setTimeout(() => tooLong.abort(), TIMEOUT_MINUTES * 60_000);
     const changes: Message[] = [];
-    let firstError: string | undefined;
+    let firstError: Diagnostic | undefined;
     const status = await runTethered(['tofu', command, '-json', ...flags], {
       cwd: this.#folder,
       env: { ...Object.fromEntries(passedOn), ...own },
@@ -110,7 +142,7 @@ export class Tofu {
       onLine(line) {
         const message = readMessage(line);
         if (message.change) changes.push(message);
-        if (message.diagnostic?.severity === 'error') firstError ??= headlineOf(message.diagnostic);
+        if (message.diagnostic?.severity === 'error') firstError ??= message.diagnostic;
         for (const said of linesOf(message)) report(said);
       },
     }).finally(() => clearTimeout(timer));
@@ -119,7 +151,8 @@ export class Tofu {
     if (status === 127) throw new Error(NO_TOFU);
     if (tooLong.signal.aborted)
       throw new Error(`\`tofu ${command}\` took more than ${TIMEOUT_MINUTES} minutes.`);
-    throw new Error(`\`tofu ${command}\` failed: ${firstError ?? `it ended with status ${status}`}`);
+    const cause = firstError ? headlineOf(firstError) : `it ended with status ${status}`;
+    throw new TofuError(`\`tofu ${command}\` failed: ${cause}`, firstError);
   }
 }
 
@@ -133,7 +166,7 @@ function readMessage(line: string): Message {
   return { type: 'text', '@message': line };
 }
 
-function headlineOf({ summary, range }: NonNullable<Message['diagnostic']>): string {
+function headlineOf({ summary, range }: Diagnostic): string {
   const place = range ? ` (${range.filename}, line ${range.start.line})` : '';
   return `${summary.split('\n')[0]}${place}`;
 }

@@ -36,7 +36,13 @@ export const workspaceSchema = z
       .nullable()
       .describe('Null unless it runs. 100 percent is one core.'),
     agents: z.array(z.string()).describe('The `uid` of each open pane in which an agent runs.'),
-    allowed_domains: z.array(z.string()),
+    allowed_domains: z
+      .array(z.string())
+      .describe('Those that its proxy was given, whatever the settings say now.'),
+    outdated: z
+      .string()
+      .nullable()
+      .describe('In words: its settings or template have changed since they were applied, and what to do.'),
     secrets: z.array(z.string()).describe('The names of the files under /run/secrets.'),
     firewall: z.enum(['applied', 'missing', 'unknown']),
     progress: z.array(z.string()).describe('The last lines of what is being done to it, or last failed.'),
@@ -54,13 +60,20 @@ export const workspaceSchema = z
   .meta({ id: 'Workspace' });
 export type Workspace = z.infer<typeof workspaceSchema>;
 
+const chosenLimits = {
+  memory: z.string().optional().describe('Such as 4g or 512m.'),
+  cpus: z.number().optional(),
+  processes: z.number().optional(),
+};
+
+export const newLimitsSchema = z.strictObject(chosenLimits).meta({ id: 'NewWorkspaceLimits' });
+export type NewLimits = z.infer<typeof newLimitsSchema>;
+
 export const newWorkspaceSchema = z
   .object({
     name: z.string(),
     template: z.string().optional(),
-    memory: z.string().optional().describe('Such as 4g or 512m.'),
-    cpus: z.number().optional(),
-    processes: z.number().optional(),
+    ...chosenLimits,
     allowed_domains: z.array(z.string()).optional(),
   })
   .meta({ id: 'NewWorkspace' });

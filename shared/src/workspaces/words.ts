@@ -2,6 +2,7 @@ import { sizeInWords } from '../protocol/size.ts';
 import type { Unpushed, Workspace } from '../protocol/workspaces.ts';
 
 export const FIREWALL_COMMAND = 'beckon workspace firewall --apply';
+export const FIREWALL_UNKNOWN = 'Its firewall cannot be checked just now.';
 
 export const STATUS_WORDS: Record<Workspace['status'], string> = {
   provisioning: 'Provisioning',
@@ -21,6 +22,15 @@ export function isBusy({ status }: Workspace): boolean {
 
 export function limitWords({ memory_bytes, cpus, processes }: Workspace['limits']): string {
   return `${sizeInWords(memory_bytes)}, ${cpus} ${cpus === 1 ? 'CPU' : 'CPUs'}, ${processes} processes`;
+}
+
+/** A kill's text names the limit at the time, which may have been changed since. */
+export function wasKilledAtLimit({ alerts, limits }: Workspace): boolean {
+  return alerts.some(({ text }) => text === killWords(limits));
+}
+
+export function killWords({ memory_bytes }: Workspace['limits']): string {
+  return `It ran out of memory at its limit of ${sizeInWords(memory_bytes)}, so a process was killed.`;
 }
 
 export function mayLoseWork({ work, unchecked }: Unpushed): boolean {
