@@ -2,6 +2,15 @@ import { describe, expect } from 'vitest';
 import { test } from './agent.ts';
 import { AGENT_NAMES } from './setups.ts';
 
+/** Gemini shows its composer first, and until then sends a command to the model as text. */
+async function untilCommandsAreLoaded(agent) {
+  await agent.idle();
+  await agent.press('-l', '/mod');
+  await expect.poll(() => agent.screen()).toContain('Manage model');
+  await agent.press('C-u');
+  await agent.when('to have an empty composer', ({ composer, draft }) => composer && !draft);
+}
+
 /** Shift+Tab goes through an agent's modes. */
 async function enterPlanMode(agent) {
   for (let pane = await agent.idle(); !/plan/i.test(pane.permission_mode ?? ''); ) {
@@ -63,6 +72,7 @@ describe.each(AGENT_NAMES)('%s', (name) => {
 
   test('its model picker is a question', async ({ launch }) => {
     const agent = await launch(name);
+    if (name === 'gemini') await untilCommandsAreLoaded(agent);
     await agent.say(name === 'opencode' ? '/models' : '/model');
     const picker = await agent.when('to offer models', (pane) => /model/i.test(pane.prompt ?? ''));
     await agent.answer(picker, name === 'gemini' ? 1 : 2);
