@@ -4,6 +4,7 @@ import { DESK_LABELS } from '../src/client/desk.ts';
 import type { DeskTarget, Opened } from '../src/protocol/desk.ts';
 import { baseStyles } from './base-styles.ts';
 import { copyText } from './copy-text.ts';
+import { dialogStyles } from './dialog-styles.ts';
 import { revealHidden } from './pane-words.ts';
 
 /** Shows why the relay opened nothing, with the links and the command that do it instead. */
@@ -48,20 +49,10 @@ class DeskWays extends LitElement {
 
   static override styles = [
     baseStyles,
+    dialogStyles,
     css`
       :host { display: contents; }
-      dialog {
-        width: min(420px, 100vw - 32px);
-        padding: 20px;
-        border: 1px solid var(--border-strong);
-        border-radius: var(--radius-l);
-        background: var(--surface);
-        color: inherit;
-        box-shadow: var(--shadow);
-        overflow-wrap: anywhere;
-      }
-      dialog::backdrop { background: rgb(0 0 0 / 55%); }
-      h2 { font-size: var(--size-l); }
+      dialog { width: min(420px, 100vw - 32px); }
       p { color: var(--secondary); }
       pre { user-select: all; }
       .pairs { display: grid; grid-template-columns: 1fr 1fr; gap: 8px; font-size: var(--size-s); }

@@ -1,7 +1,7 @@
 import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { dialogStyles } from '@beckon/shared/ui/dialog-styles';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, query } from 'lit/decorators.js';
-import { dialogStyles } from './dialog-styles.ts';
 
 export interface DialogRequest {
   readonly title: string;

@@ -78,7 +78,12 @@ export class WorkspaceCard extends LitElement {
   private renderAlerts(): TemplateResult {
     const { alerts, status } = this.workspace;
     const wantsMore = status === 'running' && !access.readOnly && wasKilledAtLimit(this.workspace);
-    return html`${alerts.map(({ at, text, kind }) => html`<p class="row alert ${kind === 'memory' ? 'warn' : 'bad'}">${icon('alert')}<span>${text} <time class="note" datetime=${at}>${clockTime(at)}</time></span></p>`)}
+    const rows = alerts.map(
+      ({ at, text, kind }) => html`<p class="row alert ${kind === 'memory' ? 'warn' : 'bad'}">
+        ${icon('alert')}<span>${text} <time class="note" datetime=${at}>${clockTime(at)}</time></span>
+      </p>`,
+    );
+    return html`${rows}
       ${wantsMore ? html`<p class="note">For more memory, stop it and choose Limits.</p>` : nothing}`;
   }
 
@@ -92,8 +97,10 @@ export class WorkspaceCard extends LitElement {
   private renderProgress(): TemplateResult | typeof nothing {
     const { progress, status } = this.workspace;
     if (progress.length === 0) return nothing;
-    if (isBusy(this.workspace))
-      return html`<div class="inset progress" role="log" aria-live="off" aria-label="Progress">${progress.slice(-SHOWN_LINES).map((line) => html`<p class="clip">${line}</p>`)}</div>`;
+    if (isBusy(this.workspace)) {
+      const lines = progress.slice(-SHOWN_LINES).map((line) => html`<p class="clip">${line}</p>`);
+      return html`<div class="inset progress" role="log" aria-live="off" aria-label="Progress">${lines}</div>`;
+    }
     if (status !== 'error') return nothing;
     return html`<details @toggle=${showEnd}><summary>Its last output</summary><pre class="inset" tabindex="0">${progress.join('\n')}</pre></details>`;
   }

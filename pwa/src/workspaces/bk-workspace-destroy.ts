@@ -1,11 +1,11 @@
 import { messageOf } from '@beckon/shared/client/errors';
 import type { Unpushed, Workspace } from '@beckon/shared/protocol/workspaces';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { dialogStyles } from '@beckon/shared/ui/dialog-styles';
 import { icon } from '@beckon/shared/ui/icons';
 import { destructionWords, mayLoseWork } from '@beckon/shared/workspaces/words';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
-import { dialogStyles } from '../components/dialog-styles.ts';
 import { requests } from './requests.ts';
 import { withCode } from './with-code.ts';
 

@@ -22,7 +22,17 @@ export const cardStyles = css`
   summary { padding: 13px 0; font-size: var(--size-s); cursor: pointer; }
   .gauges { display: grid; grid-template-columns: 1.3fr 1fr 1fr; gap: 12px; }
   .figure { font-size: var(--size-s); font-variant-numeric: tabular-nums; white-space: nowrap; }
-  meter { --fill: var(--success); display: block; width: 100%; height: 6px; margin-top: 6px; border-radius: 3px; background: var(--border-strong); overflow: hidden; appearance: none; }
+  meter {
+    --fill: var(--success);
+    display: block;
+    width: 100%;
+    height: 6px;
+    margin-top: 6px;
+    border-radius: 3px;
+    background: var(--border-strong);
+    overflow: hidden;
+    appearance: none;
+  }
   meter.high { --fill: var(--waiting); }
   meter::-webkit-meter-inner-element { display: block; }
   meter::-webkit-meter-bar { height: 6px; border: 0; border-radius: 0; background: none; }

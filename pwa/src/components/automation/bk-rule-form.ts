@@ -3,6 +3,7 @@ import { messageOf } from '@beckon/shared/client/errors';
 import type { NewRule, RuleDraft } from '@beckon/shared/protocol/automation';
 import type { Pane } from '@beckon/shared/protocol/pane';
 import { baseStyles } from '@beckon/shared/ui/base-styles';
+import { dialogStyles } from '@beckon/shared/ui/dialog-styles';
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { access } from '../../data/index.ts';
@@ -86,20 +87,10 @@ class RuleForm extends LitElement {
 
   static override styles = [
     baseStyles,
+    dialogStyles,
     ruleQuestionStyles,
     css`
-      dialog {
-        width: min(480px, 100vw - 24px);
-        max-width: none;
-        padding: 20px;
-        border: 1px solid var(--border-strong);
-        border-radius: var(--radius-l);
-        background: var(--surface);
-        color: inherit;
-        box-shadow: var(--shadow);
-      }
-      dialog::backdrop { background: rgb(0 0 0 / 55%); }
-      h2 { font-size: var(--size-l); }
+      dialog { width: min(480px, 100vw - 24px); max-width: none; }
       label:not(.row) { display: grid; gap: 4px; color: var(--secondary); font-size: var(--size-s); }
       label.row { gap: 12px; min-height: var(--tap); }
       form > .row { position: sticky; bottom: -20px; margin-block: -8px -20px; padding-block: 8px 20px; background: var(--surface); }
