@@ -16,6 +16,7 @@ const QUESTIONS_A_ROUND = 5;
 const TILES_A_ROUND = 11;
 const FACETS = 4;
 const MINUTES = 4;
+const CLICK_AGAIN_MS = 10_000;
 
 const world = new World();
 const browser = await launchBrowser();
@@ -99,13 +100,15 @@ async function liveThroughRound(page: Page, round: number): Promise<void> {
   const script = sh.ask('TYPE: confirm', `PROMPT: Deploy ${round}?`) + sh.take;
   const panes = await Promise.all(Array.from({ length: QUESTIONS_A_ROUND }, () => world.open(script)));
   const asked = await Promise.all(panes.map((pane) => pane.waiting()));
-  const asking = (count: number) =>
-    until(`${count} cards`, async () => (await page.locator('bk-question-card').count()) === count);
+  const asking = (count: number, limitMs?: number) =>
+    until(`${count} cards`, async () => (await page.locator('bk-question-card').count()) === count, limitMs);
   await asking(QUESTIONS_A_ROUND);
   // A card that moves during the click does not take it.
   const approve = () => button(page, 'Approve').first().click();
   await approve();
-  await asking(QUESTIONS_A_ROUND - 1).catch(() => approve().then(() => asking(QUESTIONS_A_ROUND - 1)));
+  await asking(QUESTIONS_A_ROUND - 1, CLICK_AGAIN_MS).catch(() =>
+    approve().then(() => asking(QUESTIONS_A_ROUND - 1)),
+  );
   // Another device answers the rest.
   await Promise.all(
     panes.map((pane, index) =>
