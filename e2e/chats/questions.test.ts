@@ -160,6 +160,25 @@ describe.for(BOTH)('%s', (service) => {
   });
 });
 
+test("a button that is pressed before the bot has learnt its message's id still answers", async ({
+  world,
+}) => {
+  const chat = await linked(world, 'slack');
+  let respond: () => void;
+  chat.beforeResponse = new Promise((resolve) => {
+    respond = resolve;
+  });
+  await world.open(confirm('Run the tests?') + sh.take + sh.drain);
+  const card = await chat.next('Run the tests?');
+  chat.push(card, 'Approve');
+  await expect.poll(() => chat.isDrained).toBe(true);
+  // By the answer to a later request, the relay has taken up the press.
+  await world.api('GET', '/audit');
+  respond();
+  await expect.poll(() => [world.read('got'), ...chat.whispers].join('')).not.toBe('');
+  expect([world.read('got'), chat.whispers]).toEqual(['yes\n', []]);
+});
+
 test('a refusal is a sentence, without the name of a field of the API', async ({ world }) => {
   const chat = await linked(world, 'telegram');
   await world.open(askText('Branch?') + sh.take + sh.drain);

@@ -68,6 +68,8 @@ export class Slack {
   isBlocked = false;
   readonly pace = new Pace(this.violations);
   readonly sockets = new Set<WebSocket>();
+  /** A posted message shows at once, and the bot learns its id only after this. */
+  beforeResponse: Promise<void> | undefined;
   readonly #unacknowledged = new Map<string, Envelope>();
   readonly #taken = new Set<Posted>();
   #serial = 0;
@@ -232,7 +234,9 @@ export async function startSlack(): Promise<Slack> {
     response.setHeader('content-type', 'application/json');
     try {
       const token = request.headers.authorization?.replace('Bearer ', '') ?? '';
-      response.end(JSON.stringify({ ok: true, ...slack.answer(token, method, form) }));
+      const answer = slack.answer(token, method, form);
+      if (method === 'chat.postMessage') await slack.beforeResponse;
+      response.end(JSON.stringify({ ok: true, ...answer }));
     } catch (error) {
       response.end(JSON.stringify({ ok: false, error: (error as Error).message }));
     }

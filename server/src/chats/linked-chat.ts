@@ -63,6 +63,7 @@ export class LinkedChat {
       owner: this.id,
       serviceName: SERVICE_NAMES[service],
       updates: tables.updates,
+      postman: this.#postman,
       interpreter: new Interpreter({ ...parts, cards, showQuestion: (pane) => announcer.showQuestion(pane) }),
       say: (text, thread, topic) => this.say(text, thread, topic),
       handled: () => announcer.follow(),

@@ -7,6 +7,7 @@ const FIRST_RETRY_MS = 2000;
 const LONGEST_RETRY_MS = 60_000;
 /** After that, an answer to a message is no longer worth sending. */
 const OWED_FOR_MS = 24 * 60 * 60_000;
+const LONGEST_RESPONSE_MS = 10_000;
 
 interface Parts {
   readonly end: ChatEnd;
@@ -20,6 +21,7 @@ export class Postman {
   readonly #parts: Parts;
   readonly #stopping = new AbortController();
   #last: Promise<unknown> = Promise.resolve();
+  #call: Promise<unknown> | undefined;
   /** By the monotonic clock. */
   #freeAt = 0;
   #pause: { until: number; fault: ChatFault } | undefined;
@@ -54,6 +56,12 @@ export class Postman {
       if (waitMs === 0) this.deliver();
       else this.#retry = setTimeout(() => this.deliver(), waitMs).unref();
     });
+  }
+
+  /** A message is in the chat before the service has said under which id, so a reply to it can come first. */
+  async untilIdKnown(messageId: string | undefined): Promise<void> {
+    if (!this.#call || (messageId && this.#parts.cards.ofMessage(messageId))) return;
+    await Promise.race([this.#call.catch(() => {}), sleep(LONGEST_RESPONSE_MS, undefined, { ref: false })]);
   }
 
   /** Waits for a call that is under way, so that the next start does not repeat it. */
@@ -106,7 +114,9 @@ export class Postman {
     await sleep(Math.max(0, this.#freeAt - performance.now()), undefined, { signal }).catch(() => {});
     if (signal.aborted) return new ChatFault('outage', 'The link is closing.', 'Try again.');
     try {
-      const result = await call();
+      const calling = call();
+      this.#call = calling;
+      const result = await calling;
       health.pass('sending');
       return result;
     } catch (error) {
@@ -115,6 +125,7 @@ export class Postman {
       health.fail('sending', fault);
       return fault;
     } finally {
+      this.#call = undefined;
       this.#freeAt = performance.now() + end.gapMs(chat);
     }
   }

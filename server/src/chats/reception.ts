@@ -7,6 +7,7 @@ import { Errand } from './errand.ts';
 import type { Interpreter } from './interpreter.ts';
 import { CAVEATS } from './outcomes.ts';
 import type { ChatParts } from './parts.ts';
+import type { Postman } from './postman.ts';
 import { line } from './words.ts';
 
 /** Of all chats. A service repeats an update for a day at most. */
@@ -26,6 +27,7 @@ interface Parts extends ChatParts {
   readonly serviceName: string;
   readonly updates: Table<SeenUpdate>;
   readonly interpreter: Interpreter;
+  readonly postman: Pick<Postman, 'untilIdKnown'>;
   say(text: string, thread: string | undefined, topic?: Topic): void;
   /** An update has been carried out, or refused. */
   handled(): void;
@@ -95,7 +97,8 @@ export class Reception {
   }
 
   async #carryOut(id: string, incoming: Incoming): Promise<void> {
-    const { interpreter, serviceName, say, handled, warn } = this.#parts;
+    const { interpreter, postman, serviceName, say, handled, warn } = this.#parts;
+    await postman.untilIdKnown(incoming.kind === 'press' ? incoming.messageId : incoming.replyTo?.messageId);
     const errand = new Errand(
       this.#parts,
       id,
