@@ -231,7 +231,8 @@ onLinux(
     const name = await pane.waiting();
     expect(name).toMatchObject({ remote: true, secret: false, input_type: 'text' });
     await pane.when('its branch', ({ branch }) => branch === 'far-branch');
-    await pane.answer({ type: 'text', value: 'Ada', prompt_id: name.prompt_id });
+    const { body } = await pane.answer({ type: 'text', value: 'Ada', prompt_id: name.prompt_id });
+    expect(body.error).toBeUndefined();
     expect((await pane.waiting(({ secret }) => secret)).memory_bytes).toBeUndefined();
 
     expect((await world.api('GET', `${pane.path}/changes`)).status).not.toBe(200);

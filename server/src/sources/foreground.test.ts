@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { privateTmux } from '../../test/private-tmux.ts';
-import { inputByWaitChannel, probeForeground } from './foreground.ts';
+import { inputByWaitChannel, LOCAL_PROC, probeForeground } from './foreground.ts';
 
 const node = (code) => `'${process.execPath}' -e '${code}; console.log("ready")'`;
 
@@ -18,6 +18,15 @@ test.each([
   const [pid, tty] = (await run('display', '-p', '-t', id, '#{pane_pid} #{pane_tty}')).split(' ');
   const known = existsSync('/proc/self/stat') ? expected : 'unknown';
   await expect.poll(() => probeForeground(Number(pid), tty).input, { timeout: 15_000 }).toBe(known);
+});
+
+test('a child that ends while it is looked at is not taken for one that may be reading', () => {
+  const stat = (pid) => `${pid} (sh) S 1 7 7 0 7 ${'0 '.repeat(11)}1`;
+  const probe = (files) =>
+    probeForeground(7, '/dev/pts/0', { ...LOCAL_PROC, read: (path) => files[path] }).input;
+  const shell = { '/proc/7/stat': stat(7), '/proc/7/task/7/wchan': 'do_wait' };
+  expect(probe({ ...shell, '/proc/7/task/7/children': '8 ', '/proc/8/stat': stat(8) })).toBe('busy');
+  expect(probe(shell), 'on a kernel that lists no children').toBe('unknown');
 });
 
 test('the wait channel stands in where tracing is restricted', () => {

@@ -58,6 +58,7 @@ export function probeForeground(pid: number, tty: string, proc = LOCAL_PROC): Fo
   if (group === undefined || group <= 0) return { group: 0, input: 'unknown' };
 
   let input: Input | undefined;
+  let listsChildren = false;
   const pending = statOf(group, proc) ? [group] : [pid];
   for (let seen = 0; seen < MAX_PROCESSES && input !== 'read'; seen++) {
     const next = pending.pop();
@@ -68,11 +69,16 @@ export function probeForeground(pid: number, tty: string, proc = LOCAL_PROC): Fo
       stat.threads === 1 ? [String(next)] : proc.list(`/proc/${next}/task`).slice(0, MAX_THREADS);
     for (const thread of threads) {
       const task = `/proc/${next}/task/${thread}`;
-      if (stat.group === group) input = stronger(input, stat.isBusy ? 'busy' : inputOf(task, tty, proc));
+      const own = stat.group === group && (stat.isBusy ? 'busy' : inputOf(task, tty, proc));
       const children = proc.read(`${task}/children`);
-      // Some kernels do not list children, and one of them may be the reader.
-      if (children === undefined) input = stronger(input, 'unknown');
-      else pending.push(...children.split(' ').filter(Boolean).map(Number));
+      if (children === undefined) {
+        // Some kernels do not list children, and one of them may be the reader. On others, it has just ended.
+        input = stronger(input, listsChildren ? 'busy' : stronger(own || undefined, 'unknown'));
+        continue;
+      }
+      listsChildren = true;
+      if (own) input = stronger(input, own);
+      pending.push(...children.split(' ').filter(Boolean).map(Number));
     }
   }
   return { group, input: stronger(input, pending.length > 0 || input === undefined ? 'unknown' : 'none') };
