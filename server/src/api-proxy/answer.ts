@@ -20,9 +20,10 @@ export async function passAnswer({ answer, client, meter, signal }: Passage): Pr
   if (answer.readableLength === 0) client.flushHeaders();
   for await (const chunk of answer) {
     // Otherwise it would leave only after the meter has read it.
-    client.cork();
+    // The socket is corked, since under Node 24 a corked response can ask for a 'drain' that never comes.
+    client.socket?.cork();
     const hasRoom = client.write(chunk);
-    client.uncork();
+    client.socket?.uncork();
     meter.add(chunk);
     if (!hasRoom) await once(client, 'drain', { signal });
   }
