@@ -4,6 +4,8 @@ import { button, DESKTOP, launchOptions, see } from './app.ts';
 import { PATIENCE_MS } from './patience.ts';
 import { ROOT, until, type World } from './world.ts';
 
+const ONE_TRY_MS = 15_000;
+
 const TONES = { '245,158,11': 'amber', '240,96,96': 'red', '45,212,160': 'green', '139,148,158': 'grey' };
 
 /** The built extension, in a Chromium of its own. */
@@ -42,8 +44,8 @@ export class Extension {
     const worker = await until('the worker', () => context.serviceWorkers()[0]);
     const origin = `chrome-extension://${new URL(worker.url()).host}`;
     const observer = context.pages()[0] ?? (await context.newPage());
-    // The options page, which opens on installing, may take this blank tab meanwhile.
-    await until('the observer', () => observer.goto(`${origin}/manifest.json`));
+    // The options page, which opens on installing, may take this blank tab meanwhile. That fails a try, or stalls it.
+    await until('the observer', () => observer.goto(`${origin}/manifest.json`, { timeout: ONE_TRY_MS }));
     const extension = new Extension(context, origin, observer, faults);
     await until('the worker to be ready', () => worker.evaluate(recordCalls));
     return extension;
